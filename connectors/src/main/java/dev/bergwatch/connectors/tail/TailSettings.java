@@ -1,0 +1,41 @@
+package dev.bergwatch.connectors.tail;
+
+import dev.bergwatch.model.policy.Masking;
+import java.io.Serializable;
+import java.time.Duration;
+
+/**
+ * How one table is reported.
+ *
+ * @param resync whether an inventory follows whenever file events alone cannot keep a mirror whole
+ * @param rewindAfter how long a head that does not descend from the cursor is taken for a stale
+ *     read
+ */
+public record TailSettings(
+    Start start, FileDetail files, boolean resync, Masking masking, Duration rewindAfter)
+    implements Serializable {
+
+  public static final TailSettings DEFAULT =
+      new TailSettings(
+          Start.LATEST, FileDetail.EVENTS, false, Masking.DEFAULT, Duration.ofSeconds(30));
+
+  public TailSettings withStart(Start other) {
+    return new TailSettings(other, files, resync, masking, rewindAfter);
+  }
+
+  public TailSettings withFiles(FileDetail other) {
+    return new TailSettings(start, other, resync, masking, rewindAfter);
+  }
+
+  public TailSettings withResync(boolean other) {
+    return new TailSettings(start, files, other, masking, rewindAfter);
+  }
+
+  public TailSettings withMasking(Masking other) {
+    return new TailSettings(start, files, resync, other, rewindAfter);
+  }
+
+  public TailSettings withRewindAfter(Duration other) {
+    return new TailSettings(start, files, resync, masking, other);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.bergwatch.model.digest;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A branch or tag.
+ *
+ * @param manifestList kept so that the next snapshot can be compared with this one even when the
+ *     metadata no longer lists it
+ * @param retention the ref's retention settings, in a form that is only compared
+ */
+public record RefState(
+    long snapshotId, boolean branch, @Nullable String manifestList, String retention) {
+
+  static Map<String, RefState> allOf(TableMetadata metadata) {
+    Map<String, SnapshotRef> refs = new TreeMap<>(metadata.refs());
+    Snapshot current = metadata.currentSnapshot();
+    if (current != null) {
+      // Iceberg invents main when "refs" is absent, but not when it is empty.
+      refs.putIfAbsent(
+          SnapshotRef.MAIN_BRANCH, SnapshotRef.branchBuilder(current.snapshotId()).build());
+    }
+    Map<String, RefState> states = new TreeMap<>();
+    refs.forEach((name, ref) -> states.put(name, of(ref, metadata.snapshot(ref.snapshotId()))));
+    return Collections.unmodifiableMap(states);
+  }
+
+  private static RefState of(SnapshotRef ref, @Nullable Snapshot head) {
+    return new RefState(
+        ref.snapshotId(),
+        ref.isBranch(),
+        head == null ? null : head.manifestListLocation(),
+        ref.minSnapshotsToKeep() + "/" + ref.maxSnapshotAgeMs() + "/" + ref.maxRefAgeMs());
+  }
+
+  public String type() {
+    return branch ? "branch" : "tag";
+  }
+}

@@ -1,0 +1,24 @@
+package dev.bergwatch.model.digest;
+
+import dev.bergwatch.model.event.Fingerprint;
+import java.util.regex.Pattern;
+
+/** Names one metadata version. The time is part of it because Hadoop tables reuse file names. */
+public record VersionRef(String location, long lastUpdatedMs) {
+  private static final Pattern REUSABLE_NAME =
+      Pattern.compile("v\\d+(\\.gz)?\\.metadata\\.json(\\.gz)?");
+
+  public String fileName() {
+    return location.substring(location.lastIndexOf('/') + 1);
+  }
+
+  /**
+   * Equal for two sightings of one version. Only the file's name counts, since catalogs and logs
+   * spell one folder in several ways; the time counts only where names are reused, since some
+   * catalogs restamp what they serve.
+   */
+  public long identity() {
+    String name = fileName();
+    return Fingerprint.of(name, REUSABLE_NAME.matcher(name).matches() ? lastUpdatedMs : 0).high();
+  }
+}

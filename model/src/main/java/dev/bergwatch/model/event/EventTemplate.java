@@ -1,0 +1,46 @@
+package dev.bergwatch.model.event;
+
+import java.nio.charset.StandardCharsets;
+
+/** An encoded envelope that lacks only its id and the fields of its type. Immutable. */
+public final class EventTemplate {
+  private static final byte[] BEFORE_ID =
+      "{\"specversion\":\"1.0\",\"id\":\"".getBytes(StandardCharsets.US_ASCII);
+  private static final byte[] HEX = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
+  private static final int ID_LENGTH = 32;
+
+  private final String tableId;
+  private final String key;
+  private final EventType type;
+  private final byte[] afterId;
+
+  EventTemplate(String tableId, String key, EventType type, byte[] afterId) {
+    this.tableId = tableId;
+    this.key = key;
+    this.type = type;
+    this.afterId = afterId;
+  }
+
+  /** Completes the event with JSON members, such as {@code "a":1,"b":2}, which are copied. */
+  public Event event(Fingerprint id, byte[] members, int offset, int length) {
+    int comma = length == 0 ? 0 : 1;
+    byte[] json = new byte[BEFORE_ID.length + ID_LENGTH + afterId.length + comma + length + 2];
+    System.arraycopy(BEFORE_ID, 0, json, 0, BEFORE_ID.length);
+    int at = writeHex(id.low(), json, writeHex(id.high(), json, BEFORE_ID.length));
+    System.arraycopy(afterId, 0, json, at, afterId.length);
+    at += afterId.length;
+    json[at] = ',';
+    System.arraycopy(members, offset, json, at + comma, length);
+    json[json.length - 2] = '}';
+    json[json.length - 1] = '}';
+    String text = new String(json, BEFORE_ID.length, ID_LENGTH, StandardCharsets.ISO_8859_1);
+    return new Event(tableId, key, type, text, json);
+  }
+
+  private static int writeHex(long value, byte[] out, int at) {
+    for (int digit = 0; digit < 16; digit++) {
+      out[at + digit] = HEX[(int) (value >>> (60 - 4 * digit)) & 0xf];
+    }
+    return at + 16;
+  }
+}

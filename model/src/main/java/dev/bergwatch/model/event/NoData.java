@@ -1,0 +1,4 @@
+package dev.bergwatch.model.event;
+
+/** The data of a signal whose envelope says everything. */
+public record NoData() implements EventData {}

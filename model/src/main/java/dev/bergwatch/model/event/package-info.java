@@ -1,0 +1,5 @@
+/** The events: their types, envelope, JSON and typed payloads. */
+@NullMarked
+package dev.bergwatch.model.event;
+
+import org.jspecify.annotations.NullMarked;
