@@ -1,0 +1,68 @@
+package dev.bergwatch.connectors.kafka;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+
+/**
+ * Where and how events are sent.
+ *
+ * @param client Kafka's own client properties, with their secret references unresolved
+ * @param transactionTimeout under exactly-once; at most the broker's {@code
+ *     transaction.max.timeout.ms}. A {@code transaction.timeout.ms} among the client properties
+ *     takes its place
+ * @param transactionalIdPrefix under exactly-once; stable across runs and unique to this job
+ */
+public record KafkaSettings(
+    Map<String, String> client,
+    Delivery delivery,
+    Duration transactionTimeout,
+    String transactionalIdPrefix,
+    Topics topics)
+    implements Serializable {
+
+  /** The longest that a broker accepts unless it is told otherwise. */
+  public static final Duration DEFAULT_TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+
+  public KafkaSettings {
+    client = Map.copyOf(client);
+    String ownTimeout = client.getOrDefault("transaction.timeout.ms", "").strip();
+    if (ownTimeout.matches("\\d{1,10}")) {
+      transactionTimeout = Duration.ofMillis(Long.parseLong(ownTimeout));
+    }
+  }
+
+  /** The defaults, for a broker that needs no credentials. */
+  public static KafkaSettings of(String bootstrapServers) {
+    return new KafkaSettings(
+        Map.of("bootstrap.servers", bootstrapServers),
+        Delivery.AT_LEAST_ONCE,
+        DEFAULT_TRANSACTION_TIMEOUT,
+        defaultTransactionalIdPrefix(Topics.DEFAULT),
+        Topics.DEFAULT);
+  }
+
+  /** Follows the topics, so that two jobs with topics of their own do not fence each other. */
+  public static String defaultTransactionalIdPrefix(Topics topics) {
+    return topics.nameOf(Topic.FILES);
+  }
+
+  /** As configured: it may be a reference. */
+  public String bootstrapServers() {
+    return client.getOrDefault("bootstrap.servers", "");
+  }
+
+  /** Properties for any Kafka client, which resolves the references in them as it is created. */
+  public Properties clientProperties() {
+    Properties properties = new Properties();
+    properties.putAll(client);
+    return properties;
+  }
+
+  /** Leaves out the client properties, in case someone has written a password there. */
+  @Override
+  public String toString() {
+    return "KafkaSettings[%s, %s, %s]".formatted(bootstrapServers(), delivery, topics);
+  }
+}

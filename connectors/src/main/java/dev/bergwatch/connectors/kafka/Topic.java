@@ -1,0 +1,19 @@
+package dev.bergwatch.connectors.kafka;
+
+import java.util.Locale;
+
+/** The feeds that have a topic of their own. */
+public enum Topic {
+  /** Every table event, file events included. */
+  FILES,
+  /** The same without the events about single files, manifests and inventories. */
+  CHANGES,
+  ALERTS,
+  MAINTENANCE,
+  LINEAGE;
+
+  /** The name in the configuration, and the default name after the prefix. */
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
