@@ -1,0 +1,19 @@
+package dev.bergwatch.connectors.testing;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** Hadoop's local file system without checksum files, and without a chmod process per file. */
+public final class PlainFileSystem extends RawLocalFileSystem {
+  static Configuration configuration() {
+    Configuration configuration = new Configuration(false);
+    configuration.set("fs.file.impl", PlainFileSystem.class.getName());
+    configuration.setBoolean("fs.file.impl.disable.cache", true);
+    return configuration;
+  }
+
+  @Override
+  public void setPermission(Path path, FsPermission permission) {}
+}
