@@ -1,0 +1,96 @@
+package dev.bergwatch.connectors.parquet;
+
+import dev.bergwatch.model.policy.Masking;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/** A file's schema, flattened, and which of its columns masking withholds. */
+final class FileSchema {
+  private final MessageType message;
+  private final Masking masking;
+  private final List<Footer.Field> fields = new ArrayList<>();
+  private final Map<List<String>, Column> columns = new HashMap<>();
+
+  /** A leaf of the schema, as we show it and as parquet-java decodes it. */
+  record Column(Footer.Field field, ColumnDescriptor descriptor) {}
+
+  FileSchema(FileMetaData footer, Masking masking) throws IOException {
+    // Without its row groups, which the converter would reject where we want to report on them.
+    FileMetaData bare =
+        new FileMetaData(footer.version, footer.schema, footer.num_rows, List.of())
+            .setColumn_orders(footer.column_orders);
+    this.message =
+        new ParquetMetadataConverter().fromParquetMetadata(bare).getFileMetaData().getSchema();
+    this.masking = masking;
+    add(message, List.of(), "", false);
+  }
+
+  List<Footer.Field> fields() {
+    return List.copyOf(fields);
+  }
+
+  @Nullable Column column(List<String> path) {
+    return columns.get(path);
+  }
+
+  /** Masking names columns as Iceberg does, without the wrapper inside a list or a map. */
+  private void add(GroupType group, List<String> parents, String icebergPrefix, boolean withheld) {
+    for (Type type : group.getFields()) {
+      List<String> path = Stream.concat(parents.stream(), Stream.of(type.getName())).toList();
+      boolean hidden =
+          withheld
+              || masking.hidesBoundsOf(icebergPrefix + type.getName())
+              || masking.hidesBoundsOf(String.join(".", path))
+              || (masking.hidesPaths() && holdsPaths(type));
+      String[] steps = path.toArray(String[]::new);
+      LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+      Footer.Field field =
+          new Footer.Field(
+              String.join(".", path),
+              type.getName(),
+              parents.size(),
+              type.getId() == null ? null : type.getId().intValue(),
+              type.getRepetition().name().toLowerCase(Locale.ROOT),
+              type.isPrimitive() ? physicalType(type.asPrimitiveType()) : null,
+              logical == null ? null : logical.toString(),
+              message.getMaxDefinitionLevel(steps),
+              message.getMaxRepetitionLevel(steps),
+              hidden);
+      fields.add(field);
+      if (type.isPrimitive()) {
+        columns.put(path, new Column(field, message.getColumnDescription(steps)));
+      } else {
+        boolean wrapper =
+            group.getLogicalTypeAnnotation() != null && type.isRepetition(Type.Repetition.REPEATED);
+        String prefix = wrapper ? icebergPrefix : icebergPrefix + type.getName() + ".";
+        add(type.asGroupType(), path, prefix, hidden);
+      }
+    }
+  }
+
+  private static boolean holdsPaths(Type type) {
+    return type.getId() != null
+        && type.getId().intValue() == MetadataColumns.DELETE_FILE_PATH.fieldId();
+  }
+
+  /** The format's own name, which parquet-java's differs from in one case. */
+  private static String physicalType(PrimitiveType type) {
+    PrimitiveType.PrimitiveTypeName name = type.getPrimitiveTypeName();
+    return name == PrimitiveType.PrimitiveTypeName.BINARY ? "BYTE_ARRAY" : name.name();
+  }
+}

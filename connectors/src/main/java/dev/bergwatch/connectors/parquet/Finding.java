@@ -1,0 +1,20 @@
+package dev.bergwatch.connectors.parquet;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A structural fault.
+ *
+ * @param code a fixed name for its kind, such as {@code chunk_overlap}
+ */
+public record Finding(
+    String code, String message, @Nullable Integer rowGroup, @Nullable String column) {
+
+  static Finding inFile(String code, String message) {
+    return new Finding(code, message, null, null);
+  }
+
+  static Finding in(Chunk chunk, String code, String message) {
+    return new Finding(code, message, chunk.rowGroup(), chunk.column());
+  }
+}
