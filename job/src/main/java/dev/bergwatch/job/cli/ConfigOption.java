@@ -1,0 +1,19 @@
+package dev.bergwatch.job.cli;
+
+import dev.bergwatch.job.config.Config;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** The {@code --config} option of a command that needs the whole configuration. */
+public final class ConfigOption {
+  @Option(
+      names = {"-c", "--config"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The configuration file.")
+  private Path file;
+
+  public Config load() {
+    return Config.load(file);
+  }
+}

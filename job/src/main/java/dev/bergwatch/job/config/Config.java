@@ -1,0 +1,102 @@
+package dev.bergwatch.job.config;
+
+import dev.bergwatch.connectors.kafka.KafkaSettings;
+import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.job.alerts.AlertSettings;
+import dev.bergwatch.job.footers.FooterSettings;
+import dev.bergwatch.job.lineage.LineageSettings;
+import dev.bergwatch.job.maintenance.MaintenanceSettings;
+import dev.bergwatch.model.policy.Masking;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole configuration. Secret references are kept as they were written.
+ *
+ * @param catalogs Iceberg's own properties, by catalog name, in file order
+ * @param kafka null when the feeds go to stdout
+ * @param parallelism null leaves it to Flink: 1 in process, its own setting on a cluster
+ * @param webUiPort of an in-process run: null for no web UI, 0 for any free port
+ * @param flink Flink's own options, for an in-process run
+ */
+public record Config(
+    Map<String, Map<String, String>> catalogs,
+    Watch watch,
+    @Nullable KafkaSettings kafka,
+    AlertSettings alerts,
+    LineageSettings lineage,
+    MaintenanceSettings maintenance,
+    FooterSettings footers,
+    Path stateDir,
+    Duration checkpointInterval,
+    @Nullable Integer parallelism,
+    @Nullable Integer webUiPort,
+    Map<String, String> flink) {
+
+  /**
+   * Reads a file for the job: it must name a catalog, and every reference must resolve here.
+   *
+   * @throws ConfigException with every problem in it
+   */
+  public static Config load(Path file) {
+    return new Document(file.toString(), true).read(Yaml.read(file), root -> read(root, true));
+  }
+
+  /**
+   * Reads a file for a command that uses a part of it, and so may lack the other parts' secrets.
+   */
+  public static Config loadPart(Path file) {
+    return new Document(file.toString(), false).read(Yaml.read(file), root -> read(root, false));
+  }
+
+  /** As {@link #loadPart}, from text. Empty text gives the defaults. */
+  public static Config parse(String yaml) {
+    return Section.read(yaml, root -> read(root, false));
+  }
+
+  public Masking masking() {
+    return watch.tail().masking();
+  }
+
+  /** Names only: a password may have been written where a reference belongs. */
+  @Override
+  public String toString() {
+    return "Config[catalogs=" + catalogs.keySet() + "]";
+  }
+
+  static Config read(Section root, boolean needsCatalog) {
+    Map<String, Map<String, String>> catalogs =
+        CatalogsSection.read(root.section("catalogs"), needsCatalog);
+    return new Config(
+        catalogs,
+        WatchSection.read(root.section("watch"), root.section("masking"), catalogs.keySet()),
+        KafkaSection.read(root.section("kafka")),
+        AlertSettings.read(root.section("alerts")),
+        LineageSettings.read(root.section("lineage")),
+        MaintenanceSettings.read(root.section("maintenance")),
+        FooterSettings.read(root.section("footers")),
+        root.parsed("state-dir", Config::folder, Path.of("./bergwatch-state")),
+        root.parsed("checkpoint-interval", Config::checkpointInterval, Duration.ofSeconds(5)),
+        root.optional("parallelism", text -> (int) Values.whole(text, 1, 128)),
+        root.optional("web-ui-port", text -> (int) Values.whole(text, 0, 65_535)),
+        root.section("flink").properties());
+  }
+
+  private static Path folder(String text) {
+    if (text.isBlank() || text.contains("://") || text.contains("${") || text.contains("\0")) {
+      throw new IllegalArgumentException("expected the path of a local folder");
+    }
+    return Path.of(
+        text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
+  }
+
+  private static Duration checkpointInterval(String text) {
+    Duration interval = Values.duration(text);
+    if (interval.toMillis() < 10) {
+      throw new IllegalArgumentException("expected at least 10ms, the least that Flink allows");
+    }
+    return interval;
+  }
+}

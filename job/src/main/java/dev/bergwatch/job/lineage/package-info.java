@@ -1,0 +1,5 @@
+/** Table events as OpenLineage events. */
+@NullMarked
+package dev.bergwatch.job.lineage;
+
+import org.jspecify.annotations.NullMarked;
