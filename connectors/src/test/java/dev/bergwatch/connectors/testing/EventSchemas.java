@@ -26,7 +26,7 @@ public final class EventSchemas {
   private static final Map<String, Schema> LOADED = new ConcurrentHashMap<>();
 
   /** A schema may refer to its neighbours by file name. Nothing else can be loaded. */
-  private static final String BASE = "classpath:/schemas/";
+  private static final String BASE = "bergwatch:/schemas/";
 
   private static final SchemaRegistry REGISTRY =
       SchemaRegistry.withDefaultDialect(
