@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table's state when it is first reported. Schema, spec and order are in Iceberg's JSON form.
  *
+ * @param currentSnapshot the head of {@code main}, if there is one
+ * @param lastDataCommitAt the time of the newest retained commit to {@code main} that was no
+ *     rewrite
  * @param watchedSince for a discovered table, when the job began to watch it: older versions are
  *     history. Null for a created table and in a replay.
  * @param replacesUuid the table that held this name before, if any
@@ -22,6 +25,8 @@ public record TableBaseline(
     JsonNode partitionSpec,
     JsonNode sortOrder,
     Map<String, Ref> refs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SnapshotInfo currentSnapshot,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String lastDataCommitAt,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String watchedSince,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String replacesUuid,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<FieldChange> schemaChanges,

@@ -1,0 +1,130 @@
+package dev.bergwatch.connectors.catalog;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.storage.Storage;
+import dev.bergwatch.model.digest.VersionRef;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/**
+ * Reads a metadata file, gzipped or not, within limits that keep one table from filling the heap.
+ */
+final class MetadataFiles {
+  /** The parsed tree takes several times the room of its text. */
+  private static final int MAX_BYTES =
+      (int) Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 10);
+
+  private static final int MAX_NESTING = 500;
+
+  /** Real metadata has more text than this per token, so only a file built to hurt meets it. */
+  private static final int MIN_BYTES_PER_TOKEN = 12;
+
+  private static final ObjectMapper JSON =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .streamReadConstraints(
+                  StreamReadConstraints.builder()
+                      .maxNestingDepth(MAX_NESTING)
+                      .maxStringLength(MAX_BYTES)
+                      .maxTokenCount(MAX_BYTES / MIN_BYTES_PER_TOKEN)
+                      .build())
+              .build());
+
+  private MetadataFiles() {}
+
+  /**
+   * Parses the version at a location.
+   *
+   * @throws LostFileException if the file is gone or corrupt
+   */
+  static TableVersion read(Storage storage, String location) {
+    ObjectNode root = tree(location, text(storage, location));
+    TableVersion.requireSupported(root.path("format-version").asInt());
+    List<VersionRef> log = new ArrayList<>();
+    for (JsonNode entry : root.path("metadata-log")) {
+      if (entry.path("metadata-file").isTextual()) {
+        log.add(
+            new VersionRef(
+                entry.get("metadata-file").asText(), entry.path("timestamp-ms").asLong()));
+      }
+    }
+    TableMetadata metadata = parse(location, root);
+    return new TableVersion(new VersionRef(location, metadata.lastUpdatedMillis()), metadata, log);
+  }
+
+  private static TableMetadata parse(String location, ObjectNode root) {
+    try {
+      return TableMetadataParser.fromJson(location, root);
+    } catch (RuntimeException strict) {
+      try {
+        return TableMetadataParser.fromJson(location, MetadataRepair.apply(root));
+      } catch (RuntimeException e) {
+        // Iceberg's messages quote the offending JSON, which may hold a masked value.
+        String reason = String.valueOf(e.getMessage()).replaceFirst("(?s)[{\\[\"].*", "…");
+        throw LostFileException.corrupt(
+            location, "it is not valid table metadata (" + reason + ")", null);
+      }
+    }
+  }
+
+  private static ObjectNode tree(String location, byte[] text) {
+    try {
+      if (JSON.readTree(text) instanceof ObjectNode root) {
+        return root;
+      }
+      throw LostFileException.corrupt(location, "it holds no JSON object", null);
+    } catch (com.fasterxml.jackson.core.exc.StreamConstraintsException e) {
+      throw LostFileException.corrupt(
+          location,
+          "it nests deeper than " + MAX_NESTING + " levels or is too large for this heap",
+          e);
+    } catch (IOException e) {
+      throw LostFileException.corrupt(location, "it is not complete JSON", null);
+    }
+  }
+
+  /**
+   * All of the file is fetched before any is decoded, so a broken connection is never corruption.
+   */
+  private static byte[] text(Storage storage, String location) {
+    byte[] stored;
+    try (InputStream in = storage.open(location)) {
+      stored = limited(location, in);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read " + location, e);
+    }
+    if (stored.length < 2 || stored[0] != (byte) 0x1f || stored[1] != (byte) 0x8b) {
+      return stored;
+    }
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(stored), 1 << 16)) {
+      return limited(location, in);
+    } catch (IOException e) {
+      throw LostFileException.corrupt(location, "its gzip data is damaged", e);
+    }
+  }
+
+  private static byte[] limited(String location, InputStream in) throws IOException {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
+      throw LostFileException.corrupt(
+          location,
+          "it exceeds "
+              + (MAX_BYTES >> 20)
+              + " MB, a tenth of the heap; expire snapshots or raise -Xmx",
+          null);
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.bergwatch.connectors.storage;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Knows which jar a class that failed to load would have come from. */
+final class MissingJars {
+  private static final String WHERE =
+      " to the class path (lib/ of the tarball, or usrlib/ on a cluster)";
+
+  /** A fragment of an error's text, and the jars that cure it. The first match wins. */
+  private static final List<Map.Entry<String, String>> JARS =
+      List.of(
+          Map.entry("services.glue", "software.amazon.awssdk:glue"),
+          Map.entry("services.dynamodb", "software.amazon.awssdk:dynamodb"),
+          Map.entry("services.lakeformation", "software.amazon.awssdk:lakeformation"),
+          Map.entry(
+              "iceberg.hive",
+              "org.apache.iceberg:iceberg-hive-metastore and a Hive metastore client"),
+          Map.entry("hadoop.hive", "a Hive metastore client (org.apache.hive:hive-metastore)"),
+          Map.entry("nessie", "org.apache.iceberg:iceberg-nessie and its dependencies"),
+          Map.entry("iceberg.gcp", "org.apache.iceberg:iceberg-gcp and iceberg-gcp-bundle"),
+          Map.entry("com.google.cloud", "org.apache.iceberg:iceberg-gcp-bundle"),
+          Map.entry("scheme \"gs\"", "org.apache.iceberg:iceberg-gcp and iceberg-gcp-bundle"),
+          Map.entry("azure", "org.apache.iceberg:iceberg-azure and iceberg-azure-bundle"),
+          Map.entry("fs.s3a", "org.apache.hadoop:hadoop-aws"),
+          Map.entry("No suitable driver", "the database's JDBC driver"));
+
+  private MissingJars() {}
+
+  static Optional<SetupException> explain(List<Throwable> chain) {
+    for (Throwable link : chain) {
+      String text = String.valueOf(link.getMessage()).replace('/', '.');
+      if (isAboutLoading(link, text)) {
+        String jars =
+            JARS.stream()
+                .filter(jar -> text.contains(jar.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse("the jar that holds it");
+        return Optional.of(
+            new SetupException(
+                "A library is missing (" + link.getMessage() + ")", "Add " + jars + WHERE));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isAboutLoading(Throwable link, String text) {
+    return link instanceof ClassNotFoundException
+        || link instanceof NoClassDefFoundError
+        || text.contains("ClassNotFoundException")
+        || text.contains("NoClassDefFoundError")
+        || text.startsWith("No suitable driver")
+        || text.startsWith("No FileSystem for scheme");
+  }
+}

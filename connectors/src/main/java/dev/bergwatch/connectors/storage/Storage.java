@@ -1,0 +1,147 @@
+package dev.bergwatch.connectors.storage;
+
+import java.io.ByteArrayInputStream;
+import java.io.FileNotFoundException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+
+/**
+ * Reads the files of one table, for the length of one catch-up or command. Safe for many threads.
+ * Local files bypass Hadoop, which is slow to start and rejects a copy that has stale checksums.
+ */
+public final class Storage {
+  private static final ExecutorService COMPUTE =
+      Threads.pool("compute", Runtime.getRuntime().availableProcessors());
+  private static final int MAX_CONCURRENT_FETCHES = 32;
+
+  private final Function<String, Optional<Path>> localFiles;
+  private final Supplier<FileIO> remote;
+  private final ExecutorService fetchers = Threads.pool("fetch", MAX_CONCURRENT_FETCHES);
+  private final Prefetched prefetched = new Prefetched(this::openNow, fetchers);
+
+  private Storage(Function<String, Optional<Path>> localFiles, Supplier<FileIO> remote) {
+    this.localFiles = localFiles;
+    this.remote = remote;
+  }
+
+  /**
+   * Reads through a FileIO that someone else closes. Pass {@code table::io} where there is a table:
+   * a REST catalog closes the FileIO once the table is no longer reachable.
+   */
+  public static Storage over(Supplier<FileIO> io) {
+    return new Storage(Locations::local, io);
+  }
+
+  /** Reads a local copy of a table that records another location, without touching the network. */
+  public static Storage ofCopy(Path metadataFolder, String recordedLocation) {
+    String prefix = recordedLocation.replaceAll("/+$", "") + "/";
+    return new Storage(
+        path -> {
+          Path beside = metadataFolder.resolve(Locations.fileName(path));
+          boolean inTable = path.startsWith(prefix) && !path.contains("/../");
+          return Optional.of(
+              inTable && !Files.exists(beside)
+                  ? metadataFolder.resolveSibling(
+                      path.substring(prefix.length()).replaceFirst("^/+", ""))
+                  : beside);
+        },
+        () -> {
+          throw new IllegalStateException("Every file of a copy is local");
+        });
+  }
+
+  /**
+   * Opens a file for one sequential read; the stream is not buffered.
+   *
+   * @throws LostFileException here or on the first read, if the file does not exist
+   */
+  public InputStream open(String path) {
+    byte[] bytes = prefetched.take(path);
+    return bytes == null ? openNow(path) : new ByteArrayInputStream(bytes);
+  }
+
+  /**
+   * Starts reading a small file, so that the next {@link #open} of it need not wait. The future
+   * fails if the file is large or unreadable, or too much is held already; {@code open} then reads
+   * it as usual.
+   */
+  public CompletableFuture<byte[]> prefetch(String path) {
+    return prefetched.start(path);
+  }
+
+  /** Whether reading ahead could save any waiting. */
+  public boolean isRemote(String path) {
+    return localFiles.apply(path).isEmpty();
+  }
+
+  /** For random access, and for Iceberg's own readers. */
+  public InputFile inputFile(String path) {
+    return localFiles
+        .apply(path)
+        .<InputFile>map(file -> new LocalInputFile(path, file))
+        .orElseGet(() -> remote.get().newInputFile(path));
+  }
+
+  /** A FileIO that can only read. */
+  public FileIO io() {
+    return new ReadOnlyFileIO(this);
+  }
+
+  /** One thread per core, shared by all tables: for work that never waits. */
+  public Executor pool() {
+    return COMPUTE;
+  }
+
+  /** This table's own threads, for reads that may hang without holding up another table. */
+  public Executor fetchers() {
+    return fetchers;
+  }
+
+  private InputStream openNow(String path) {
+    try {
+      return new NoticingAbsence(path, inputFile(path).newStream());
+    } catch (NotFoundException e) {
+      throw LostFileException.missing(path, e);
+    }
+  }
+
+  /** Object stores send their request on the first read, so that is where absence shows. */
+  private static final class NoticingAbsence extends FilterInputStream {
+    private final String path;
+
+    NoticingAbsence(String path, InputStream in) {
+      super(in);
+      this.path = path;
+    }
+
+    @Override
+    public int read() throws IOException {
+      try {
+        return in.read();
+      } catch (NotFoundException | FileNotFoundException e) {
+        throw LostFileException.missing(path, e);
+      }
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      try {
+        return in.read(buffer, offset, length);
+      } catch (NotFoundException | FileNotFoundException e) {
+        throw LostFileException.missing(path, e);
+      }
+    }
+  }
+}
