@@ -1,6 +1,8 @@
 package dev.bergwatch.connectors.parquet;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +35,23 @@ public record Chunk(
         || encodings.stream().anyMatch(encoding -> encoding.endsWith("_DICTIONARY"));
   }
 
+  /** Which aids to skipping data it has, in short words. */
+  public List<String> aids() {
+    return Stream.of(
+            hasDictionary() ? "dictionary" : null,
+            columnIndex == null ? null : "column-index",
+            offsetIndex == null ? null : "offset-index",
+            bloomFilter == null ? null : "bloom-filter")
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
   /** Each part is null where the writer left it out, or where parquet-java distrusts it. */
   public record Statistics(
       @Nullable String min,
       @Nullable String max,
       @Nullable Long nullCount,
-      @Nullable Long distinctCount) {}
+      @Nullable Long distinctCount) {
+    public static final Statistics NONE = new Statistics(null, null, null, null);
+  }
 }

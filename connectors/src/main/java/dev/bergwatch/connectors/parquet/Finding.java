@@ -10,6 +10,13 @@ import org.jspecify.annotations.Nullable;
 public record Finding(
     String code, String message, @Nullable Integer rowGroup, @Nullable String column) {
 
+  /** The message, after the place that it is about. */
+  public String describe() {
+    return (rowGroup == null ? "" : "row group " + rowGroup + ", ")
+        + (column == null ? "" : "column " + column + ": ")
+        + message;
+  }
+
   static Finding inFile(String code, String message) {
     return new Finding(code, message, null, null);
   }
