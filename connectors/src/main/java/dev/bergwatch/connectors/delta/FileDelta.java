@@ -1,0 +1,91 @@
+package dev.bergwatch.connectors.delta;
+
+import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.PartitionPublished;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that one snapshot added and removed. Its output is the same, in the same order, every
+ * time it is derived, so a restore can skip what was sent.
+ *
+ * <p>Both outputs read manifests as they go, and throw {@link LostFileException} at the first that
+ * is gone or corrupt. An exception from the consumer passes through.
+ */
+public final class FileDelta {
+  private final Snapshot snapshot;
+  private final FileEvents files;
+  private final Plan plan;
+
+  /** The totals that {@link #events} gathered, if it ran to its end and they all fitted. */
+  private @Nullable PartitionTotals gathered;
+
+  private boolean overflowed;
+
+  /** Which manifests are new, and which entries to report. */
+  record Plan(
+      boolean comparedWithBase,
+      List<Selection> newManifests,
+      List<Selection> added,
+      List<Selection> removed) {}
+
+  FileDelta(Snapshot snapshot, FileEvents files, Plan plan) {
+    this.snapshot = snapshot;
+    this.files = files;
+    this.plan = plan;
+  }
+
+  /** False if there was no readable base, so that the status of entries was taken on trust. */
+  public boolean comparedWithBase() {
+    return plan.comparedWithBase();
+  }
+
+  /**
+   * Sends each {@code manifest.added}, then each {@code file.added}, then each {@code
+   * file.removed}.
+   */
+  public void events(EventScope scope, Consumer<Event> out) {
+    PartitionTotals totals = new PartitionTotals(snapshot);
+    overflowed = false;
+    files.sendManifests(plan.newManifests(), scope, out);
+    files.sendFiles(plan.added(), EventType.FILE_ADDED, scope, out, gatherer(totals, false));
+    files.sendFiles(plan.removed(), EventType.FILE_REMOVED, scope, out, gatherer(totals, true));
+    gathered = overflowed ? null : totals;
+  }
+
+  /** Sends the totals of each partition that the snapshot touched. */
+  public void totals(Consumer<PartitionPublished> out) {
+    PartitionTotals totals = gathered;
+    if (totals == null) {
+      totals = new PartitionTotals(snapshot);
+      count(plan.added(), false, totals, out);
+      count(plan.removed(), true, totals, out);
+    }
+    totals.send(out);
+  }
+
+  private FileEvents.Visitor gatherer(PartitionTotals totals, boolean removed) {
+    return (specId, json, file) ->
+        overflowed = overflowed || !totals.add(specId, json, file, removed);
+  }
+
+  private void count(
+      List<Selection> selections,
+      boolean removed,
+      PartitionTotals totals,
+      Consumer<PartitionPublished> out) {
+    FileEvents.Visitor counter =
+        (specId, json, file) -> {
+          while (!totals.add(specId, json, file, removed)) {
+            totals.send(out);
+            totals.clear();
+          }
+        };
+    files.scan(selections, selection -> counter);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.bergwatch.connectors.delta;
+
+import dev.bergwatch.connectors.manifest.FileJson;
+import dev.bergwatch.connectors.manifest.ManifestEntry;
+import dev.bergwatch.connectors.manifest.ManifestInfos;
+import dev.bergwatch.connectors.storage.Storage;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventTemplate;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.Fingerprint;
+import dev.bergwatch.model.event.ManifestInfo;
+import dev.bergwatch.model.policy.Masking;
+import dev.bergwatch.model.value.TextBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
+
+/** Turns chosen entries of manifests into the file events of one snapshot. */
+final class FileEvents {
+
+  /** Sees each chosen entry, with the encoder of its manifest. */
+  interface Visitor {
+    void visit(int specId, FileJson json, ManifestEntry file);
+  }
+
+  private final Storage storage;
+  private final Masking masking;
+  private final TableMetadata version;
+  private final long snapshotId;
+
+  FileEvents(Storage storage, Masking masking, TableMetadata version, long snapshotId) {
+    this.storage = storage;
+    this.masking = masking;
+    this.version = version;
+    this.snapshotId = snapshotId;
+  }
+
+  void sendManifests(List<Selection> manifests, EventScope scope, Consumer<Event> out) {
+    ManifestInfos infos = new ManifestInfos(version, snapshotId, masking);
+    for (Selection each : manifests) {
+      ManifestInfo info = infos.describe(each.manifest());
+      out.accept(scope.event(EventType.MANIFEST_ADDED, info, snapshotId, info.path(), each.copy()));
+    }
+  }
+
+  void sendFiles(
+      List<Selection> selections,
+      EventType type,
+      EventScope scope,
+      Consumer<Event> out,
+      Visitor alongside) {
+    if (selections.isEmpty()) {
+      return;
+    }
+    EventTemplate template = scope.template(type);
+    TextBuffer members = new TextBuffer();
+    scan(
+        selections,
+        selection -> {
+          Fingerprint ids = selection.id(scope, type, snapshotId);
+          return (specId, json, file) -> {
+            members.truncate(0);
+            json.write(file, members);
+            out.accept(
+                template.event(ids.item(file.position()), members.array(), 0, members.length()));
+            alongside.visit(specId, json, file);
+          };
+        });
+  }
+
+  void scan(List<Selection> selections, Function<Selection, Visitor> visitors) {
+    ManifestScan.each(
+        storage,
+        selections,
+        (selection, reader) -> {
+          FileJson json = reader.json(version, snapshotId, masking);
+          Visitor visitor = visitors.apply(selection);
+          while (reader.next()) {
+            if (selection.includes().test(reader.entry())) {
+              visitor.visit(selection.manifest().specId(), json, reader.entry());
+            }
+          }
+        });
+  }
+}

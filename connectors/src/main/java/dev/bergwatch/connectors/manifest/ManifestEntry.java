@@ -1,0 +1,129 @@
+package dev.bergwatch.connectors.manifest;
+
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The entry that a {@link ManifestReader} is at. One object is reused, so nothing may keep it. */
+public final class ManifestEntry {
+  /** Stands for a number that the manifest leaves out. */
+  static final long ABSENT = Long.MIN_VALUE;
+
+  /** In the order of the spec's codes. */
+  public enum Status {
+    EXISTING,
+    ADDED,
+    DELETED
+  }
+
+  private static final List<Status> STATUSES = List.of(Status.values());
+
+  final Slice path = new Slice();
+  final Slice format = new Slice();
+  final Slice referencedDataFile = new Slice();
+  final Slice[] partition;
+  final ColumnStatistics statistics = new ColumnStatistics();
+  final List<Integer> equalityIds = new ArrayList<>();
+  long position = -1;
+  long statusCode;
+  long snapshotId;
+  long dataSequenceNumber;
+  long fileSequenceNumber;
+  long content;
+  long recordCount;
+  long sizeBytes;
+  long contentOffset;
+  long contentSizeBytes;
+  long sortOrderId;
+  long firstRowId;
+
+  ManifestEntry(int partitionFields) {
+    partition = Stream.generate(Slice::new).limit(partitionFields).toArray(Slice[]::new);
+  }
+
+  /** Counts all entries of the manifest from 0. */
+  public long position() {
+    return position;
+  }
+
+  public Status status() {
+    return STATUSES.get((int) statusCode);
+  }
+
+  public boolean live() {
+    return status() != Status.DELETED;
+  }
+
+  /** The snapshot that added or deleted the file, as far as the writer got that right. */
+  public @Nullable Long snapshotId() {
+    return boxed(snapshotId);
+  }
+
+  public @Nullable Long dataSequenceNumber() {
+    return boxed(dataSequenceNumber);
+  }
+
+  public @Nullable Long fileSequenceNumber() {
+    return boxed(fileSequenceNumber);
+  }
+
+  /** The path as recorded, whatever the masking. */
+  public String path() {
+    return path.text();
+  }
+
+  public boolean holdsDeletes() {
+    return content != 0;
+  }
+
+  public long recordCount() {
+    return recordCount;
+  }
+
+  public long sizeBytes() {
+    return sizeBytes;
+  }
+
+  /** Feeds in what makes this one file: its path and, for a deletion vector, its offset. */
+  public void identify(MessageDigest digest) {
+    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+      digest.update((byte) (contentOffset >>> shift));
+    }
+    digest.update(path.data, path.offset, path.length);
+  }
+
+  void clear() {
+    path.clear();
+    format.clear();
+    referencedDataFile.clear();
+    for (Slice value : partition) {
+      value.clear();
+    }
+    statistics.clear();
+    equalityIds.clear();
+    statusCode = ABSENT;
+    snapshotId = ABSENT;
+    dataSequenceNumber = ABSENT;
+    fileSequenceNumber = ABSENT;
+    content = 0;
+    recordCount = 0;
+    sizeBytes = 0;
+    contentOffset = ABSENT;
+    contentSizeBytes = ABSENT;
+    sortOrderId = ABSENT;
+    firstRowId = ABSENT;
+  }
+
+  void check() throws IOException {
+    if (!path.present() || statusCode < 0 || statusCode > 2 || content < 0 || content > 2) {
+      throw new IOException("an entry has no path, or an unknown status or content");
+    }
+  }
+
+  private static @Nullable Long boxed(long value) {
+    return value == ABSENT ? null : Long.valueOf(value);
+  }
+}
