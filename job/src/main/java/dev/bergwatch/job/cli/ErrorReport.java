@@ -1,11 +1,13 @@
 package dev.bergwatch.job.cli;
 
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.Secrets;
+import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.job.config.ConfigException;
 import dev.bergwatch.job.config.Spelling;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
@@ -14,8 +16,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever ended a command into one line on stderr and an exit code. */
 final class ErrorReport {
-  private static final int MAX_CAUSES = 20;
-
   private final Terminal terminal;
   private final boolean json;
   private final boolean verbose;
@@ -27,8 +27,7 @@ final class ErrorReport {
   }
 
   int report(Throwable thrown) {
-    List<Throwable> causes =
-        Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES).toList();
+    List<Throwable> causes = Failures.chain(thrown);
     if (causes.stream().anyMatch(StandardOutput.ReaderLeft.class::isInstance)) {
       return 0;
     }
@@ -40,6 +39,9 @@ final class ErrorReport {
         return report(config);
       } else if (cause instanceof CommandFailure failure) {
         return print(failure);
+      } else if (cause instanceof SetupException setup) {
+        String message = Secrets.scrub(String.valueOf(setup.getMessage()));
+        return print(CommandFailure.failed("setup", message, setup.fix() + "."));
       } else if (cause instanceof OutOfMemoryError) {
         return print(
             CommandFailure.failed(
@@ -51,7 +53,7 @@ final class ErrorReport {
     }
     return print(
         CommandFailure.failed(
-            "failed", thrown.toString(), verbose ? "" : "Add --verbose for details."));
+            "failed", Failures.describe(thrown), verbose ? "" : "Add --verbose for details."));
   }
 
   private int report(ConfigException config) {
