@@ -1,5 +1,7 @@
 package dev.bergwatch.connectors.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.connectors.storage.Threads;
@@ -97,17 +99,19 @@ public final class CatalogClient implements AutoCloseable {
   private Poller poller() {
     CompletableFuture<Poller> mine = new CompletableFuture<>();
     CompletableFuture<Poller> shared;
+    boolean connecting;
     synchronized (this) {
       if (closed) {
         throw new CancellationException("The client of catalog " + name + " is closed");
       }
-      if (connection == null || connection.isCompletedExceptionally()) {
+      connecting = connection == null || connection.isCompletedExceptionally();
+      if (connecting) {
         connection = mine;
         connectedAtNanos = System.nanoTime();
       }
-      shared = connection;
+      shared = requireNonNull(connection);
     }
-    if (shared.equals(mine)) {
+    if (connecting) {
       try {
         mine.complete(
             loader instanceof ConfiguredCatalog ours

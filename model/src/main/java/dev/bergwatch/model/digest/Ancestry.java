@@ -62,11 +62,6 @@ public final class Ancestry {
         Arrays.copyOf(ids, size), Arrays.copyOf(parents, size), Arrays.copyOf(marks, size));
   }
 
-  public static long parentOf(Snapshot snapshot) {
-    Long parent = snapshot.parentId();
-    return parent == null ? NO_PARENT : parent;
-  }
-
   /** In order of id. */
   public Stream<Node> nodes() {
     return IntStream.range(0, sortedIds.length)
@@ -81,6 +76,17 @@ public final class Ancestry {
     return indexOf(id) >= 0;
   }
 
+  public static long parentOf(Snapshot snapshot) {
+    Long parent = snapshot.parentId();
+    return parent == null ? NO_PARENT : parent;
+  }
+
+  /** {@link #NO_PARENT} for a root, and for a snapshot that is not here. */
+  public long parentOf(long id) {
+    int index = indexOf(id);
+    return index < 0 ? NO_PARENT : parents[index];
+  }
+
   public boolean marked(long id, byte mark) {
     int index = indexOf(id);
     return index >= 0 && (marks[index] & mark) != 0;
@@ -88,6 +94,9 @@ public final class Ancestry {
 
   /** These snapshots and the other's; where both have one, with this one's marks. */
   public Ancestry union(Ancestry other) {
+    if (Arrays.stream(other.sortedIds).allMatch(this::contains)) {
+      return this;
+    }
     return ofNodes(Stream.concat(nodes(), other.nodes().filter(node -> !contains(node.id()))));
   }
 
@@ -116,8 +125,7 @@ public final class Ancestry {
     Set<Long> line = new LinkedHashSet<>();
     long id = head;
     while (id != NO_PARENT && line.add(id)) {
-      int index = indexOf(id);
-      id = index < 0 ? NO_PARENT : parents[index];
+      id = parentOf(id);
     }
     return line;
   }

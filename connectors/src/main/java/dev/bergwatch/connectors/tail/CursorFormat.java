@@ -1,0 +1,102 @@
+package dev.bergwatch.connectors.tail;
+
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.state.StateWriter;
+
+/**
+ * A cursor as stored, in format 1. Whoever stores one stores the format beside it; to change
+ * anything here, add a format and keep reading this one.
+ */
+public final class CursorFormat {
+  private CursorFormat() {}
+
+  public static void write(StateWriter out, Cursor cursor) {
+    writeName(out.text(cursor.tableId()), cursor.name());
+    out.optionalText(cursor.uuid())
+        .optional(cursor.origin(), CursorFormat::writeOrigin)
+        .optional(cursor.digest(), DigestFormat::write)
+        .list(cursor.recent(), StateWriter::bits)
+        .number(cursor.epoch())
+        .constant(cursor.inventory())
+        .optional(cursor.passage(), CursorFormat::writePassage);
+  }
+
+  public static Cursor read(StateReader in) {
+    return new Cursor(
+        in.text(),
+        readName(in),
+        in.optionalText(),
+        in.optional(CursorFormat::readOrigin),
+        in.optional(DigestFormat::read),
+        in.list(StateReader::bits),
+        in.integer(),
+        in.constant(Cursor.InventoryDue.class),
+        in.optional(CursorFormat::readPassage));
+  }
+
+  public static void writeName(StateWriter out, TableName name) {
+    out.text(name.catalog()).list(name.parts(), StateWriter::text);
+  }
+
+  public static TableName readName(StateReader in) {
+    return new TableName(in.text(), in.list(StateReader::text));
+  }
+
+  public static void writePredecessor(StateWriter out, Predecessor predecessor) {
+    out.optionalText(predecessor.uuid()).optionalText(predecessor.schemaJson());
+  }
+
+  public static Predecessor readPredecessor(StateReader in) {
+    return new Predecessor(in.optionalText(), in.optionalText());
+  }
+
+  private static void writeOrigin(StateWriter out, Origin origin) {
+    out.flag(origin.created())
+        .number(origin.watchedSinceMs())
+        .optional(origin.head(), DigestFormat::writeVersion)
+        .optional(origin.predecessor(), CursorFormat::writePredecessor);
+  }
+
+  private static Origin readOrigin(StateReader in) {
+    return new Origin(
+        in.flag(),
+        in.number(),
+        in.optional(DigestFormat::readVersion),
+        in.optional(CursorFormat::readPredecessor));
+  }
+
+  private static void writePassage(StateWriter out, Passage passage) {
+    DigestFormat.write(out.constant(passage.kind()), passage.target());
+    Position position = passage.position();
+    out.number(passage.lostVersions())
+        .list(passage.newSnapshots(), StateWriter::bits)
+        .list(passage.incomplete(), StateWriter::bits)
+        .flag(passage.inventorySpoiled())
+        .number(position.item())
+        .constant(position.stage())
+        .number(position.emitted())
+        .text(position.lastId())
+        .flag(position.done())
+        .number(position.filesAdded())
+        .number(position.filesRemoved());
+  }
+
+  private static Passage readPassage(StateReader in) {
+    return new Passage(
+        in.constant(Passage.Kind.class),
+        DigestFormat.read(in),
+        in.integer(),
+        in.list(StateReader::bits),
+        in.list(StateReader::bits),
+        in.flag(),
+        new Position(
+            in.integer(),
+            in.constant(Position.Stage.class),
+            in.number(),
+            in.text(),
+            in.flag(),
+            in.number(),
+            in.number()));
+  }
+}

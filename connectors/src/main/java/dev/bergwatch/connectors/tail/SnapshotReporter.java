@@ -1,0 +1,208 @@
+package dev.bergwatch.connectors.tail;
+
+import dev.bergwatch.connectors.delta.Base;
+import dev.bergwatch.connectors.delta.FileDelta;
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.tail.Position.Stage;
+import dev.bergwatch.model.digest.Ancestry;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.Gap;
+import dev.bergwatch.model.event.PartitionPublished;
+import dev.bergwatch.model.event.SnapshotCompleted;
+import dev.bergwatch.model.event.SnapshotInfo;
+import dev.bergwatch.model.event.Writer;
+import dev.bergwatch.model.policy.Masking;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Reports one snapshot of a passage: its announcement, its files and its publication. */
+final class SnapshotReporter {
+  /** More partitions than this are read a second time for the publication, not held. */
+  private static final int MAX_HELD_TOTALS = 10_000;
+
+  private final Progress progress;
+  private final EventScope scope;
+  private final SnapshotPlan plan;
+  private final TailSettings settings;
+  private final @Nullable VersionFiles version;
+  private final int item;
+  private final long id;
+  private @Nullable FileDelta delta;
+  private @Nullable List<PartitionPublished> heldTotals;
+
+  SnapshotReporter(
+      Progress progress,
+      EventScope scope,
+      SnapshotPlan plan,
+      TailSettings settings,
+      @Nullable VersionFiles version,
+      int item,
+      long id) {
+    this.progress = progress;
+    this.scope = scope;
+    this.plan = plan;
+    this.settings = settings;
+    this.version = version;
+    this.item = item;
+    this.id = id;
+  }
+
+  static SnapshotInfo describe(Snapshot snapshot, List<String> branches, Masking masking) {
+    Map<String, String> summary =
+        masking.summary(Objects.requireNonNullElse(snapshot.summary(), Map.of()));
+    long parent = Ancestry.parentOf(snapshot);
+    return new SnapshotInfo(
+        Long.toString(snapshot.snapshotId()),
+        parent == Ancestry.NO_PARENT ? null : Long.toString(parent),
+        snapshot.sequenceNumber(),
+        EventJson.time(snapshot.timestampMillis()),
+        snapshot.operation(),
+        summary,
+        branches,
+        Writer.of(summary),
+        null);
+  }
+
+  /** False if the version's metadata is gone and the snapshot had not been begun. */
+  boolean announce() {
+    if (!plan.isNew(id)) {
+      return true;
+    }
+    if (progress.enter(item, Stage.SNAPSHOT_ADDED)) {
+      if (version == null) {
+        return false;
+      }
+      progress.finish(scope.event(EventType.SNAPSHOT_ADDED, info(version), id));
+    }
+    if (progress.enter(item, Stage.FILES)) {
+      orGap(this::files, true);
+    }
+    if (progress.enter(item, Stage.SNAPSHOT_COMPLETED)) {
+      Position counts = progress.passage().position();
+      SnapshotCompleted completed =
+          new SnapshotCompleted(
+              Long.toString(id),
+              counts.filesAdded(),
+              counts.filesRemoved(),
+              complete(),
+              EventJson.snapshotId(plan.comparisonOf(id).snapshotId()));
+      progress.finish(scope.event(EventType.SNAPSHOT_COMPLETED, completed, id));
+    }
+    return true;
+  }
+
+  /** False if the version's metadata is gone and the publication is still to be made. */
+  boolean publish() {
+    if (!plan.reachesMain(id)
+        || progress.passage().position().isPast(item, Stage.SNAPSHOT_PUBLISHED)) {
+      return true;
+    }
+    if (version == null) {
+      return false;
+    }
+    if (settings.files() != FileDetail.NONE
+        && complete()
+        && progress.enter(item, Stage.PARTITIONS)) {
+      // Where file events were sent, the totals are only their sum: nothing is lost but
+      // convenience.
+      orGap(this::partitions, settings.files() == FileDetail.TOTALS);
+    }
+    progress.enter(item, Stage.SNAPSHOT_PUBLISHED);
+    boolean whole = complete() && settings.files() != FileDetail.NONE;
+    progress.finish(scope.event(EventType.SNAPSHOT_PUBLISHED, info(version).published(whole), id));
+    return true;
+  }
+
+  private void files(Consumer<Event> out) {
+    if (settings.files() == FileDetail.EVENTS) {
+      delta().events(scope, out);
+    } else if (settings.files() == FileDetail.TOTALS && plan.reachesMain(id)) {
+      // Read here, so that a loss is told inside the snapshot.
+      List<PartitionPublished> totals = new ArrayList<>();
+      delta()
+          .totals(
+              total -> {
+                if (totals.size() <= MAX_HELD_TOTALS) {
+                  totals.add(total);
+                }
+              });
+      heldTotals = totals.size() <= MAX_HELD_TOTALS ? totals : null;
+    } else {
+      return;
+    }
+    SnapshotPlan.Comparison comparison = plan.comparisonOf(id);
+    if (comparison.standsIn() && comparison.snapshotId() != null && !delta().comparedWithBase()) {
+      throw LostFileException.corrupt(
+          "Snapshot " + comparison.snapshotId(),
+          "it has expired, so the changes of the unseen commits between it and this one are missing",
+          null);
+    }
+  }
+
+  private void partitions(Consumer<Event> out) {
+    AtomicLong count = new AtomicLong();
+    Consumer<PartitionPublished> emit =
+        total ->
+            out.accept(
+                scope.event(EventType.PARTITION_PUBLISHED, total, id, count.getAndIncrement()));
+    if (heldTotals == null) {
+      delta().totals(emit);
+    } else {
+      heldTotals.forEach(emit);
+    }
+  }
+
+  private void orGap(Consumer<Consumer<Event>> stage, boolean tell) {
+    try {
+      progress.stream(stage);
+    } catch (LostFileException | Progress.Diverged e) {
+      progress.update(progress.cursor().with(progress.passage().withIncomplete(id)));
+      if (tell) {
+        String detail =
+            "Some files of snapshot " + id + " cannot be reported: " + Failures.describe(e);
+        progress.finish(scope.event(EventType.GAP_DETECTED, Gap.inFilesOf(id, detail), id));
+      }
+    }
+  }
+
+  private FileDelta delta() {
+    if (delta == null) {
+      VersionFiles source = VersionFiles.required(version, progress.passage());
+      delta = source.files().delta(source.metadata(), source.snapshot(id), base(source.metadata()));
+    }
+    return delta;
+  }
+
+  private Base base(TableMetadata metadata) {
+    SnapshotPlan.Comparison comparison = plan.comparisonOf(id);
+    if (comparison.snapshotId() == null) {
+      return Base.none();
+    }
+    Snapshot listed = metadata.snapshot(comparison.snapshotId());
+    if (listed != null) {
+      return Base.of(listed);
+    }
+    return comparison.manifestList() == null
+        ? Base.unknown()
+        : Base.list(comparison.snapshotId(), comparison.manifestList());
+  }
+
+  private boolean complete() {
+    return !progress.passage().incomplete().contains(id);
+  }
+
+  private SnapshotInfo info(VersionFiles source) {
+    return describe(source.snapshot(id), plan.branchesOf(id), settings.masking());
+  }
+}
