@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.kafka;
 
+import dev.bergwatch.connectors.storage.Secrets;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
@@ -57,7 +58,14 @@ public record KafkaSettings(
   public Properties clientProperties() {
     Properties properties = new Properties();
     properties.putAll(client);
+    SecretProvider.registerIn(properties);
     return properties;
+  }
+
+  /** A numeric client property. One that is no number is left for Kafka's client to refuse. */
+  long number(String key, long otherwise) {
+    String text = Secrets.resolve(client.getOrDefault(key, "")).strip();
+    return text.matches("\\d{1,18}") ? Long.parseLong(text) : otherwise;
   }
 
   /** Leaves out the client properties, in case someone has written a password there. */

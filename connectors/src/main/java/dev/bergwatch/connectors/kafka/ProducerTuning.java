@@ -1,0 +1,46 @@
+package dev.bergwatch.connectors.kafka;
+
+import java.util.Properties;
+import org.apache.kafka.clients.producer.ProducerConfig;
+
+/** The producer's settings: the user's, over defaults that suit these feeds. */
+final class ProducerTuning {
+  private static final int KIB = 1024;
+  private static final int MIB = 1024 * KIB;
+
+  /** Kafka's default for {@code max.request.size}, and just under a broker's for a message. */
+  private static final int DEFAULT_MAX_REQUEST_BYTES = MIB;
+
+  private ProducerTuning() {}
+
+  static Properties propertiesFor(KafkaSettings settings, Topic topic, long maxRecordBytes) {
+    Properties properties = settings.clientProperties();
+    // File events repeat one another, so large batches compress them several times over.
+    properties.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+    // A broker's limit applies to a whole batch.
+    long batchBytes = Math.min((topic == Topic.FILES ? 256 : 32) * KIB, maxRecordBytes);
+    properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, String.valueOf(batchBytes));
+    properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, "5");
+    properties.putIfAbsent(
+        ProducerConfig.BUFFER_MEMORY_CONFIG, String.valueOf(bufferBytes(settings, topic)));
+    properties.put(
+        ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+        String.valueOf(settings.transactionTimeout().toMillis()));
+    return properties;
+  }
+
+  /** The largest record that the producer itself lets through, counted before compression. */
+  static long maxRecordBytes(KafkaSettings settings, Topic topic) {
+    return Math.min(maxRequestBytes(settings), bufferBytes(settings, topic));
+  }
+
+  /** Every checkpoint waits for the buffer to drain: Kafka's 32 MB take 16 s at 2 MB/s. */
+  private static long bufferBytes(KafkaSettings settings, Topic topic) {
+    long ours = Math.max((topic == Topic.FILES ? 3 : 2) * MIB, 2 * maxRequestBytes(settings));
+    return settings.number(ProducerConfig.BUFFER_MEMORY_CONFIG, ours);
+  }
+
+  private static long maxRequestBytes(KafkaSettings settings) {
+    return settings.number(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, DEFAULT_MAX_REQUEST_BYTES);
+  }
+}
