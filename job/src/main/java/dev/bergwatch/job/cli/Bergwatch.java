@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -44,7 +45,19 @@ import picocli.CommandLine.TypeConversionException;
     })
 public final class Bergwatch {
   private static final List<String> COMMANDS =
-      List.of("demo", "run", "history", "diff", "inspect", "health", "report", "completion");
+      List.of(
+          "demo",
+          "check",
+          "run",
+          "status",
+          "tail",
+          "replay",
+          "history",
+          "diff",
+          "inspect",
+          "health",
+          "report",
+          "completion");
 
   @Option(
       names = {"-h", "--help"},
@@ -78,7 +91,7 @@ public final class Bergwatch {
     List<String> arguments = List.of(args);
     try {
       try {
-        return execute(terminal, arguments.isEmpty() ? List.of("--help") : arguments);
+        return execute(terminal, withHelpAsOption(arguments));
       } finally {
         terminal.endProgress();
         terminal.flush();
@@ -126,6 +139,10 @@ public final class Bergwatch {
     return switch (name) {
       case "demo" -> DemoCommand.class;
       case "run" -> RunCommand.class;
+      case "check" -> CheckCommand.class;
+      case "status" -> StatusCommand.class;
+      case "tail" -> TailCommand.class;
+      case "replay" -> ReplayCommand.class;
       case "history" -> HistoryCommand.class;
       case "diff" -> DiffCommand.class;
       case "inspect" -> InspectCommand.class;
@@ -134,6 +151,13 @@ public final class Bergwatch {
       case "completion" -> CompletionCommand.class;
       default -> throw new IllegalArgumentException(name);
     };
+  }
+
+  /** No argument at all, or {@code help COMMAND}, asks for help too. */
+  private static List<String> withHelpAsOption(List<String> arguments) {
+    return arguments.isEmpty() || arguments.get(0).equals("help")
+        ? Stream.concat(arguments.stream().skip(1), Stream.of("--help")).toList()
+        : arguments;
   }
 
   private static String commandIn(List<String> arguments) {

@@ -13,6 +13,10 @@ public final class ConfigOption {
       description = "The configuration file.")
   private Path file;
 
+  Path path() {
+    return file;
+  }
+
   public Config load() {
     return Config.load(file);
   }

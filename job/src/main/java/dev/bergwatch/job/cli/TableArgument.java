@@ -37,6 +37,14 @@ public final class TableArgument implements AutoCloseable {
   private @Nullable Config config;
   private @Nullable CatalogClient client;
 
+  /** For a command that takes the table in an option. */
+  public static TableArgument of(String text, Config config) {
+    TableArgument argument = new TableArgument();
+    argument.text = text;
+    argument.config = config;
+    return argument;
+  }
+
   /** The argument as it was typed. */
   public String text() {
     return text;
@@ -70,7 +78,9 @@ public final class TableArgument implements AutoCloseable {
       }
       if (!catalogs.isEmpty() && !text.endsWith(".json") && !new File(text).exists()) {
         throw CommandFailure.usage(
-            "TABLE is catalog.namespace.table, and %s has no catalog %s.".formatted(file, catalog),
+            "TABLE is catalog.namespace.table, and the configuration has no catalog "
+                + catalog
+                + ".",
             Spelling.advice(catalog, catalogs.keySet()));
       }
     }

@@ -28,6 +28,7 @@ public final class Terminal {
   private final OutputStream out;
   private final PrintStream err;
   private final boolean coloured;
+  private final boolean outIsScreen;
   private final boolean redraws;
   private long nextProgressNanos = System.nanoTime() + PROGRESS_DELAY.toNanos();
   private boolean progressShown;
@@ -57,6 +58,12 @@ public final class Terminal {
    * @param redraws whether stderr is a screen, on which a line can be overwritten
    */
   public Terminal(OutputStream out, OutputStream err, boolean coloured, boolean redraws) {
+    this(out, err, coloured, coloured, redraws);
+  }
+
+  private Terminal(
+      OutputStream out, OutputStream err, boolean coloured, boolean outIsScreen, boolean redraws) {
+    this.outIsScreen = outIsScreen;
     this.out = new BufferedOutputStream(out, BUFFER_BYTES);
     this.err = new PrintStream(err, true, StandardCharsets.UTF_8);
     this.coloured = coloured;
@@ -65,16 +72,18 @@ public final class Terminal {
 
   /** Java 17 cannot tell which stream is a screen, so the launcher says it in a property. */
   static Terminal system(Map<String, String> environment) {
-    String screens =
-        "dumb".equals(environment.get("TERM")) ? "" : System.getProperty("bergwatch.tty", "");
+    String screens = System.getProperty("bergwatch.tty", "");
+    boolean dumb = "dumb".equals(environment.get("TERM"));
     boolean coloured =
         environment.getOrDefault("NO_COLOR", "").isEmpty()
-            && (screens.contains("out") || !environment.getOrDefault("FORCE_COLOR", "").isEmpty());
+            && ((screens.contains("out") && !dumb)
+                || !environment.getOrDefault("FORCE_COLOR", "").isEmpty());
     return new Terminal(
         new StandardOutput(),
         new FileOutputStream(FileDescriptor.err),
         coloured,
-        screens.contains("err"));
+        screens.contains("out"),
+        screens.contains("err") && !dumb);
   }
 
   /**
@@ -95,6 +104,15 @@ public final class Terminal {
       out.write('\n');
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A line of compact JSON: byte for byte into a file or a pipe, made safe for a screen. */
+  public void printJson(byte[] json) {
+    if (outIsScreen) {
+      println(Text.safe(new String(json, StandardCharsets.UTF_8)));
+    } else {
+      println(json);
     }
   }
 

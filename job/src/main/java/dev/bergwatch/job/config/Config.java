@@ -51,6 +51,11 @@ public record Config(
     return new Document(file.toString(), false).read(Yaml.read(file), root -> read(root, false));
   }
 
+  /** Reads a file for a job that will run on another machine, where its references resolve. */
+  public static Config loadForElsewhere(Path file) {
+    return new Document(file.toString(), false).read(Yaml.read(file), root -> read(root, true));
+  }
+
   /** As {@link #loadPart}, from text. Empty text gives the defaults. */
   public static Config parse(String yaml) {
     return Section.read(yaml, root -> read(root, false));

@@ -89,7 +89,9 @@ public final class Values {
             .toUpperCase(Locale.ROOT)
             .replaceFirst(" ?UTC$", "Z")
             .replaceFirst(" +", "T")
-            .replace(" ", "");
+            .replace(" ", "")
+            .replaceFirst("(T.*[-+]\\d\\d)$", "$1:00")
+            .replaceFirst("(T.*[-+]\\d\\d)(\\d\\d)$", "$1:$2");
     try {
       if (iso.matches("\\d{12,15}")) {
         return Instant.ofEpochMilli(Long.parseLong(iso));
