@@ -126,7 +126,8 @@ final class FooterDecoder {
     }
     if (length > MAX_FOOTER_BYTES) {
       throw new UnreadableParquetException(
-          "too_large", "the footer has %d bytes; at most 64 MiB are read".formatted(length));
+          UnreadableParquetException.TOO_LARGE,
+          "the footer has %d bytes; at most 64 MiB are read".formatted(length));
     }
     return new ByteRange(trailerOffset - length, length);
   }

@@ -45,7 +45,8 @@ final class PageHeaders {
     long offset = chunk.range().offset();
     while (offset < chunk.range().end()) {
       if (pages.size() == MAX_PAGES_PER_CHUNK) {
-        throw new UnreadableParquetException("too_large", "the chunk has over a million pages");
+        throw new UnreadableParquetException(
+            UnreadableParquetException.TOO_LARGE, "the chunk has over a million pages");
       }
       Page page = read(chunk, pages.size(), offset, null);
       pages.add(page);

@@ -2,11 +2,15 @@ package dev.bergwatch.connectors.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.InputFile;
 
 /**
@@ -30,6 +34,24 @@ public final class ParquetFile implements AutoCloseable {
     } catch (RuntimeException e) {
       file.close();
       throw e;
+    }
+  }
+
+  /**
+   * As {@link #open(InputFile, Masking)}.
+   *
+   * @throws LostFileException if there is no such file
+   */
+  public static ParquetFile open(Storage storage, String path, Masking masking) {
+    InputFile input = storage.inputFile(path);
+    // Each object store has its own exception for absence. The answer is kept for the length.
+    if (storage.isRemote(path) && !input.exists()) {
+      throw LostFileException.missing(path, null);
+    }
+    try {
+      return open(input, masking);
+    } catch (NotFoundException e) {
+      throw LostFileException.missing(path, e);
     }
   }
 
@@ -80,7 +102,7 @@ public final class ParquetFile implements AutoCloseable {
   }
 
   /** Also reads the page headers and indexes of the chunks, and each page that has a checksum. */
-  public List<Finding> validate(Iterable<Chunk> chunks) {
+  public List<Finding> validate(List<Chunk> chunks, Consumer<Chunk> progress) {
     List<Finding> findings = new ArrayList<>();
     byte[] magic = file.read(new ByteRange(0, FooterDecoder.MAGIC_BYTES));
     if (!new String(magic, StandardCharsets.ISO_8859_1).equals(FooterDecoder.MAGIC)) {
@@ -88,6 +110,7 @@ public final class ParquetFile implements AutoCloseable {
     }
     findings.addAll(checkFooter());
     for (Chunk chunk : chunks) {
+      progress.accept(chunk);
       if (FooterChecks.body(footer()).contains(chunk.range()) && !decoder.isEncrypted(chunk)) {
         findings.addAll(PageChecks.run(file, chunk));
       }

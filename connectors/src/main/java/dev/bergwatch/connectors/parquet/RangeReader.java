@@ -35,7 +35,8 @@ final class RangeReader implements AutoCloseable {
     requireInFile(range);
     if (range.length() > MAX_RANGE_BYTES) {
       throw new UnreadableParquetException(
-          "too_large", "bytes %s are more than the 256 MiB read at once".formatted(range));
+          UnreadableParquetException.TOO_LARGE,
+          "bytes %s are more than the 256 MiB read at once".formatted(range));
     }
     byte[] bytes = new byte[(int) range.length()];
     try {

@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The bytes arrived but cannot be understood, so trying again would not help. */
 public final class UnreadableParquetException extends RuntimeException {
-  /** The code for a file that may well be sound, but needs a key. */
-  public static final String ENCRYPTED = "encrypted";
+  static final String ENCRYPTED = "encrypted";
+  static final String TOO_LARGE = "too_large";
 
   private static final long serialVersionUID = 1;
 
@@ -20,6 +20,11 @@ public final class UnreadableParquetException extends RuntimeException {
     super(reason, cause);
     this.code = code;
     this.reason = reason;
+  }
+
+  /** False when the file may well be sound: it needs a key, or is more than we read at once. */
+  public boolean provesDamage() {
+    return !code.equals(ENCRYPTED) && !code.equals(TOO_LARGE);
   }
 
   public Finding finding() {

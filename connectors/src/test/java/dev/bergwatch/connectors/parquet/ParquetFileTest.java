@@ -89,7 +89,7 @@ class ParquetFileTest {
               new PageValue(2, 0, 1, null),
               new PageValue(3, 0, 2, "520"));
       assertThat(file.values(region, file.pages(region), 4, Long.MAX_VALUE)).hasSize(50);
-      assertThat(file.validate(file.footer().chunks().toList())).isEmpty();
+      assertThat(file.validate(file.footer().chunks().toList(), chunk -> {})).isEmpty();
     }
   }
 

@@ -1,0 +1,106 @@
+package dev.bergwatch.job.inspect;
+
+import dev.bergwatch.connectors.catalog.CatalogStorage;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.TableFolder;
+import dev.bergwatch.connectors.parquet.ParquetFile;
+import dev.bergwatch.connectors.parquet.UnreadableParquetException;
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.Locations;
+import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.storage.Storage;
+import dev.bergwatch.job.cli.CommandFailure;
+import dev.bergwatch.job.cli.TableArgument;
+import dev.bergwatch.job.config.Config;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/**
+ * The options that say whose storage a Parquet file is in. Close it once the file has been read.
+ */
+public final class ParquetAccess implements AutoCloseable {
+  @Option(
+      names = "--table",
+      paramLabel = "TABLE",
+      description =
+          "Read the Parquet file as this table's: with the credentials that its catalog hands out, or from its local copy.")
+  private @Nullable String table;
+
+  @Option(
+      names = "--catalog",
+      paramLabel = "NAME",
+      description =
+          "Read the Parquet file with this catalog's storage properties. Implied if --config has one catalog.")
+  private @Nullable String catalog;
+
+  private Runnable release = () -> {};
+
+  /**
+   * Reads the file's footer.
+   *
+   * @throws UnreadableParquetException if it has none that can be used
+   */
+  public ParquetFile open(String path, Config config) {
+    if (Locations.local(path).filter(Files::isDirectory).isPresent()) {
+      throw CommandFailure.usage(
+          path + " is a folder.",
+          "Give one Parquet file; bergwatch inspect files lists a table's.");
+    }
+    try {
+      return ParquetFile.open(storage(path, config), path, config.masking());
+    } catch (LostFileException e) {
+      throw CommandFailure.failed(
+          "not_found",
+          Failures.describe(e) + ".",
+          "Check the path; bergwatch inspect files lists a table's files.");
+    }
+  }
+
+  public static CommandFailure failure(String path, UnreadableParquetException cause) {
+    return CommandFailure.failed(
+        cause.finding().code(),
+        "Cannot read %s: %s.".formatted(path, cause.getMessage()),
+        cause.provesDamage()
+            ? "Check that it is a whole Parquet file; inspect parquet --validate lists its faults."
+            : "Use the engine that wrote it.");
+  }
+
+  private Storage storage(String path, Config config) {
+    if (table != null && catalog != null) {
+      throw CommandFailure.usage(
+          "--table and --catalog each choose a storage.", "Give one of them.");
+    }
+    if (table != null) {
+      TableArgument argument = TableArgument.of(table, config);
+      release = argument::close;
+      return argument.open().storage();
+    }
+    Set<String> names = config.catalogs().keySet();
+    if (catalog == null && (names.isEmpty() || Locations.local(path).isPresent())) {
+      return TableFolder.storage();
+    }
+    String name = catalog == null && names.size() == 1 ? names.iterator().next() : catalog;
+    Map<String, String> properties = name == null ? null : config.catalogs().get(name);
+    if (name == null || properties == null) {
+      throw CommandFailure.usage(
+          name == null
+              ? "The configuration has several catalogs."
+              : "There is no catalog " + name + ".",
+          names.isEmpty()
+              ? "Give its configuration with --config."
+              : "Give --catalog one of: " + String.join(", ", names) + ".");
+    }
+    FileIO io = CatalogStorage.open(new ConfiguredCatalog(name, properties));
+    release = io::close;
+    return Storage.over(() -> io);
+  }
+
+  @Override
+  public void close() {
+    release.run();
+  }
+}
