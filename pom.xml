@@ -302,5 +302,11 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>job/benchmarks</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

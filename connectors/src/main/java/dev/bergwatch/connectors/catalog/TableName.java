@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.model.event.Fingerprint;
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parts the namespace's levels, then the table; kept apart because a level may hold a dot
  */
-public record TableName(String catalog, List<String> parts) {
+public record TableName(String catalog, List<String> parts) implements Serializable {
 
   public TableName {
     parts = List.copyOf(parts);

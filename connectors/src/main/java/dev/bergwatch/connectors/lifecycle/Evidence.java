@@ -1,0 +1,147 @@
+package dev.bergwatch.connectors.lifecycle;
+
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.TableName;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One listing, and the loads that it takes to make sense of it. */
+public final class Evidence {
+  /** More new names than this wait for the next round, so that the first ones get going. */
+  private static final int MAX_NEW_NAMES = 200;
+
+  /** How many unwatched names are searched for a table that has left its own. */
+  private static final int MAX_BYSTANDERS = 200;
+
+  private final TableRegistry registry;
+  private final Selection selection;
+  private final Listing listing;
+  private final Set<String> displaced;
+  private final Map<TableName, Sighting> sightings = new HashMap<>();
+
+  /** The displaced are the ids of tables whose readers do not find them under their names. */
+  public Evidence(
+      TableRegistry registry, Selection selection, Listing listing, Set<String> displaced) {
+    this.registry = registry;
+    this.selection = selection;
+    this.listing = listing;
+    this.displaced = displaced;
+  }
+
+  /**
+   * The names to load next. Answers can raise more questions; when there are none, it is complete.
+   */
+  public Set<TableName> questions() {
+    Set<TableName> names = new LinkedHashSet<>();
+    // Names that were there from the start come last, so a new table does not queue behind them.
+    untracked().stream()
+        .sorted(Comparator.comparing(name -> !registry.coverage().isNew(name)))
+        .limit(MAX_NEW_NAMES)
+        .forEach(names::add);
+    Set<String> uuidsSeen = new HashSet<>();
+    sightings.values().forEach(sighting -> uuidsSeen.add(uuidOf(sighting)));
+    uuidsSeen.remove("");
+    boolean anyAbsent = false;
+    for (TrackedTable table : registry.tables()) {
+      if (isSuspect(table)
+          || (table.uuid() != null && uuidsSeen.contains(table.uuid().toLowerCase(Locale.ROOT)))) {
+        names.add(table.name());
+      }
+      if (isAbsent(table)) {
+        anyAbsent = true;
+        Optional.ofNullable(table.formerName())
+            .filter(listing.tables()::contains)
+            .ifPresent(names::add);
+      }
+    }
+    if (anyAbsent) {
+      unwatched().stream()
+          .filter(name -> !registry.bystanders().contains(name))
+          .limit(MAX_BYSTANDERS)
+          .forEach(names::add);
+    }
+    names.removeAll(sightings.keySet());
+    return names;
+  }
+
+  public void add(Map<TableName, Sighting> answers) {
+    sightings.putAll(answers);
+  }
+
+  TableRegistry registry() {
+    return registry;
+  }
+
+  Selection selection() {
+    return selection;
+  }
+
+  Listing listing() {
+    return listing;
+  }
+
+  @Nullable Sighting at(@Nullable TableName name) {
+    return sightings.get(name);
+  }
+
+  /** The names where tables were seen, by their UUID in lower case. */
+  Map<String, List<TableName>> namesByUuid() {
+    return sightings.keySet().stream()
+        .sorted(Comparator.comparing(TableName::key))
+        .collect(Collectors.groupingBy(name -> uuidOf(sightings.get(name))));
+  }
+
+  /**
+   * It takes both a listing and a load to say that nothing is there; another UUID is proof alone.
+   */
+  boolean isAbsent(TrackedTable table) {
+    Sighting there = at(table.name());
+    return table.outstanding() == null
+        && (table.isNot(there)
+            || (there instanceof Sighting.Missing && listing.lacks(table.name())));
+  }
+
+  /** Its reader cannot find it, and yet nothing shows that it has gone. */
+  boolean isUnexplained(TrackedTable table) {
+    return displaced.contains(table.id())
+        && table.outstanding() == null
+        && !isAbsent(table)
+        && !(at(table.name()) instanceof Sighting.Seen);
+  }
+
+  /** Listed, matching, and no tracked table's name. */
+  Set<TableName> untracked() {
+    Set<TableName> names = new LinkedHashSet<>(listing.tables());
+    registry.tables().forEach(table -> names.remove(table.name()));
+    names.removeIf(selection.matches().negate());
+    return names;
+  }
+
+  Set<TableName> unwatched() {
+    Set<TableName> names = new LinkedHashSet<>(listing.tables());
+    names.removeIf(selection.matches());
+    return names;
+  }
+
+  private boolean isSuspect(TrackedTable table) {
+    return table.outstanding() == null
+        && (displaced.contains(table.id())
+            || registry.wasAbsent(table.id())
+            || listing.lacks(table.name()));
+  }
+
+  static String uuidOf(@Nullable Sighting sighting) {
+    return sighting instanceof Sighting.Seen seen && seen.uuid() != null
+        ? seen.uuid().toLowerCase(Locale.ROOT)
+        : "";
+  }
+}

@@ -1,0 +1,69 @@
+package dev.bergwatch.connectors.lifecycle;
+
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.connectors.tail.CursorFormat;
+import java.util.Set;
+
+/**
+ * A registry as stored, in format 1. To change anything, add a format and keep reading this one.
+ */
+public final class RegistryFormat {
+  private RegistryFormat() {}
+
+  public static void write(StateWriter out, TableRegistry registry) {
+    Coverage coverage = registry.coverage();
+    out.text(registry.catalog())
+        .list(registry.tables(), RegistryFormat::writeTable)
+        .list(registry.vacancies(), RegistryFormat::writeVacancy)
+        .text(coverage.selection())
+        .list(
+            coverage.neverListed(),
+            (to, spot) -> to.list(spot.namespace(), StateWriter::text).flag(spot.onlyNested()))
+        .list(coverage.unvisited(), CursorFormat::writeName);
+  }
+
+  public static TableRegistry read(StateReader in) {
+    return new TableRegistry(
+        in.text(),
+        in.list(RegistryFormat::readTable),
+        in.list(
+            from ->
+                new Vacancy(
+                    CursorFormat.readName(from),
+                    CursorFormat.readPredecessor(from),
+                    from.integer())),
+        new Coverage(
+            in.text(),
+            in.list(from -> new Listing.BlindSpot(from.list(StateReader::text), from.flag(), "")),
+            Set.copyOf(in.list(CursorFormat::readName))));
+  }
+
+  private static void writeTable(StateWriter out, TrackedTable table) {
+    CursorFormat.writeName(out.text(table.id()).number(table.generation()), table.name());
+    out.optionalText(table.uuid())
+        .optional(table.formerName(), CursorFormat::writeName)
+        .number(table.renamedAtMs())
+        .number(table.directives())
+        .optional(table.outstanding(), NoticeFormat::write);
+  }
+
+  private static TrackedTable readTable(StateReader in) {
+    return new TrackedTable(
+        in.text(),
+        in.integer(),
+        CursorFormat.readName(in),
+        in.optionalText(),
+        in.optional(CursorFormat::readName),
+        in.number(),
+        in.integer(),
+        in.optional(NoticeFormat::read));
+  }
+
+  private static void writeVacancy(StateWriter out, Vacancy vacancy) {
+    CursorFormat.writeName(out, vacancy.name());
+    CursorFormat.writePredecessor(out, vacancy.holder());
+    out.number(vacancy.generation());
+  }
+}

@@ -1,0 +1,57 @@
+package dev.bergwatch.connectors.lifecycle;
+
+import dev.bergwatch.connectors.catalog.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table that a reader follows, or is about to.
+ *
+ * @param uuid null while it is unknown, and for a v1 table without one
+ * @param formerName the name before the last rename
+ * @param directives how many have been issued
+ * @param outstanding the last of them, until its event is safely out
+ */
+record TrackedTable(
+    String id,
+    int generation,
+    TableName name,
+    @Nullable String uuid,
+    @Nullable TableName formerName,
+    long renamedAtMs,
+    int directives,
+    @Nullable Notice outstanding) {
+
+  TrackedTable directed(Notice notice, long nowMs) {
+    return notice instanceof Notice.Renamed renamed
+        ? new TrackedTable(id, generation, renamed.to(), uuid, name, nowMs, directives + 1, notice)
+        : new TrackedTable(
+            id, generation, name, uuid, formerName, renamedAtMs, directives + 1, notice);
+  }
+
+  TrackedTable acknowledged() {
+    return new TrackedTable(id, generation, name, uuid, formerName, renamedAtMs, directives, null);
+  }
+
+  TrackedTable identified(String learned) {
+    return new TrackedTable(
+        id, generation, name, learned, formerName, renamedAtMs, directives, outstanding);
+  }
+
+  /** The old name, while the rename is still to go out under it. */
+  @Nullable TableName vacating() {
+    return outstanding instanceof Notice.Renamed ? formerName : null;
+  }
+
+  boolean is(@Nullable Sighting sighting) {
+    return uuid != null
+        && sighting instanceof Sighting.Seen seen
+        && uuid.equalsIgnoreCase(seen.uuid());
+  }
+
+  boolean isNot(@Nullable Sighting sighting) {
+    return uuid != null
+        && sighting instanceof Sighting.Seen seen
+        && seen.uuid() != null
+        && !is(seen);
+  }
+}

@@ -1,0 +1,184 @@
+package dev.bergwatch.connectors.source;
+
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.Poll;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.lifecycle.Evidence;
+import dev.bergwatch.connectors.lifecycle.Round;
+import dev.bergwatch.connectors.lifecycle.Sighting;
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.Threads;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.iceberg.flink.CatalogLoader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lists one catalog again and again, on a thread of its own, so a hung catalog delays no other. */
+final class Discovery implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
+  private static final int CONCURRENT_LOADS = 16;
+
+  /** A table that takes longer is left to its reader. */
+  private static final Duration LOAD_DEADLINE = Duration.ofSeconds(5);
+
+  private static final Duration UNSETTLED_INTERVAL = Duration.ofSeconds(1);
+
+  private final String catalog;
+  private final CatalogClient client;
+  private final Watch watch;
+  private final Listener listener;
+  private final Executor coordinator;
+  private final Semaphore nudges = new Semaphore(0);
+  private final ScheduledExecutorService loaders;
+  private final Thread thread;
+  private volatile boolean closed;
+
+  /** Its methods run on the coordinator's thread. */
+  interface Listener {
+    Evidence listed(String catalog, Listing listing);
+
+    Round.Result examined(String catalog, Evidence evidence);
+
+    void failed(String catalog, String cause);
+  }
+
+  Discovery(
+      String catalog, CatalogLoader loader, Watch watch, Listener listener, Executor coordinator) {
+    this.catalog = catalog;
+    this.client = CatalogClient.open(catalog, loader);
+    this.watch = watch;
+    this.listener = listener;
+    this.coordinator = coordinator;
+    this.loaders =
+        Executors.newScheduledThreadPool(CONCURRENT_LOADS, Threads.named("identify-" + catalog));
+    this.thread = Threads.named("list-" + catalog).newThread(this::run);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** There is a reason to look again soon. */
+  void nudge() {
+    nudges.release();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    thread.interrupt();
+    loaders.shutdownNow();
+    client.close();
+  }
+
+  private void run() {
+    Backoff backoff = new Backoff();
+    Set<String> warned = Set.of();
+    try {
+      while (!closed) {
+        nudges.drainPermits();
+        Duration wait = watch.pace().discoveryInterval();
+        try {
+          Listing listing = client.list(watch::mayMatchUnder);
+          warned = warnOnce(listing, warned);
+          Round.Result result = examine(listing);
+          backoff.reset();
+          if (!result.settled() && wait.compareTo(UNSETTLED_INTERVAL) > 0) {
+            wait = UNSETTLED_INTERVAL;
+          }
+          wait = result.unloaded() > 0 && !result.admitted().isEmpty() ? Duration.ZERO : wait;
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+          if (!closed) {
+            coordinator.execute(() -> listener.failed(catalog, Failures.describe(e)));
+          }
+          wait = Duration.ofMillis(backoff.nextMs(UNSETTLED_INTERVAL));
+        }
+        nudges.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Round.Result examine(Listing listing) {
+    Evidence evidence = onCoordinator(() -> listener.listed(catalog, listing));
+    for (Set<TableName> names = onCoordinator(evidence::questions);
+        !names.isEmpty();
+        names = onCoordinator(evidence::questions)) {
+      evidence.add(load(names));
+    }
+    return onCoordinator(() -> listener.examined(catalog, evidence));
+  }
+
+  private Map<TableName, Sighting> load(Set<TableName> names) {
+    long spacingNanos = 2 * TimeUnit.SECONDS.toNanos(1) / watch.pace().maxPollsPerSecond();
+    Map<TableName, Future<Sighting>> loads = new LinkedHashMap<>();
+    for (TableName name : names) {
+      loads.put(
+          name,
+          loaders.schedule(() -> sight(name), loads.size() * spacingNanos, TimeUnit.NANOSECONDS));
+    }
+    long deadline = System.nanoTime() + names.size() * spacingNanos + LOAD_DEADLINE.toNanos();
+    Map<TableName, Sighting> sightings = new HashMap<>();
+    for (Map.Entry<TableName, Future<Sighting>> load : loads.entrySet()) {
+      try {
+        // While answers keep coming the catalog is slow, not hung.
+        sightings.put(
+            load.getKey(), load.getValue().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
+        deadline = Math.max(deadline, System.nanoTime() + LOAD_DEADLINE.toNanos());
+      } catch (ExecutionException | TimeoutException e) {
+        load.getValue().cancel(true);
+        sightings.put(load.getKey(), new Sighting.Unreadable());
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancellationException("Interrupted");
+      }
+    }
+    return sightings;
+  }
+
+  private Sighting sight(TableName name) {
+    return client.poll(name, null) instanceof Poll.Found found
+        ? Sighting.Seen.of(found.head())
+        : new Sighting.Missing();
+  }
+
+  private Set<String> warnOnce(Listing listing, Set<String> warned) {
+    Set<String> namespaces = new HashSet<>();
+    for (Listing.BlindSpot spot : listing.blindSpots()) {
+      String namespace = String.join(".", spot.namespace());
+      if (namespaces.add(namespace) && !warned.contains(namespace)) {
+        LOG.warn(
+            "Cannot list {}.{}, so tables created or dropped there go unnoticed for now: {}",
+            catalog,
+            namespace,
+            spot.cause());
+      }
+    }
+    return namespaces;
+  }
+
+  private <T> T onCoordinator(Supplier<T> action) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    // Not supplyAsync, which would swallow a bug in the action: there, it fails the job.
+    coordinator.execute(() -> result.complete(action.get()));
+    return Threads.join(result);
+  }
+}

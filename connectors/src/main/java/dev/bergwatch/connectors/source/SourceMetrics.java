@@ -1,0 +1,79 @@
+package dev.bergwatch.connectors.source;
+
+import dev.bergwatch.model.event.EventType;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+
+/** A reader's metrics. Their number is fixed: names of tables belong in logs and heartbeats. */
+final class SourceMetrics {
+  private static final long LAG_WINDOW_MS = Duration.ofMinutes(1).toMillis();
+
+  private final Map<EventType, Counter> events = new EnumMap<>(EventType.class);
+  private final Counter polls;
+  private final Counter pollTimeMs;
+  private final Counter pollFailures;
+  private final Counter gaps;
+
+  // Written by the task's thread, read by a reporter's.
+  private volatile Census census;
+  private volatile long lagMs;
+  private volatile long previousLagMs;
+  private long lagWindowEndMs;
+
+  SourceMetrics(MetricGroup parent, InstantSource clock) {
+    census = new Census(0, List.of(), List.of(), clock.millis(), Map.of());
+    MetricGroup group = parent.addGroup("bergwatch");
+    group.gauge("tablesWatched", () -> census.watched());
+    group.gauge("tablesFailing", () -> census.failing().size());
+    group.gauge("tablesBehind", () -> census.behind().size());
+    group.gauge("catalogsFailing", () -> census.failingCatalogs().size());
+    // By the clock, so that it also grows while the task is stuck.
+    group.gauge("oldestPollAgeMs", () -> clock.millis() - census.oldestPollMs());
+    group.gauge("commitLagMs", () -> Math.max(lagMs, previousLagMs));
+    polls = group.counter("polls");
+    pollTimeMs = group.counter("pollTimeMs");
+    pollFailures = group.counter("pollFailures");
+    gaps = group.counter("gaps");
+    for (EventType type : EventType.values()) {
+      if (!type.internal() && type.compareTo(EventType.HEARTBEAT) <= 0) {
+        events.put(
+            type, group.addGroup("type", type.shortName().replace('.', '_')).counter("events"));
+      }
+    }
+  }
+
+  void emitted(EventType type) {
+    Optional.ofNullable(events.get(type)).ifPresent(Counter::inc);
+    if (type == EventType.GAP_DETECTED) {
+      gaps.inc();
+    }
+  }
+
+  /** The gauge shows the longest of the last one to two minutes. */
+  void committedAgo(long ms) {
+    lagMs = Math.max(lagMs, ms);
+  }
+
+  void polled(Turn turn, Ending ending, long nowMs) {
+    polls.inc();
+    pollTimeMs.inc(turn.pollMs() < 0 ? nowMs - turn.startedMs() : turn.pollMs());
+    if (ending.kind() == Ending.Kind.FAILED) {
+      pollFailures.inc();
+    }
+  }
+
+  void counted(Census latest, long nowMs) {
+    census = latest;
+    if (nowMs >= lagWindowEndMs) {
+      lagWindowEndMs = nowMs + LAG_WINDOW_MS;
+      previousLagMs = lagMs;
+      lagMs = 0;
+    }
+  }
+}

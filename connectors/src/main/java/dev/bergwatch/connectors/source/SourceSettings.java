@@ -1,0 +1,30 @@
+package dev.bergwatch.connectors.source;
+
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.model.policy.Glob;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.flink.CatalogLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the enumerator and the readers are given. It is part of the job graph.
+ *
+ * @param transactionTimeout of an exactly-once sink downstream; null if there is none
+ * @param tickedTables tables for which {@code table.current} signals are wanted
+ */
+record SourceSettings(
+    Map<String, CatalogLoader> catalogs,
+    Watch watch,
+    @Nullable Duration transactionTimeout,
+    List<Glob> tickedTables,
+    Duration tickInterval,
+    @Nullable CaughtUpAction onCaughtUp)
+    implements Serializable {
+
+  boolean covers(TableName table) {
+    return catalogs.containsKey(table.catalog()) && watch.matches(table.key());
+  }
+}
