@@ -1,6 +1,8 @@
 package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.connectors.storage.Secrets;
+import dev.bergwatch.connectors.storage.SetupException;
+import dev.bergwatch.model.event.Fingerprint;
 import java.sql.Driver;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -8,6 +10,7 @@ import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.flink.CatalogLoader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A catalog given by Iceberg's own properties. Their {@code ${env:…}} and {@code ${file:…}}
@@ -48,6 +51,19 @@ public record ConfiguredCatalog(String name, Map<String, String> properties)
       }
       default -> new LoadingPoller(build(resolved));
     };
+  }
+
+  /** Changes when a referenced secret does. Null while one cannot be read. */
+  @Nullable Fingerprint secretsVersion() {
+    try {
+      return Fingerprint.of(
+          properties.values().stream()
+              .filter(Secrets::hasReference)
+              .map(Secrets::resolve)
+              .toArray());
+    } catch (SetupException e) {
+      return null;
+    }
   }
 
   private Map<String, String> resolved() {

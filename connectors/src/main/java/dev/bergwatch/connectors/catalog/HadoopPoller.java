@@ -2,6 +2,7 @@ package dev.bergwatch.connectors.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.connectors.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -36,6 +37,10 @@ final class HadoopPoller implements Poller {
     this.io = new HadoopFileIO(hadoop);
     try {
       this.files = new Path(warehouse).getFileSystem(hadoop);
+      if (status(warehouse) == null) {
+        throw new SetupException(
+            "The warehouse " + warehouse + " does not exist", "Correct the catalog's `warehouse`");
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -2,6 +2,7 @@ package dev.bergwatch.connectors.catalog;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +15,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -31,18 +33,29 @@ final class MetadataFiles {
   /** Real metadata has more text than this per token, so only a file built to hurt meets it. */
   private static final int MIN_BYTES_PER_TOKEN = 12;
 
-  private static final ObjectMapper JSON =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .streamReadConstraints(
-                  StreamReadConstraints.builder()
-                      .maxNestingDepth(MAX_NESTING)
-                      .maxStringLength(MAX_BYTES)
-                      .maxTokenCount(MAX_BYTES / MIN_BYTES_PER_TOKEN)
-                      .build())
-              .build());
+  private static final ObjectMapper JSON = new ObjectMapper(limitedJson());
 
   private MetadataFiles() {}
+
+  static JsonFactory limitedJson() {
+    return JsonFactory.builder()
+        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxNestingDepth(MAX_NESTING)
+                .maxDocumentLength(MAX_BYTES)
+                .maxStringLength(MAX_BYTES)
+                .maxTokenCount(MAX_BYTES / MIN_BYTES_PER_TOKEN)
+                .build())
+        .build();
+  }
+
+  static LostFileException beyondLimits(String location, StreamConstraintsException cause) {
+    return LostFileException.corrupt(
+        location,
+        "it nests deeper than " + MAX_NESTING + " levels or is too large for this heap",
+        cause);
+  }
 
   /**
    * Parses the version at a location.
@@ -51,7 +64,6 @@ final class MetadataFiles {
    */
   static TableVersion read(Storage storage, String location) {
     ObjectNode root = tree(location, text(storage, location));
-    TableVersion.requireSupported(root.path("format-version").asInt());
     List<VersionRef> log = new ArrayList<>();
     for (JsonNode entry : root.path("metadata-log")) {
       if (entry.path("metadata-file").isTextual()) {
@@ -60,16 +72,20 @@ final class MetadataFiles {
                 entry.get("metadata-file").asText(), entry.path("timestamp-ms").asLong()));
       }
     }
-    TableMetadata metadata = parse(location, root);
+    TableMetadata metadata =
+        parse(location, root, () -> TableMetadataParser.fromJson(location, root));
     return new TableVersion(new VersionRef(location, metadata.lastUpdatedMillis()), metadata, log);
   }
 
-  private static TableMetadata parse(String location, ObjectNode root) {
+  /** Runs one of Iceberg's parsers over the metadata, which is mended in place if it refuses. */
+  static <T> T parse(String location, ObjectNode metadata, Supplier<T> parser) {
+    TableVersion.requireSupported(metadata.path("format-version").asInt());
     try {
-      return TableMetadataParser.fromJson(location, root);
+      return parser.get();
     } catch (RuntimeException strict) {
       try {
-        return TableMetadataParser.fromJson(location, MetadataRepair.apply(root));
+        MetadataRepair.apply(metadata);
+        return parser.get();
       } catch (RuntimeException e) {
         // Iceberg's messages quote the offending JSON, which may hold a masked value.
         String reason = String.valueOf(e.getMessage()).replaceFirst("(?s)[{\\[\"].*", "…");
@@ -85,11 +101,8 @@ final class MetadataFiles {
         return root;
       }
       throw LostFileException.corrupt(location, "it holds no JSON object", null);
-    } catch (com.fasterxml.jackson.core.exc.StreamConstraintsException e) {
-      throw LostFileException.corrupt(
-          location,
-          "it nests deeper than " + MAX_NESTING + " levels or is too large for this heap",
-          e);
+    } catch (StreamConstraintsException e) {
+      throw beyondLimits(location, e);
     } catch (IOException e) {
       throw LostFileException.corrupt(location, "it is not complete JSON", null);
     }

@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.apache.iceberg.SnapshotRef;
 final class MetadataRepair {
   private MetadataRepair() {}
 
-  static ObjectNode apply(ObjectNode root) {
+  static void apply(ObjectNode root) {
     root.removeIf(JsonNode::isNull);
     valuesToText(root.path("properties"));
     for (JsonNode snapshot : root.path("snapshots")) {
@@ -29,10 +30,13 @@ final class MetadataRepair {
       root.path(list).forEach(spec -> spec.path("fields").forEach(MetadataRepair::singleSource));
     }
     addMain(root);
-    // Iceberg rejects a log whose clock runs back by a minute. The metadata log is read apart.
-    root.remove("metadata-log");
-    clampTimes(root.path("snapshot-log"), root.path("last-updated-ms").asLong());
-    return root;
+    if (root.get("metadata-log") instanceof ArrayNode log) {
+      log.removeIf(entry -> !entry.path("metadata-file").isTextual());
+    }
+    // Iceberg rejects a log whose clock runs back by a minute. Order comes from position alone.
+    for (String log : List.of("metadata-log", "snapshot-log")) {
+      clampTimes(root.path(log), root.path("last-updated-ms").asLong());
+    }
   }
 
   private static void valuesToText(JsonNode map) {

@@ -1,7 +1,9 @@
 package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.connectors.storage.Storage;
+import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +20,28 @@ record PointerPoller(Catalog catalog) implements Poller {
       if (pointer.location().equals(token)) {
         return new Poll.Unchanged();
       }
+      if (isMetadataTable(name, pointer.location())) {
+        return new Poll.Missing();
+      }
       Storage storage = Storage.over(pointer::io);
       return new Poll.Found(
           new TableHead(name, MetadataFiles.read(storage, pointer.location()), storage),
           pointer.location());
+    }
+  }
+
+  /** Asked for a missing {@code db.t.files}, a catalog follows the pointer of {@code db.t}. */
+  private boolean isMetadataTable(TableName name, String location) {
+    if (MetadataTableType.from(name.identifier().name()) == null || name.namespace().size() < 2) {
+      return false;
+    }
+    try {
+      catalog.loadTable(new TableName(name.catalog(), name.namespace()).identifier());
+      return false;
+    } catch (PointerFileIO.Pointer base) {
+      return base.location().equals(location);
+    } catch (NoSuchTableException e) {
+      return false;
     }
   }
 }

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.rest.ErrorHandler;
 import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.RESTClient;
@@ -35,12 +36,13 @@ final class RestPoller implements Poller {
                     HTTPClient.builder(config)
                         .uri(config.get(CatalogProperties.URI))
                         .withHeaders(RESTUtil.configHeaders(config))
+                        .withObjectMapper(RestResponses.MAPPER)
                         .build()));
     catalog.setConf(hadoop);
     try {
       catalog.initialize(name, properties);
     } catch (RuntimeException e) {
-      CatalogClient.closeQuietly(catalog);
+      Connection.closeQuietly(catalog);
       throw e;
     }
   }
@@ -89,6 +91,11 @@ final class RestPoller implements Poller {
       Object[] call = requireNonNull(arguments);
       call[3] = exchange.headers((Map<String, String>) call[3]);
       call[5] = (Consumer<Map<String, String>>) exchange::receive;
+    }
+    for (int i = 0; arguments != null && i < arguments.length; i++) {
+      if (arguments[i] instanceof ErrorHandler handler) {
+        arguments[i] = RestResponses.namingStatus(handler);
+      }
     }
     Object result;
     try {

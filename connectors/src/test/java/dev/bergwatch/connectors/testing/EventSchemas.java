@@ -3,10 +3,12 @@ package dev.bergwatch.connectors.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
+import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
@@ -44,6 +46,15 @@ public final class EventSchemas {
   public static Event check(Event event) {
     check(EventJson.tree(event.json()));
     return event;
+  }
+
+  /** Returns the typed form of a valid event, if that holds all that the JSON does. */
+  public static ChangeEvent decode(Event event) {
+    ObjectNode data = check(event.toString()).withObject("/data");
+    ChangeEvent typed = event.decode();
+    assertThat(EventJson.tree(EventJson.bytes(typed.data())))
+        .isEqualTo(data.without(List.of("table_uuid", "metadata_file")));
+    return typed;
   }
 
   /** Returns the parsed event if it is valid. */

@@ -39,14 +39,6 @@ public record Digest(
     return main == null ? null : main.snapshotId();
   }
 
-  public Digest withDefinition(Definition other) {
-    return new Digest(version, uuid, other, refs, snapshots, statistics);
-  }
-
-  public Digest withRefs(Map<String, RefState> other) {
-    return new Digest(version, uuid, definition, other, snapshots, statistics);
-  }
-
   public Digest withSnapshots(Ancestry other) {
     return new Digest(version, uuid, definition, refs, other, statistics);
   }

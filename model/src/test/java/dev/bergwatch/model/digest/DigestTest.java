@@ -71,7 +71,7 @@ class DigestTest {
                 .stream()
                 .map(link -> new Ancestry.Node(link.getKey(), link.getValue(), (byte) 0)));
     Digest table = digest(Map.of(), OFF).withSnapshots(snapshots);
-    assertThat(SnapshotDiff.refs(table.withRefs(mainAt(from)), table.withRefs(mainAt(to))))
+    assertThat(SnapshotDiff.refs(mainAt(table, from), mainAt(table, to)))
         .extracting(Change::data)
         .containsExactly(new RefChange("main", "branch", "" + from, "" + to, kind));
   }
@@ -98,8 +98,9 @@ class DigestTest {
         .isNotEqualTo(new VersionRef("/m/v2.metadata.json", 2).identity());
   }
 
-  private static Map<String, RefState> mainAt(long snapshotId) {
-    return Map.of("main", new RefState(snapshotId, true, null, ""));
+  private static Digest mainAt(Digest table, long snapshotId) {
+    Map<String, RefState> refs = Map.of("main", new RefState(snapshotId, true, null, ""));
+    return new Digest(VERSION, null, table.definition(), refs, table.snapshots(), List.of());
   }
 
   private static Digest digest(Map<String, String> properties, Masking masking) {

@@ -1,0 +1,94 @@
+package dev.bergwatch.connectors.catalog;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.connectors.storage.LostFileException;
+import java.io.IOException;
+import java.util.Objects;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.exceptions.RESTException;
+import org.apache.iceberg.rest.ErrorHandler;
+import org.apache.iceberg.rest.RESTSerializers;
+import org.apache.iceberg.rest.responses.ErrorResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponseParser;
+
+/** Where a REST catalog's answers are read differently from the way Iceberg's client reads them. */
+final class RestResponses {
+  /** As Iceberg's own, but a table gets the limits, repairs and discretion of a metadata file. */
+  static final ObjectMapper MAPPER = mapper();
+
+  private static final String RESPONSE = "The catalog's response";
+
+  private RestResponses() {}
+
+  /** Iceberg's messages leave out the status, which is all that a proxy's answer may have. */
+  static ErrorHandler namingStatus(ErrorHandler iceberg) {
+    return new ErrorHandler() {
+      @Override
+      public ErrorResponse parseResponse(int code, String json) {
+        return iceberg.parseResponse(code, json);
+      }
+
+      @Override
+      public void accept(ErrorResponse error) {
+        String said = Objects.requireNonNullElse(error.message(), "");
+        String message =
+            "The catalog answered HTTP " + error.code() + (said.isBlank() ? "" : ": " + said);
+        switch (error.code()) {
+          case 401 -> throw new NotAuthorizedException("%s", message);
+          case 403 -> throw new ForbiddenException("%s", message);
+          // What these mean depends on the request.
+          case 400, 404, 501 ->
+              iceberg.accept(
+                  ErrorResponse.builder()
+                      .responseCode(error.code())
+                      .withType(error.type())
+                      .withMessage(message)
+                      .build());
+          default -> throw new RESTException("%s", message);
+        }
+      }
+    };
+  }
+
+  private static ObjectMapper mapper() {
+    ObjectMapper mapper =
+        new ObjectMapper(MetadataFiles.limitedJson())
+            .setVisibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .setPropertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE);
+    RESTSerializers.registerAll(mapper);
+    return mapper.registerModule(
+        new SimpleModule().addDeserializer(LoadTableResponse.class, new Tables()));
+  }
+
+  private static final class Tables extends JsonDeserializer<LoadTableResponse> {
+    @Override
+    public LoadTableResponse deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      JsonNode response;
+      try {
+        response = context.readTree(parser);
+      } catch (StreamConstraintsException e) {
+        throw MetadataFiles.beyondLimits(RESPONSE, e);
+      }
+      if (!(response.get("metadata") instanceof ObjectNode metadata)) {
+        throw LostFileException.corrupt(RESPONSE, "it holds no table metadata", null);
+      }
+      return MetadataFiles.parse(
+          RESPONSE, metadata, () -> LoadTableResponseParser.fromJson(response));
+    }
+  }
+}

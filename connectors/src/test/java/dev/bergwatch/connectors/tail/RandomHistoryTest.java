@@ -1,0 +1,119 @@
+package dev.bergwatch.connectors.tail;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.testing.Lake;
+import dev.bergwatch.model.event.Event;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.iceberg.Snapshot;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** More seeds: {@code -Dbergwatch.seeds=500}. */
+class RandomHistoryTest {
+  private static final int COMMITS = 35;
+
+  @TempDir Path folder;
+  private Lake lake;
+  private CatalogClient client;
+
+  static LongStream seeds() {
+    return LongStream.range(0, Long.getLong("bergwatch.seeds", 4));
+  }
+
+  @BeforeEach
+  void open() {
+    lake = Lake.jdbc(folder);
+    client = CatalogClient.open(Lake.NAME, new ConfiguredCatalog(Lake.NAME, lake.properties()));
+  }
+
+  @AfterEach
+  void close() {
+    client.close();
+    lake.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void theEventsRebuildEveryVersionWhereverPollsAndRestoresFall(long seed) {
+    Random random = new Random(seed);
+    RandomHistory history = new RandomHistory(lake, random, false);
+    TailSettings settings = TailSettings.DEFAULT.withStart(Start.EARLIEST);
+    Follower follower = follow(history, settings);
+    Deque<byte[]> checkpoints = new ArrayDeque<>(List.of(follower.checkpoint()));
+    for (int commit = 0; commit < COMMITS; commit++) {
+      history.commit();
+      while (random.nextInt(3) > 0) {
+        follower.pollAtMost(1 + random.nextInt(12));
+        if (random.nextInt(5) == 0) {
+          follower.restore(checkpoints.peek());
+        } else if (random.nextBoolean()) {
+          checkpoints.push(follower.checkpoint());
+        }
+      }
+    }
+    follower.poll();
+
+    List<Event> once = withoutRepeats(follower.events());
+    Fold fold = new Fold(history);
+    history.explaining(() -> once.forEach(event -> fold.accept(event.decode())));
+    assertThat(fold.versions()).isEqualTo(history.versionFiles());
+
+    Follower undisturbed = follow(history, settings);
+    undisturbed.poll();
+    assertThat(once)
+        .extracting(Event::toString)
+        .isEqualTo(undisturbed.events().stream().map(Event::toString).toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aMirrorThatJoinsLateTracksMainThoughExpiryDeletesWhatItHasNotRead(long seed) {
+    Random random = new Random(~seed);
+    RandomHistory history = new RandomHistory(lake, random, true);
+    IntStream.range(0, 10).forEach(commit -> history.commit());
+    Follower follower =
+        follow(history, TailSettings.DEFAULT.withStart(Start.INVENTORY).withResync(true));
+    FileMirror mirror = new FileMirror();
+    for (int commit = 1; commit <= COMMITS; commit++) {
+      history.commit();
+      follower.pollAtMost(1 + random.nextInt(8)).forEach(mirror);
+      if (random.nextInt(3) == 0 || commit == COMMITS) {
+        follower.poll().forEach(mirror);
+        Snapshot main = history.table().table().currentSnapshot();
+        assertThat(mirror.files())
+            .as("after %s", history)
+            .containsExactlyInAnyOrderElementsOf(
+                history.liveFiles(main == null ? null : "" + main.snapshotId()));
+      }
+    }
+    assertThat(follower.events()).extracting(Event::id).doesNotHaveDuplicates();
+  }
+
+  private Follower follow(RandomHistory history, TailSettings settings) {
+    return new Follower(() -> client.load(history.table().id()), settings, false);
+  }
+
+  /** As a consumer deduplicates. A repeat must be the very same event. */
+  private static List<Event> withoutRepeats(List<Event> events) {
+    Map<String, Event> byId = new LinkedHashMap<>();
+    events.forEach(
+        event ->
+            assertThat(byId.computeIfAbsent(event.id(), id -> event))
+                .hasToString(event.toString()));
+    return List.copyOf(byId.values());
+  }
+}
