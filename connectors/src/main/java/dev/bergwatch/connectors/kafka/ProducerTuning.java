@@ -5,11 +5,11 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** The producer's settings: the user's, over defaults that suit these feeds. */
 final class ProducerTuning {
-  private static final int KIB = 1024;
-  private static final int MIB = 1024 * KIB;
+  private static final long KIB = 1024;
+  private static final long MIB = 1024 * KIB;
 
   /** Kafka's default for {@code max.request.size}, and just under a broker's for a message. */
-  private static final int DEFAULT_MAX_REQUEST_BYTES = MIB;
+  private static final long DEFAULT_MAX_REQUEST_BYTES = MIB;
 
   private ProducerTuning() {}
 

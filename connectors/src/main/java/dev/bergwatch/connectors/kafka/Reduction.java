@@ -47,12 +47,13 @@ final class Reduction {
   /** The result exceeds the limit only if nothing but small values is left. */
   static byte[] toFit(byte[] json, long maxBytes) {
     ObjectNode root = parse(json);
-    ObjectNode body = root.get("data") instanceof ObjectNode data ? data : root;
+    String pointer = root.path("data").isObject() ? "/data" : "";
+    ObjectNode body = (ObjectNode) root.at(pointer);
     ObjectNode mark = JSON.createObjectNode().put("original_bytes", json.length);
     ArrayNode emptied = mark.putArray("emptied");
     while (true) {
       body.remove("reduced");
-      Part part = largestIn(body, body == root ? "" : "/data");
+      Part part = largestIn(body, pointer);
       boolean worthIt = part != null && part.bytes() >= MIN_EMPTIED_BYTES;
       if (part != null && worthIt) {
         Part bulk = narrowed(part);

@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.kafka;
 
+import dev.bergwatch.connectors.storage.Failures;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.function.Supplier;
@@ -9,11 +10,15 @@ import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Flink's Kafka committer, except that a transaction which the broker has forgotten is given up.
+ * Flink's Kafka committer, with other consequences when a commit fails. The source reports what may
+ * have been lost whenever it restores a checkpoint older than the transaction timeout, so:
  *
- * <p>A restore commits its checkpoint's transactions again. Brokers forget them after seven days,
- * and Flink would then fail every attempt to restore. The source reports what may have been lost,
- * as it does for any checkpoint older than the transaction timeout.
+ * <ul>
+ *   <li>A transaction of this run that the broker has aborted fails the job, which brings on such a
+ *       restore. Flink would log the loss and carry on.
+ *   <li>A restored transaction that the broker has forgotten, after seven days, is given up. Flink
+ *       would fail every attempt to restore.
+ * </ul>
  */
 final class TransactionCommitter implements Committer<KafkaCommittable> {
   private final Supplier<Committer<KafkaCommittable>> factory;
@@ -33,8 +38,7 @@ final class TransactionCommitter implements Committer<KafkaCommittable> {
     if (committer == null) {
       committer = factory.get();
     }
-    committer.commit(
-        requests.stream().<CommitRequest<KafkaCommittable>>map(Forgiving::new).toList());
+    committer.commit(requests.stream().<CommitRequest<KafkaCommittable>>map(Request::new).toList());
   }
 
   @Override
@@ -44,14 +48,13 @@ final class TransactionCommitter implements Committer<KafkaCommittable> {
     }
   }
 
-  private record Forgiving(CommitRequest<KafkaCommittable> request)
+  private record Request(CommitRequest<KafkaCommittable> request)
       implements CommitRequest<KafkaCommittable> {
 
     @Override
     public void signalFailedWithUnknownReason(Throwable failure) {
-      if (failure instanceof InvalidPidMappingException
-          || failure.getCause() instanceof InvalidPidMappingException) {
-        request.signalFailedWithKnownReason(failure);
+      if (Failures.chain(failure).stream().anyMatch(InvalidPidMappingException.class::isInstance)) {
+        signalFailedWithKnownReason(failure);
       } else {
         request.signalFailedWithUnknownReason(failure);
       }
@@ -59,7 +62,12 @@ final class TransactionCommitter implements Committer<KafkaCommittable> {
 
     @Override
     public void signalFailedWithKnownReason(Throwable failure) {
-      request.signalFailedWithKnownReason(failure);
+      boolean restored = getCommittable().getProducer().isEmpty();
+      if (restored) {
+        request.signalFailedWithKnownReason(failure);
+      } else {
+        request.signalFailedWithUnknownReason(failure);
+      }
     }
 
     @Override

@@ -1,0 +1,16 @@
+package dev.bergwatch.job.cli;
+
+import dev.bergwatch.job.pipeline.LineOutput;
+
+/** A terminal's stdout, as the place where a job without Kafka writes its events. */
+public record TerminalLines(Terminal terminal) implements LineOutput {
+  @Override
+  public void println(byte[] line) {
+    terminal.println(line);
+  }
+
+  @Override
+  public void flush() {
+    terminal.flush();
+  }
+}

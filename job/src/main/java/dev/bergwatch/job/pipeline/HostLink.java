@@ -1,0 +1,62 @@
+package dev.bergwatch.job.pipeline;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * How the operators of an in-process run reach the command that hosts them. Flink serializes
+ * operators even within one process, so they carry an id and look their host up.
+ */
+record HostLink(String id) implements Serializable, AutoCloseable {
+
+  /** On a cluster, where lines go to a task manager's stdout and nobody waits for a catch-up. */
+  static final HostLink NONE = new HostLink("");
+
+  /** One entry for each run under way. */
+  private static final Map<String, Host> HOSTS = new ConcurrentHashMap<>();
+
+  private static final Host CLUSTER = new Host(new SystemOut(), troubles -> {});
+
+  static HostLink open(LineOutput output, Consumer<List<String>> onCaughtUp) {
+    HostLink link = new HostLink(UUID.randomUUID().toString());
+    HOSTS.put(link.id, new Host(output, onCaughtUp));
+    return link;
+  }
+
+  LineOutput output() {
+    return HOSTS.getOrDefault(id, CLUSTER).output();
+  }
+
+  void caughtUp(List<String> troubles) {
+    HOSTS.getOrDefault(id, CLUSTER).onCaughtUp().accept(troubles);
+  }
+
+  @Override
+  public void close() {
+    HOSTS.remove(id);
+  }
+
+  private record Host(LineOutput output, Consumer<List<String>> onCaughtUp) {}
+
+  private static final class SystemOut implements LineOutput {
+    @Override
+    public void println(byte[] line) {
+      // One write, so that the lines of two tasks do not mix.
+      byte[] whole = Arrays.copyOf(line, line.length + 1);
+      whole[line.length] = '\n';
+      System.out.write(whole, 0, whole.length);
+    }
+
+    @Override
+    public void flush() {
+      if (System.out.checkError()) {
+        throw new IllegalStateException("Cannot write to stdout");
+      }
+    }
+  }
+}

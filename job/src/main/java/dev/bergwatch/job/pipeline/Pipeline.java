@@ -1,0 +1,120 @@
+package dev.bergwatch.job.pipeline;
+
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.kafka.Delivery;
+import dev.bergwatch.connectors.kafka.KafkaSettings;
+import dev.bergwatch.connectors.kafka.Topic;
+import dev.bergwatch.connectors.source.MetadataSource;
+import dev.bergwatch.job.alerts.AlertFeed;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.job.footers.FooterFeed;
+import dev.bergwatch.job.lineage.LineageFeed;
+import dev.bergwatch.job.maintenance.MaintenanceFeed;
+import dev.bergwatch.model.event.Event;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.FilterFunction;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * The job: one source, the feeds derived from it, and where each goes.
+ *
+ * <p>The source is chained to the {@code changes} and {@code files} sinks, so a file event is
+ * neither copied nor serialized on its way, and a table's events keep their order. The stateful
+ * operators are the same under every configuration, so saved state restores whatever is switched on
+ * or off. Uids and the maximum parallelism are part of that state: they never change.
+ */
+public final class Pipeline {
+  public static final String NAME = "bergwatch";
+
+  private static final int MAX_PARALLELISM = 128;
+
+  private Pipeline() {}
+
+  /** Adds the job to a cluster's environment, whose own checkpoint settings prevail. */
+  public static void addTo(StreamExecutionEnvironment env, Config config) {
+    addTo(env, config, HostLink.NONE);
+  }
+
+  static void addTo(StreamExecutionEnvironment env, Config config, HostLink host) {
+    configure(env, config);
+
+    DataStream<Event> all =
+        env.fromSource(source(config, host), WatermarkStrategy.noWatermarks(), "metadata")
+            .uid("metadata");
+    DataStream<Event> changes = select(all, "without-files", event -> !event.type().fileLevel());
+    DataStream<Event> footers = FooterFeed.attach(all, config);
+
+    Outputs outputs = new Outputs(config, host);
+    outputs.events(changes, Topic.CHANGES);
+    outputs.events(all, Topic.FILES);
+    outputs.footers(select(footers, "inspections", event -> event.type().fileLevel()));
+    outputs.events(AlertFeed.attach(changes.union(footers), config), Topic.ALERTS);
+    outputs.events(MaintenanceFeed.attach(changes, config), Topic.MAINTENANCE);
+    outputs.lineage(LineageFeed.attach(changes, config));
+  }
+
+  /** The topics that the job writes under this configuration. */
+  public static Set<Topic> topics(Config config) {
+    return Stream.of(Topic.values())
+        .filter(
+            topic ->
+                switch (topic) {
+                  case FILES, CHANGES -> true;
+                  case ALERTS -> AlertFeed.enabled(config);
+                  case MAINTENANCE -> MaintenanceFeed.enabled(config);
+                  case LINEAGE -> LineageFeed.enabled(config);
+                })
+        .collect(Collectors.toCollection(() -> EnumSet.noneOf(Topic.class)));
+  }
+
+  private static MetadataSource source(Config config, HostLink host) {
+    MetadataSource.Builder source =
+        MetadataSource.builder()
+            .watch(config.watch())
+            .currencyTicks(AlertFeed.currencyTables(config), AlertFeed.currencyInterval(config))
+            .onCaughtUp(host::caughtUp);
+    config
+        .catalogs()
+        .forEach((name, given) -> source.catalog(name, new ConfiguredCatalog(name, given)));
+    KafkaSettings kafka = config.kafka();
+    if (kafka != null && kafka.delivery() == Delivery.EXACTLY_ONCE) {
+      source.transactionTimeout(kafka.transactionTimeout());
+    }
+    return source.build();
+  }
+
+  private static void configure(StreamExecutionEnvironment env, Config config) {
+    Configuration options =
+        new Configuration()
+            .set(PipelineOptions.MAX_PARALLELISM, MAX_PARALLELISM)
+            .set(PipelineOptions.AUTO_GENERATE_UIDS, false)
+            .set(PipelineOptions.GENERIC_TYPES, false)
+            .set(PipelineOptions.OBJECT_REUSE, true);
+    if (env.getConfiguration().getOptional(ExecutionOptions.BUFFER_TIMEOUT).isEmpty()) {
+      // Only the feeds' few events cross the network, and someone may be waiting for each.
+      options.set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(10));
+    }
+    env.configure(options);
+    Integer parallelism = config.parallelism();
+    if (parallelism != null) {
+      env.setParallelism(parallelism);
+    }
+    if (!env.getCheckpointConfig().isCheckpointingEnabled()) {
+      env.enableCheckpointing(config.checkpointInterval().toMillis());
+    }
+  }
+
+  private static DataStream<Event> select(
+      DataStream<Event> events, String uid, FilterFunction<Event> wanted) {
+    return events.filter(wanted).name(uid).uid(uid);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.bergwatch.job.chaos;
+
+import dev.bergwatch.connectors.kafka.Delivery;
+import dev.bergwatch.job.chaos.Chaos.Life;
+import dev.bergwatch.job.chaos.Chaos.Trouble;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Twenty tables and twenty kills, for each delivery mode. Run it with {@code .ci/trial chaos}. */
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
+class ChaosTrial {
+  private static final int TABLES = 20;
+  private static final int KILLS = 20;
+
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path folder;
+
+  @Test
+  void exactlyOnce() {
+    run(Delivery.EXACTLY_ONCE);
+  }
+
+  @Test
+  void atLeastOnce() {
+    run(Delivery.AT_LEAST_ONCE);
+  }
+
+  private void run(Delivery delivery) {
+    long seed = Long.getLong("seed", 1);
+    Trouble[] troubles = Trouble.values();
+    List<Life> lives =
+        IntStream.range(0, KILLS)
+            .mapToObj(
+                life -> new Life(life * 3 / KILLS == 1 ? 2 : 1, troubles[life % troubles.length]))
+            .toList();
+    System.out.printf("%s with seed %d; the job's logs are in %s%n", delivery, seed, folder);
+    try (Chaos chaos = new Chaos(folder, delivery, TABLES, seed)) {
+      System.out.println(chaos.survive(lives));
+    }
+  }
+}
