@@ -1,13 +1,112 @@
 package dev.bergwatch.job.maintenance;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.job.cli.CommandFailure;
+import dev.bergwatch.job.cli.JsonList;
+import dev.bergwatch.job.cli.ListOptions;
+import dev.bergwatch.job.cli.TableArgument;
+import dev.bergwatch.job.cli.Terminal;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.MaintenanceRequest;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code bergwatch health}. */
-@Command(name = "health", description = "Say what maintenance a table needs now.")
+@Command(
+    name = "health",
+    description = "Say what maintenance a table needs now.",
+    footer = {
+      "",
+      "Examples:",
+      "  bergwatch health lake.sales.orders --config bergwatch.yaml",
+      "  bergwatch health warehouse/sales/orders --spark-table prod.sales.orders --json"
+    })
 public final class HealthCommand implements Runnable {
+  private final Terminal terminal;
+
+  @Mixin private TableArgument table;
+  @Mixin private ListOptions list;
+
+  @Option(
+      names = "--spark-catalog",
+      paramLabel = "NAME",
+      description = "Spark's name for the catalog, in the statements.")
+  private @Nullable String sparkCatalog;
+
+  @Option(
+      names = "--spark-table",
+      paramLabel = "NAME",
+      description = "Spark's catalog.namespace.table for a table that is given by its path.")
+  private @Nullable String sparkTable;
+
+  public HealthCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
   @Override
   public void run() {
-    throw CommandFailure.usage("This build has no health command yet.", "Use a later build.");
+    int limit = list.limit(list.json() ? 0 : 20);
+    try (TableArgument argument = table) {
+      TableHead head = argument.open();
+      TableHealth health =
+          TableHealth.of(
+              head, argument.config(), spark(head.name(), argument.config().maintenance()));
+      Snapshot snapshot = head.metadata().currentSnapshot();
+      String snapshotId = snapshot == null ? null : Long.toString(snapshot.snapshotId());
+      health.problems().forEach(terminal::warn);
+      if (list.json()) {
+        printJson(head, snapshotId, health, limit);
+      } else {
+        new HealthReport(terminal).print(head.name().key(), snapshotId, health, limit);
+        list.noteTruncation(
+            terminal, Math.min(limit, health.requests().size()), health.requests().size());
+      }
+    }
+  }
+
+  private void printJson(
+      TableHead head, @Nullable String snapshotId, TableHealth health, int limit) {
+    JsonList json = new JsonList(terminal, "health", limit);
+    for (MaintenanceRequest request : health.requests()) {
+      ObjectNode item =
+          EventJson.mapper()
+              .createObjectNode()
+              .put("table_uuid", head.uuid())
+              .put("metadata_file", head.version().ref().location());
+      json.add(item.setAll(EventJson.mapper().<ObjectNode>valueToTree(request)));
+    }
+    json.field("table", head.name().key())
+        .field("snapshot_id", snapshotId)
+        .field("enabled", health.enabled())
+        .field("profile", health.profile())
+        .finish();
+  }
+
+  private SparkSql spark(TableName name, MaintenanceSettings settings) {
+    List<String> parts =
+        new ArrayList<>(sparkTable == null ? name.parts() : List.of(sparkTable.split("\\.", -1)));
+    if (sparkTable != null && (sparkCatalog != null || parts.size() < 2 || parts.contains(""))) {
+      throw CommandFailure.usage(
+          "--spark-table takes catalog.namespace.table, and no --spark-catalog beside it.",
+          "For example: --spark-table prod.sales.orders.");
+    }
+    if (sparkCatalog != null && sparkCatalog.isBlank()) {
+      throw CommandFailure.usage(
+          "--spark-catalog is empty.", "Give the name, or leave the option out.");
+    }
+    String catalog =
+        sparkTable != null
+            ? parts.remove(0)
+            : sparkCatalog != null
+                ? sparkCatalog
+                : settings.sparkCatalogOf(name.key(), name.catalog());
+    return new SparkSql(catalog, parts);
   }
 }

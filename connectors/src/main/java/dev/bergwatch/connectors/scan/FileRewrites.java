@@ -1,0 +1,193 @@
+package dev.bergwatch.connectors.scan;
+
+import dev.bergwatch.connectors.storage.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataTableType;
+import org.apache.iceberg.MetadataTableUtils;
+import org.apache.iceberg.PositionDeletesScanTask;
+import org.apache.iceberg.PositionDeletesTable.PositionDeletesBatchScan;
+import org.apache.iceberg.ScanTask;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.PartitionMap;
+
+/**
+ * Plans the rewrites of data files and position delete files in some slices of a table. Only
+ * manifests whose partition ranges meet the slices are opened.
+ */
+public final class FileRewrites {
+  static final int MANIFEST_READERS = 8;
+
+  /** The most candidate data files that are in memory at once. */
+  private static final int CANDIDATES_HELD = 200_000;
+
+  private final Table table;
+  private final RewriteRules rules;
+  private final Slicer slicer;
+
+  private final int candidatesHeld;
+
+  /**
+   * What the two procedures would do.
+   *
+   * @param deletes leaves out what rewriting the data would change anyway, and what would gain
+   *     nothing
+   */
+  public record Plans(RewritePlan data, RewritePlan deletes) {}
+
+  public FileRewrites(Table table, RewriteRules rules, Slicer slicer) {
+    this(table, rules, slicer, CANDIDATES_HELD);
+  }
+
+  FileRewrites(Table table, RewriteRules rules, Slicer slicer, int candidatesHeld) {
+    this.table = table;
+    this.rules = rules;
+    this.slicer = slicer;
+
+    this.candidatesHeld = candidatesHeld;
+  }
+
+  /**
+   * Plans against the head of {@code main}.
+   *
+   * @param rewritesData false if data files are to stay as they are, whatever their state
+   */
+  public Plans plan(List<Slice> slices, boolean rewritesData, boolean rewritesDeletes) {
+    Plans plans = new Plans(new RewritePlan(slicer), new RewritePlan(slicer));
+    if (slices.isEmpty() || table.currentSnapshot() == null || !(rewritesData || rewritesDeletes)) {
+      return plans;
+    }
+    Pass pass = new Pass(Slice.anyOf(slices), new RewriteHistory(table));
+    try {
+      pass.planData(plans.data(), rewritesData);
+      if (rewritesDeletes) {
+        pass.planDeletes(plans.deletes());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      pass.pool.shutdownNow();
+    }
+    return plans;
+  }
+
+  /** One planning, in which the deletes' plan builds on what the data's plan saw. */
+  private final class Pass {
+    // Its own: one table's storage may hang, and must not take the threads of the others.
+    private final ExecutorService pool = Threads.pool("plan", MANIFEST_READERS);
+    private final Expression filter;
+    private final RewriteHistory history;
+    private final Set<String> deletesInForce = new HashSet<>();
+    private final Set<String> deletesOfRewrittenData = new HashSet<>();
+
+    Pass(Expression filter, RewriteHistory history) {
+      this.filter = filter;
+      this.history = history;
+    }
+
+    void planData(RewritePlan plan, boolean rewritesData) throws IOException {
+      DataPacker packer = new DataPacker(table, rules);
+      CandidatePages pages = new CandidatePages(table.spec(), candidatesHeld);
+      Consumer<List<FileScanTask>> pack =
+          partition -> {
+            for (List<FileScanTask> group : packer.groups(partition)) {
+              packer.describe(
+                  group, history, plan.workOf(group.stream().map(FileScanTask::file).toList()));
+              group.forEach(task -> addPositionDeletes(task, deletesOfRewrittenData));
+            }
+          };
+      do {
+        try (CloseableIterable<FileScanTask> tasks =
+            table.newScan().filter(filter).ignoreResiduals().planWith(pool).planFiles()) {
+          for (FileScanTask task : tasks) {
+            addPositionDeletes(task, deletesInForce);
+            if (rewritesData && packer.isCandidate(task)) {
+              pages.offer(task);
+            }
+          }
+        }
+      } while (pages.finishPass(pack));
+    }
+
+    void planDeletes(RewritePlan plan) throws IOException {
+      if (table.currentSnapshot().deleteManifests(table.io()).isEmpty()) {
+        return;
+      }
+      boolean vectors = TableUtil.formatVersion(table) >= 3;
+      DeletePacker packer = new DeletePacker(table, rules, vectors);
+      Set<Work> overtaken = new HashSet<>();
+      Set<Work> convertible = new HashSet<>();
+      List<List<PositionDeletesScanTask>> groups = new ArrayList<>();
+      positionDeletes()
+          .values()
+          .forEach(partition -> packer.groups(partition).forEach(groups::add));
+      // A group of an older spec goes first, so that no work is merged after it was marked.
+      groups.sort(
+          Comparator.comparing(
+              group ->
+                  slicer
+                      .of(group.get(0).file().specId(), group.get(0).file().partition())
+                      .isPresent()));
+      for (List<PositionDeletesScanTask> group : groups) {
+        List<DeleteFile> files = group.stream().map(PositionDeletesScanTask::file).toList();
+        Work work = plan.workOf(files);
+        packer.describe(group, deletesInForce, history, work);
+        if (files.stream().anyMatch(file -> deletesOfRewrittenData.contains(file.location()))) {
+          overtaken.add(work);
+        }
+        if (!files.stream().allMatch(ContentFileUtil::isDV)) {
+          convertible.add(work);
+        }
+      }
+      // From format version 3 on, the procedure only turns delete files into deletion vectors.
+      plan.discardIf(
+          work ->
+              overtaken.contains(work)
+                  || (vectors ? !convertible.contains(work) : work.outputs() >= work.inputs()));
+    }
+
+    private PartitionMap<List<PositionDeletesScanTask>> positionDeletes() throws IOException {
+      Table deletes =
+          MetadataTableUtils.createMetadataTableInstance(table, MetadataTableType.POSITION_DELETES);
+      PartitionMap<List<PositionDeletesScanTask>> byPartition = PartitionMap.create(table.specs());
+      // The bounds of the path column tell which delete files concern a single data file.
+      try (CloseableIterable<ScanTask> tasks =
+          ((PositionDeletesBatchScan) deletes.newBatchScan())
+              .baseTableFilter(filter)
+              .ignoreResiduals()
+              .includeColumnStats()
+              .planWith(pool)
+              .planFiles()) {
+        for (ScanTask scanned : tasks) {
+          PositionDeletesScanTask task = (PositionDeletesScanTask) scanned;
+          byPartition
+              .computeIfAbsent(task.file().specId(), task.file().partition(), ArrayList::new)
+              .add(task);
+        }
+      }
+      return byPartition;
+    }
+
+    private static void addPositionDeletes(FileScanTask task, Set<String> locations) {
+      for (DeleteFile delete : task.deletes()) {
+        if (delete.content() == FileContent.POSITION_DELETES) {
+          locations.add(delete.location());
+        }
+      }
+    }
+  }
+}

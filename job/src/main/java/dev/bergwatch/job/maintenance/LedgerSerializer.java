@@ -1,0 +1,87 @@
+package dev.bergwatch.job.maintenance;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.core.memory.DataOutputView;
+
+/**
+ * Gives Flink the {@link LedgerFormat}. Checkpoints name its snapshot class, which must not move.
+ */
+final class LedgerSerializer extends TypeSerializerSingleton<Ledger> {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public boolean isImmutableType() {
+    return false;
+  }
+
+  @Override
+  public Ledger createInstance() {
+    return new Ledger();
+  }
+
+  @Override
+  public Ledger copy(Ledger from) {
+    try {
+      DataOutputSerializer bytes = new DataOutputSerializer(512);
+      serialize(from, bytes);
+      return deserialize(new DataInputDeserializer(bytes.wrapAsByteBuffer()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public Ledger copy(Ledger from, Ledger reuse) {
+    return copy(from);
+  }
+
+  @Override
+  public void copy(DataInputView source, DataOutputView target) throws IOException {
+    serialize(deserialize(source), target);
+  }
+
+  @Override
+  public int getLength() {
+    return -1;
+  }
+
+  @Override
+  public void serialize(Ledger ledger, DataOutputView target) throws IOException {
+    byte[] bytes = LedgerFormat.write(ledger);
+    target.writeByte(LedgerFormat.VERSION);
+    target.writeInt(bytes.length);
+    target.write(bytes);
+  }
+
+  @Override
+  public Ledger deserialize(DataInputView source) throws IOException {
+    int version = source.readUnsignedByte();
+    byte[] bytes = new byte[source.readInt()];
+    source.readFully(bytes);
+    return LedgerFormat.read(version, bytes);
+  }
+
+  @Override
+  public Ledger deserialize(Ledger reuse, DataInputView source) throws IOException {
+    return deserialize(source);
+  }
+
+  @Override
+  public TypeSerializerSnapshot<Ledger> snapshotConfiguration() {
+    return new Stored();
+  }
+
+  /** Each value carries its own version, so every release is compatible as it is. */
+  public static final class Stored extends SimpleTypeSerializerSnapshot<Ledger> {
+    public Stored() {
+      super(LedgerSerializer::new);
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package dev.bergwatch.job.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs {@link Triggers} on keyed state. It is an operator and not a function because it visits
+ * every table after a restore, and has one clock for all of them, by which it limits the rate.
+ */
+final class MaintenanceOperator extends AbstractStreamOperator<Event>
+    implements OneInputStreamOperator<Event, Event> {
+  private static final long serialVersionUID = 1L;
+  private static final String STATE = "ledger";
+
+  private static final long TICK_MS = 100;
+
+  private static final long MAX_DRAIN_MS = 60_000;
+
+  private final MaintenanceSettings settings;
+  private final Watch watch;
+  private final List<ConfiguredCatalog> catalogs;
+
+  private transient @Nullable LiveTables tables;
+  private transient @Nullable Triggers triggers;
+
+  private transient volatile int tablesDue;
+
+  MaintenanceOperator(MaintenanceSettings settings, Watch watch, List<ConfiguredCatalog> catalogs) {
+    this.settings = settings;
+    this.watch = watch;
+    this.catalogs = catalogs;
+  }
+
+  @Override
+  public void open() throws Exception {
+
+    MetricGroup metrics = getMetricGroup().addGroup("bergwatch");
+    Counter requested = metrics.counter("maintenanceRequested");
+    Counter resolved = metrics.counter("maintenanceResolved");
+    MaintenanceSettings.Limits limits = settings.limits();
+    // Twice the threads, because a check that timed out may be stuck where no interrupt reaches.
+    tables =
+        new LiveTables(
+            catalogs,
+            new Examiner(settings, watch.tail().masking()),
+            Threads.pool("maintenance", 2 * limits.concurrentChecks()));
+    Triggers opened =
+        new Triggers(
+            settings,
+            watch,
+            getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks(),
+            new KeyedLedgers(
+                getPartitionedState(new ValueStateDescriptor<>(STATE, new LedgerSerializer()))),
+            tables,
+            event -> {
+              (event.type() == EventType.MAINTENANCE_REQUESTED ? requested : resolved).inc();
+              output.collect(new StreamRecord<>(event));
+            });
+    triggers = opened;
+    metrics.gauge("maintenanceChecks", opened::checks);
+    metrics.gauge("maintenanceCheckFailures", opened::failures);
+    metrics.gauge("maintenanceTablesDue", () -> tablesDue);
+
+    List<String> restored;
+    try (Stream<String> keys =
+        this.<String>getKeyedStateBackend().getKeys(STATE, VoidNamespace.INSTANCE)) {
+      restored = keys.toList();
+    }
+    restored.forEach(tableId -> opened.restore(tableId, now()));
+    tickLater();
+  }
+
+  @Override
+  public void processElement(StreamRecord<Event> element) {
+    requireNonNull(triggers).accept(element.getValue(), now());
+  }
+
+  /**
+   * The end of {@code run --once}: what is due is finished, and the rest waits for the next run.
+   */
+  @Override
+  public void finish() {
+    long startMs = now();
+    requireNonNull(triggers).hurry(startMs);
+    while (triggers.busy(startMs)
+        && now() < startMs + MAX_DRAIN_MS
+        && !Thread.currentThread().isInterrupted()) {
+      tick();
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    if (tables != null) {
+      tables.close();
+    }
+    super.close();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+  private void tickLater() {
+    getProcessingTimeService()
+        .registerTimer(
+            now() + TICK_MS,
+            time -> {
+              tick();
+              tickLater();
+            });
+  }
+
+  private void tick() {
+    requireNonNull(triggers).tick(now());
+    tablesDue = triggers.tablesDue(now());
+  }
+
+  private long now() {
+    return getProcessingTimeService().getCurrentProcessingTime();
+  }
+
+  private final class KeyedLedgers implements Ledgers {
+    private final ValueState<Ledger> state;
+
+    KeyedLedgers(ValueState<Ledger> state) {
+      this.state = state;
+    }
+
+    @Override
+    public @Nullable Ledger get(String tableId) {
+      setCurrentKey(tableId);
+      try {
+        return state.value();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public void put(String tableId, Ledger ledger) {
+      setCurrentKey(tableId);
+      try {
+        state.update(ledger);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public void remove(String tableId) {
+      setCurrentKey(tableId);
+      state.clear();
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.bergwatch.job.maintenance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.tail.Cursor;
+import dev.bergwatch.connectors.tail.EventSink;
+import dev.bergwatch.connectors.tail.Origin;
+import dev.bergwatch.connectors.tail.Tail;
+import dev.bergwatch.connectors.testing.EventSchemas;
+import dev.bergwatch.connectors.testing.Lake;
+import dev.bergwatch.connectors.testing.TestTable;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.job.config.Values;
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventData;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.MaintenanceRequest;
+import dev.bergwatch.model.event.MaintenanceResolution;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** {@link Triggers} behind the real tail of a real catalog, with a clock that the test moves. */
+final class Rig implements AutoCloseable {
+  final List<Runnable> heldChecks = new ArrayList<>();
+  final Map<String, Ledger> stored = new HashMap<>();
+  boolean holdChecks;
+  long nowMs = System.currentTimeMillis();
+  Triggers triggers;
+
+  private final ConfiguredCatalog catalog;
+  private final CatalogClient client;
+  private final Map<String, Cursor> cursors = new HashMap<>();
+  private final List<Event> emitted = new ArrayList<>();
+  private final Set<String> ids = new HashSet<>();
+  private Config config;
+  private LiveTables tables;
+
+  Rig(Lake lake, String yaml) {
+    this.catalog = new ConfiguredCatalog(Lake.NAME, lake.properties());
+    this.client = CatalogClient.open(Lake.NAME, catalog);
+    restart(yaml);
+  }
+
+  /** As after a restore from a checkpoint that was taken now. */
+  void restart(String yaml) {
+    if (tables != null) {
+      tables.close();
+    }
+    config = Config.parse(yaml);
+    tables =
+        new LiveTables(
+            List.of(catalog),
+            new Examiner(config.maintenance(), config.masking()),
+            new SameThread());
+    triggers =
+        new Triggers(config.maintenance(), config.watch(), 1, new Stored(), tables, this::emit);
+    List.copyOf(stored.keySet()).forEach(tableId -> triggers.restore(tableId, nowMs));
+  }
+
+  /** Delivers the table's new events, as if their commits had been made just now. */
+  Rig follow(TestTable table) {
+    return follow(table, nowMs);
+  }
+
+  Rig follow(TestTable table, long committedMs) {
+    TableHead head = client.load(table.id());
+    String id = table.uuid();
+    cursors.putIfAbsent(id, Cursor.before(id, head.name(), id, Origin.REPLAY));
+    Tail tail =
+        new Tail(config.watch().tail().withRewindAfter(Duration.ZERO), InstantSource.system());
+    EventSink sink =
+        (event, after) -> {
+          cursors.put(id, after);
+          if (event != null && Nominator.reads(event.type())) {
+            ChangeEvent change = event.decode();
+            // These two say which version the catalog has served, so their times must stay true.
+            boolean versioned =
+                event.type() == EventType.VERSION_COMPLETED
+                    || event.type() == EventType.PROPERTY_CHANGED;
+            triggers.accept(
+                versioned
+                    ? event
+                    : new EventScope(
+                            id,
+                            Lake.NAME,
+                            change.subject(),
+                            id,
+                            change.metadataFile(),
+                            committedMs,
+                            event.id())
+                        .event(event.type(), change.data()),
+                nowMs);
+          }
+        };
+    Tail.Outcome outcome;
+    do {
+      outcome = tail.advance(head, cursors.get(id), sink);
+    } while (outcome != Tail.Outcome.CAUGHT_UP);
+    return this;
+  }
+
+  /** Delivers an event that the source makes, and not the tail. */
+  Rig tell(TestTable table, EventType type, EventData data) {
+    String id = table.uuid();
+    triggers.accept(
+        new EventScope(id, Lake.NAME, table.id().toString(), id, table.metadataFile(), nowMs, "")
+            .event(type, data),
+        nowMs);
+    return this;
+  }
+
+  /** Lets time pass, and returns the data of the events emitted since the last call. */
+  List<EventData> after(String duration) {
+    nowMs += Values.duration(duration).toMillis();
+    triggers.tick(nowMs);
+    triggers.tick(nowMs);
+    List<EventData> data = emitted.stream().map(event -> event.decode().data()).toList();
+    emitted.clear();
+    return data;
+  }
+
+  /** As {@link #after}, with each event in a few words. */
+  List<String> wordsAfter(String duration) {
+    return after(duration).stream().map(Rig::words).toList();
+  }
+
+  MaintenanceRequest requestAfter(String duration) {
+    List<EventData> events = after(duration);
+    assertThat(events).singleElement().isInstanceOf(MaintenanceRequest.class);
+    return (MaintenanceRequest) events.get(0);
+  }
+
+  private static String words(EventData data) {
+    if (data instanceof MaintenanceRequest request) {
+      return "%s %s of %d #%d"
+          .formatted(
+              request.action().procedure(),
+              request.partition(),
+              request.files(),
+              request.attempt());
+    }
+    MaintenanceResolution resolution = (MaintenanceResolution) data;
+    return "%s %s %s"
+        .formatted(resolution.action().procedure(), resolution.partition(), resolution.reason());
+  }
+
+  private void emit(Event event) {
+    assertThat(ids.add(event.id())).as("the id of %s is new", event).isTrue();
+    emitted.add(EventSchemas.check(event));
+  }
+
+  @Override
+  public void close() {
+    tables.close();
+    client.close();
+  }
+
+  /** Keeps copies only, as RocksDB does, so a change that is not put back is lost. */
+  private final class Stored implements Ledgers {
+    private final LedgerSerializer serializer = new LedgerSerializer();
+
+    @Override
+    public Ledger get(String tableId) {
+      return stored.containsKey(tableId) ? serializer.copy(stored.get(tableId)) : null;
+    }
+
+    @Override
+    public void put(String tableId, Ledger ledger) {
+      stored.put(tableId, ledger);
+    }
+
+    @Override
+    public void remove(String tableId) {
+      stored.remove(tableId);
+    }
+  }
+
+  private final class SameThread extends ThreadPoolExecutor {
+    SameThread() {
+      super(0, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+    }
+
+    @Override
+    public void execute(Runnable check) {
+      if (holdChecks) {
+        heldChecks.add(check);
+      } else {
+        check.run();
+      }
+    }
+  }
+}
