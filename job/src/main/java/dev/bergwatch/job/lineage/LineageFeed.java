@@ -1,9 +1,10 @@
 package dev.bergwatch.job.lineage;
 
+import dev.bergwatch.connectors.http.Endpoint;
 import dev.bergwatch.connectors.kafka.KeyedJson;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** The lineage feed, as the pipeline sees it. */
@@ -12,13 +13,26 @@ public final class LineageFeed {
 
   /** Whether the feed needs its topic. */
   public static boolean enabled(Config config) {
-    return false;
+    return config.lineage().enabled();
   }
 
   /** From table events and internal signals to OpenLineage events. */
   public static DataStream<KeyedJson> attach(DataStream<Event> events, Config config) {
-    return events
-        .flatMap((event, out) -> {}, TypeInformation.of(KeyedJson.class))
-        .uid("no-lineage");
+    Endpoint http = config.lineage().http().orElse(null);
+    boolean reporting = enabled(config) && (config.kafka() != null || http != null);
+    DataStream<KeyedJson> lineage =
+        events
+            .filter(event -> TableLineage.concerns(event.type()))
+            .name("Events for lineage")
+            .uid("lineage-input")
+            .keyBy(Event::tableId, Types.STRING)
+            .process(new LineageOperator(Catalogs.of(config), reporting))
+            .name("Lineage")
+            .uid("lineage-tables");
+    lineage
+        .transform("Lineage over HTTP", Types.VOID, new HttpOperator(http))
+        .uid("lineage-http")
+        .forceNonParallel();
+    return lineage;
   }
 }

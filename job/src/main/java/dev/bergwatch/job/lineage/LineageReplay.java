@@ -3,10 +3,18 @@ package dev.bergwatch.job.lineage;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code replay --format openlineage} prints. */
 public final class LineageReplay {
-  private LineageReplay() {}
+  private final TableLineage lineage;
+  private final Consumer<byte[]> out;
+  private @Nullable TableShape shape;
+
+  private LineageReplay(Config config, Consumer<byte[]> out) {
+    this.lineage = new TableLineage(Catalogs.of(config), true);
+    this.out = out;
+  }
 
   /**
    * Derives the feed from one table's history.
@@ -15,6 +23,12 @@ public final class LineageReplay {
    * @param out takes one JSON line at a time
    */
   public static void run(Config config, Consumer<Consumer<Event>> history, Consumer<byte[]> out) {
-    throw new UnsupportedOperationException("This build has no replay --format openlineage yet.");
+    history.accept(new LineageReplay(config, out)::accept);
+  }
+
+  private void accept(Event event) {
+    if (TableLineage.concerns(event.type())) {
+      shape = lineage.accept(shape, event, run -> out.accept(run.json()));
+    }
   }
 }

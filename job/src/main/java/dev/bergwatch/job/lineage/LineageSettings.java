@@ -1,11 +1,50 @@
 package dev.bergwatch.job.lineage;
 
+import dev.bergwatch.connectors.http.Endpoint;
 import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.http.EndpointSection;
 import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code lineage} section of the configuration. */
-public record LineageSettings() implements Serializable {
+public final class LineageSettings implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final boolean enabled;
+  private final String namespace;
+  private final @Nullable Endpoint http;
+  private final Map<String, Naming> naming = new HashMap<>();
+
+  private LineageSettings(Section section) {
+    enabled = section.flag("enabled", true);
+    namespace = section.parsed("namespace", Naming::notBlank, "bergwatch");
+    Section endpoint = section.section("http");
+    http = endpoint.present() ? EndpointSection.read("lineage", endpoint) : null;
+    Section catalogs = section.section("catalogs");
+    catalogs.keys().forEach(catalog -> naming.put(catalog, Naming.read(catalogs.section(catalog))));
+  }
+
   public static LineageSettings read(Section section) {
-    return new LineageSettings();
+    return new LineageSettings(section);
+  }
+
+  boolean enabled() {
+    return enabled;
+  }
+
+  /** The namespace of jobs. */
+  String namespace() {
+    return namespace;
+  }
+
+  Optional<Endpoint> http() {
+    return Optional.ofNullable(http);
+  }
+
+  Naming namingOf(String catalog) {
+    return naming.getOrDefault(catalog, Naming.LIKE_SPARK);
   }
 }

@@ -1,4 +1,46 @@
 package dev.bergwatch.model.event;
 
-/** A rule fired, or a standing condition ended. */
-public record Alert(String rule, String severity, String message) implements EventData {}
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule fired, or a standing condition ended.
+ *
+ * @param alertId shared by an alert, its repeats and its resolution
+ * @param item what within the table it is about, such as a property's key
+ * @param standing true for a condition that lasts until an {@code alert.resolved} ends it
+ * @param causeId the event that gave rise to this one; null when the cause is the passing of time
+ * @param count how many occurrences this event stands for; the other fields describe the last
+ * @param historical true when the cause was committed before the table was first watched
+ */
+public record Alert(
+    String rule,
+    String severity,
+    String message,
+    String alertId,
+    @Nullable String item,
+    boolean standing,
+    @Nullable String causeId,
+    @Nullable String causeType,
+    @JsonProperty("old") @Nullable String before,
+    @JsonProperty("new") @Nullable String after,
+    int count,
+    boolean historical)
+    implements EventData {
+
+  public Alert withCount(int occurrences) {
+    return new Alert(
+        rule,
+        severity,
+        message,
+        alertId,
+        item,
+        standing,
+        causeId,
+        causeType,
+        before,
+        after,
+        occurrences,
+        historical);
+  }
+}

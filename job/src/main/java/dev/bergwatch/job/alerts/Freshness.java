@@ -1,0 +1,26 @@
+package dev.bergwatch.job.alerts;
+
+import dev.bergwatch.job.config.Values;
+import dev.bergwatch.model.event.EventJson;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Data must reach {@code main} at least this often. */
+record Freshness(Rule rule, Duration within) implements Serializable {
+
+  /** Judges a table that is known to have had no data between the two times. */
+  Optional<Finding> violation(long quietSinceMs, long asOfMs) {
+    if (asOfMs - quietSinceMs <= within.toMillis()) {
+      return Optional.empty();
+    }
+    String since = EventJson.time(quietSinceMs);
+    String limit = Values.text(within);
+    return Optional.of(
+        new Finding(
+            null,
+            "No data has reached main for more than %s, since %s".formatted(limit, since),
+            null,
+            since));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.bergwatch.job.alerts;
+
+import dev.bergwatch.connectors.http.Endpoint;
+import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.http.EndpointSection;
+import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.ChangeEvent;
+import java.io.Serializable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * An HTTP receiver of alerts.
+ *
+ * @param severities those it receives
+ */
+record Webhook(Endpoint endpoint, WebhookFormat format, List<Severity> severities, Tables tables)
+    implements Serializable {
+
+  static List<Webhook> readAll(List<Section> sections) {
+    Set<String> names = new HashSet<>();
+    return sections.stream()
+        .map(
+            section ->
+                new Webhook(
+                    EndpointSection.read(RuleSections.name(section, names), section),
+                    section.choice("format", WebhookFormat.JSON),
+                    section.list(
+                        "severities",
+                        text -> Values.choice(text, Severity.class),
+                        List.of(Severity.values())),
+                    RuleSections.tables(section)))
+        .toList();
+  }
+
+  boolean wants(ChangeEvent event) {
+    Alert alert = event.data(Alert.class);
+    boolean concerned =
+        event.subject().equals(CatalogTrouble.WHOLE_CATALOG)
+            ? tables.reachInto(event.catalog())
+            : tables.contains(event.table());
+    return concerned && !alert.historical() && severities.contains(Severity.of(alert));
+  }
+}
