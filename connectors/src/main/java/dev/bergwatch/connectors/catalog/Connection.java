@@ -41,7 +41,7 @@ final class Connection {
   Poller get() {
     CompletableFuture<Poller> mine = new CompletableFuture<>();
     CompletableFuture<Poller> shared = currentOr(mine);
-    if (shared.equals(mine)) {
+    if (shared == mine) {
       try {
         mine.complete(
             loader instanceof ConfiguredCatalog ours

@@ -7,7 +7,8 @@ import java.util.Optional;
 /** Knows which jar a class that failed to load would have come from. */
 final class MissingJars {
   private static final String WHERE =
-      " to the class path (lib/ of the tarball, or usrlib/ on a cluster)";
+      " to plugins/ (or the folder that BERGWATCH_PLUGINS names), or to usrlib/ on a cluster;"
+          + " see docs/catalogs.md";
 
   /** A fragment of an error's text, and the jars that cure it. The first match wins. */
   private static final List<Map.Entry<String, String>> JARS =
@@ -23,7 +24,8 @@ final class MissingJars {
           Map.entry("iceberg.gcp", "org.apache.iceberg:iceberg-gcp and iceberg-gcp-bundle"),
           Map.entry("com.google.cloud", "org.apache.iceberg:iceberg-gcp-bundle"),
           Map.entry("scheme \"gs\"", "org.apache.iceberg:iceberg-gcp and iceberg-gcp-bundle"),
-          Map.entry("azure", "org.apache.iceberg:iceberg-azure and iceberg-azure-bundle"),
+          Map.entry("thrift", "org.apache.thrift:libthrift, for the Hive metastore client"),
+          Map.entry("azure", "org.apache.iceberg:iceberg-azure and the Azure SDK"),
           Map.entry("fs.s3a", "org.apache.hadoop:hadoop-aws"),
           Map.entry("No suitable driver", "the database's JDBC driver"));
 

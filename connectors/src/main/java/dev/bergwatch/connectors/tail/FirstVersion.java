@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
 import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.model.digest.Ancestry;
 import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
 
 /** Chooses a table's baseline. */
 final class FirstVersion {
@@ -16,7 +18,12 @@ final class FirstVersion {
     Origin origin = requireNonNull(cursor.origin());
     Start start = settings.start();
     if (origin.created()) {
-      return oldestOf(head, MetadataLog.of(head), true, cursor, settings);
+      Cursor first = oldestOf(head, MetadataLog.of(head), true, cursor, settings);
+      // Read from its very beginning, a table's file events are its inventory.
+      boolean late = requireNonNull(first.passage()).lostVersions() > 0;
+      return late && start.mode() == Start.Mode.INVENTORY
+          ? first.with(Cursor.InventoryDue.NOW)
+          : first;
     }
     return switch (start.mode()) {
       case LATEST -> headAtDiscovery(head, origin, cursor, settings);
@@ -60,17 +67,25 @@ final class FirstVersion {
     while (true) {
       try {
         TableVersion oldest = versions.next();
+        int atLeast = log.rooted() && !followsUnseenCommits(oldest.metadata()) ? 0 : 1;
         return begin(
             cursor,
             oldest,
             Passage.Kind.FULL_BASELINE,
-            promised ? Math.max(lost, log.rooted() ? 0 : 1) : 0,
+            promised ? Math.max(lost, atLeast) : 0,
             settings);
       } catch (LostFileException e) {
         // The last one is the head, which is in hand.
         lost++;
       }
     }
+  }
+
+  /** A version with an empty log looks like the first, but its snapshots may tell otherwise. */
+  private static boolean followsUnseenCommits(TableMetadata version) {
+    return version.snapshots().stream()
+        .map(Ancestry::parentOf)
+        .anyMatch(parent -> parent != Ancestry.NO_PARENT && version.snapshot(parent) == null);
   }
 
   private static Cursor begin(

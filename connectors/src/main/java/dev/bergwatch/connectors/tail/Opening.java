@@ -39,7 +39,9 @@ final class Opening {
       changes.add(
           baseline(requireNonNull(cursor.origin()), passage.target(), plan, metadata, masking));
     }
-    gap(passage, plan).ifPresent(gap -> changes.add(new Change(EventType.GAP_DETECTED, "", gap)));
+    boolean keepsNoLog = metadata != null && metadata.previousFiles().isEmpty();
+    gap(passage, plan, keepsNoLog)
+        .ifPresent(gap -> changes.add(new Change(EventType.GAP_DETECTED, "", gap)));
     if (before != null) {
       changes.addAll(
           DefinitionDiff.between(
@@ -48,7 +50,7 @@ final class Opening {
     return changes;
   }
 
-  private static Optional<Gap> gap(Passage passage, SnapshotPlan plan) {
+  private static Optional<Gap> gap(Passage passage, SnapshotPlan plan, boolean keepsNoLog) {
     String lost =
         passage.lostVersions() > 1
             ? "At least " + passage.lostVersions() + " versions"
@@ -56,14 +58,16 @@ final class Opening {
     String merged = " The net change is reported; a change that was undone cannot be seen.";
     return Optional.ofNullable(
         switch (passage.kind()) {
-          case NEXT, RESYNC -> null;
+          case NEXT, RESYNC, CUT_SHORT -> null;
           case BASELINE, FULL_BASELINE ->
               passage.lostVersions() == 0
                   ? null
-                  : Gap.of(
+                  : new Gap(
                       Gap.Reason.METADATA_MISSING,
+                      null,
                       lost
-                          + " from the starting point on can no longer be read, so the baseline is later.");
+                          + " from the starting point on can no longer be read, so the baseline is later.",
+                      keepsNoLog);
           case AFTER_MISSING ->
               Gap.of(
                   Gap.Reason.METADATA_MISSING,

@@ -40,7 +40,9 @@ public record Passage(
     UNLOGGED,
     REWRITTEN,
     /** No new version, only an inventory. */
-    RESYNC
+    RESYNC,
+    /** The target's file was lost midway. The target is as much of it as was reported. */
+    CUT_SHORT
   }
 
   static Passage to(
@@ -61,8 +63,12 @@ public record Passage(
   boolean coalesced() {
     return switch (kind) {
       case BASELINE, FULL_BASELINE, NEXT, RESYNC -> false;
-      case AFTER_MISSING, AFTER_UNREADABLE, UNLOGGED, REWRITTEN -> true;
+      case AFTER_MISSING, AFTER_UNREADABLE, UNLOGGED, REWRITTEN, CUT_SHORT -> true;
     };
+  }
+
+  Passage cutShortAt(Digest reported) {
+    return new Passage(Kind.CUT_SHORT, reported, 0, List.of(), List.of(), false, position);
   }
 
   Passage at(Position other) {

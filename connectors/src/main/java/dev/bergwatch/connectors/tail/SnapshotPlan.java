@@ -40,6 +40,11 @@ final class SnapshotPlan {
     if (passage.kind() != Passage.Kind.BASELINE) {
       List<Long> line = new ArrayList<>(lineOf(SnapshotRef.MAIN_BRANCH));
       line.removeIf(id -> !after.snapshots().contains(id) || known.marked(id, Ancestry.PUBLISHED));
+      Long oldMain = before == null ? null : before.mainSnapshotId();
+      if (oldMain != null && passage.kind() != Passage.Kind.NEXT) {
+        // A rewind can bring back snapshots whose marks expired with them.
+        line.removeIf(after.snapshots().union(known).lineOf(oldMain)::contains);
+      }
       Collections.reverse(line);
       reachingMain.addAll(line);
     }
@@ -64,6 +69,10 @@ final class SnapshotPlan {
 
   boolean isNew(long id) {
     return fresh.contains(id);
+  }
+
+  boolean isAnnounced(long id) {
+    return isNew(id) || known.marked(id, Ancestry.ANNOUNCED);
   }
 
   boolean reachesMain(long id) {
@@ -146,6 +155,7 @@ final class SnapshotPlan {
     return snapshots
         .withMarksOf(known)
         .marking(published, Ancestry.PUBLISHED)
+        .marking(announced, Ancestry.ANNOUNCED)
         .marking(
             announced.stream()
                 .filter(reportedInFull)

@@ -116,7 +116,7 @@ final class SnapshotReporter {
         && progress.enter(item, Stage.PARTITIONS)) {
       // Where file events were sent, the totals are only their sum: nothing is lost but
       // convenience.
-      orGap(this::partitions, settings.files() == FileDetail.TOTALS);
+      orGap(this::partitions, settings.files() == FileDetail.TOTALS || !plan.isAnnounced(id));
     }
     progress.enter(item, Stage.SNAPSHOT_PUBLISHED);
     boolean whole = complete() && settings.files() != FileDetail.NONE;

@@ -67,6 +67,9 @@ final class VersionReporter {
       progress.arrive(null, after);
       return progress.cursor();
     }
+    if (progress.passage().kind() == Passage.Kind.CUT_SHORT) {
+      return complete(after);
+    }
     if (progress.enter(0, Stage.DEFINITION)) {
       TableMetadata metadata = version == null ? null : version.metadata();
       emit(Opening.of(progress.cursor(), progress.passage(), plan, metadata, settings.masking()));
@@ -93,14 +96,16 @@ final class VersionReporter {
                   SnapshotDiff.statistics(before, after).stream())
               .toList());
     }
+    return complete(after.withSnapshots(plan.marked(this::reportedInFull)));
+  }
+
+  private Cursor complete(Digest reached) {
     VersionCompleted completed =
         new VersionCompleted(
             before == null ? null : before.version().location(),
-            EventJson.snapshotId(after.mainSnapshotId()),
+            EventJson.snapshotId(reached.mainSnapshotId()),
             progress.passage().coalesced());
-    progress.arrive(
-        scope.event(EventType.VERSION_COMPLETED, completed),
-        after.withSnapshots(plan.marked(this::reportedInFull)));
+    progress.arrive(scope.event(EventType.VERSION_COMPLETED, completed), reached);
     return progress.cursor();
   }
 
@@ -176,8 +181,9 @@ final class VersionReporter {
         Gap.of(
             Gap.Reason.METADATA_MISSING,
             "This version became unreadable before all of it was reported. What the next version still has of it is reported there.");
-    progress.arrive(scope.event(EventType.GAP_DETECTED, gap, "cut short"), reached);
-    return progress.cursor();
+    progress.update(progress.cursor().with(progress.passage().cutShortAt(reached)));
+    progress.finish(scope.event(EventType.GAP_DETECTED, gap, "cut short"));
+    return complete(reached);
   }
 
   private void prefetch(List<Long> items, int current) {

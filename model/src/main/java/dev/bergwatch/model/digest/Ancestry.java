@@ -27,6 +27,9 @@ public final class Ancestry {
   /** Mark: its files were reported in full, relative to its parent. */
   public static final byte REPORTED = 2;
 
+  /** Mark: it was announced, with its files or a gap. Those of a plain baseline never were. */
+  public static final byte ANNOUNCED = 4;
+
   private final long[] sortedIds;
   private final long[] parents;
   private final byte[] marks;
