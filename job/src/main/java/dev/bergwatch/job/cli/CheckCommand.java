@@ -10,11 +10,13 @@ import dev.bergwatch.job.cli.Terminal.Style;
 import dev.bergwatch.job.cli.Verdict.Status;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -99,7 +101,7 @@ final class CheckCommand implements Callable<Integer> {
       report(
           Verdict.ok(
               "kafka", kafka.bootstrapServers(), "reached; " + Text.count(brokers, "broker")));
-      List<Topic> needed = List.of(Topic.values());
+      Set<Topic> needed = Pipeline.topics(config);
       List<String> missing = cluster.missingTopics(needed);
       needed.forEach(
           topic -> {

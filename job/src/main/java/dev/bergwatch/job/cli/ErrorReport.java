@@ -70,15 +70,12 @@ final class ErrorReport {
   }
 
   private int print(CommandFailure failure) {
-    String message = String.valueOf(failure.getMessage()).strip();
+    String cause = String.valueOf(failure.getMessage()).strip();
+    String message = cause.matches("(?s).*[.?!]") ? cause : cause + ".";
     terminal.error(
         json
             ? JsonList.encode(fields(failure.error(), message, failure.fix()))
-            : ("bergwatch: "
-                    + message
-                    + (message.matches("(?s).*[.?!]") ? " " : ". ")
-                    + failure.fix())
-                .strip());
+            : ("bergwatch: " + message + " " + failure.fix()).strip());
     return failure.exitCode();
   }
 

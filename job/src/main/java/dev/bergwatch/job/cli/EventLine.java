@@ -64,7 +64,7 @@ public final class EventLine {
     String source = event.path("source").asText();
     String subject = event.path("subject").asText();
     return typeOf(event).equals("heartbeat") || source.isEmpty()
-        ? subject
+        ? "-"
         : source.substring(source.lastIndexOf('/') + 1) + "." + subject;
   }
 

@@ -92,11 +92,15 @@ final class TailCommand implements Runnable {
             .flatMap(table -> Stream.of(new Glob(table), new Glob("*." + table)))
             .toList();
     try (TopicReader reader =
-        TopicReader.open(broker.kafka(broker.config()), topicsOf(chosenTypes))) {
+            TopicReader.open(broker.kafka(broker.config()), topicsOf(chosenTypes));
+        StopSignal stop = StopSignal.listen()) {
       if (!once) {
         terminal.note("Reading " + String.join(", ", reader.topics()) + ". Ctrl-C ends it.");
       }
-      reader.read(start, !once, batch -> print(batch, chosenTables, chosenTypes));
+      reader.read(
+          start,
+          !once,
+          batch -> print(batch, chosenTables, chosenTypes) && !stop.requested().isDone());
     }
   }
 

@@ -30,7 +30,8 @@ public final class Terminal {
   private final boolean coloured;
   private final boolean outIsScreen;
   private final boolean redraws;
-  private long nextProgressNanos = System.nanoTime() + PROGRESS_DELAY.toNanos();
+  private boolean progressBegun;
+  private long nextProgressNanos;
   private boolean progressShown;
 
   /** The few looks that text can have. */
@@ -150,10 +151,15 @@ public final class Terminal {
 
   /**
    * Says on stderr how far long work has come. Call it as often as is convenient: it is silent for
-   * the first second, then redraws five times a second on a screen and every 5 s elsewhere.
+   * a second after the first call, then redraws five times a second on a screen and every 5 s
+   * elsewhere.
    */
   public synchronized void progress(Supplier<String> status) {
     long now = System.nanoTime();
+    if (!progressBegun) {
+      progressBegun = true;
+      nextProgressNanos = now + PROGRESS_DELAY.toNanos();
+    }
     if (now - nextProgressNanos < 0) {
       return;
     }

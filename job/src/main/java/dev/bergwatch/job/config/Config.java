@@ -74,14 +74,16 @@ public record Config(
   static Config read(Section root, boolean needsCatalog) {
     Map<String, Map<String, String>> catalogs =
         CatalogsSection.read(root.section("catalogs"), needsCatalog);
+    Watch watch =
+        WatchSection.read(root.section("watch"), root.section("masking"), catalogs.keySet());
     return new Config(
         catalogs,
-        WatchSection.read(root.section("watch"), root.section("masking"), catalogs.keySet()),
+        watch,
         KafkaSection.read(root.section("kafka")),
         AlertSettings.read(root.section("alerts")),
         LineageSettings.read(root.section("lineage")),
         MaintenanceSettings.read(root.section("maintenance")),
-        FooterSettings.read(root.section("footers")),
+        FooterSettings.read(root.section("footers"), watch),
         root.parsed("state-dir", Config::folder, Path.of("./bergwatch-state")),
         root.parsed("checkpoint-interval", Config::checkpointInterval, Duration.ofSeconds(5)),
         root.optional("parallelism", text -> (int) Values.whole(text, 1, 128)),

@@ -53,6 +53,9 @@ final class Yaml {
   }
 
   static Optional<Node> compose(String file, String text) {
+    if (text.isEmpty()) {
+      return Optional.empty(); // Commands without a file start sooner for not loading the parser.
+    }
     LoadSettings settings = LoadSettings.builder().setSchema(new FailsafeSchema()).build();
     try {
       return new Compose(settings).composeString(text.replace("\uFEFF", "").replace("\r\n", "\n"));

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.job.demo.EmbeddedBroker;
+import dev.bergwatch.job.testing.TestBroker;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
@@ -43,7 +44,7 @@ class TopicCommandsTest {
 
   @BeforeAll
   static void start() {
-    broker = EmbeddedBroker.start(folder.resolve("broker"));
+    broker = TestBroker.shared();
     producer =
         new KafkaProducer<>(
             KafkaSettings.of(broker.bootstrapServers()).clientProperties(),
@@ -54,7 +55,6 @@ class TopicCommandsTest {
   @AfterAll
   static void stop() {
     producer.close();
-    broker.close();
   }
 
   @BeforeEach

@@ -1,0 +1,55 @@
+package dev.bergwatch.job.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bergwatch.connectors.testing.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds docs/configuration.md to what the code reads. The feeds have pages of their own. */
+class ConfigDocsTest {
+  private static final Pattern FEEDS = Pattern.compile("(alerts|lineage|maintenance|footers)\\..*");
+  private static final Pattern SETTING_ROW =
+      Pattern.compile("\\| (`[^|]+`) \\| ?(?:`([^`]*)`)? ?\\| .+ \\|");
+
+  @Test
+  void theTablesListEverySettingWithItsDefault() throws IOException {
+    Document document = new Document("sample", false);
+    document.read("watch: {overrides: {tables: x}}", root -> Config.read(root, false));
+    Map<String, String> read = new TreeMap<>(document.defaults());
+    read.keySet().removeIf(FEEDS.asMatchPredicate());
+    read.put("kafka.bootstrap.servers", ""); // Passed through, so never read by name.
+    read.put("masking.allow", ""); // Unset is not the same as empty.
+
+    Map<String, String> documented = new TreeMap<>();
+    for (String line : page().substring(page().indexOf("## Watch")).lines().toList()) {
+      Matcher row = SETTING_ROW.matcher(line);
+      if (row.matches()) {
+        Stream.of(row.group(1).replace("`", "").split(", "))
+            .forEach(key -> documented.put(key, Objects.toString(row.group(2), "")));
+      }
+    }
+    assertThat(documented).isEqualTo(read);
+  }
+
+  @Test
+  void everyExampleIsAValidConfiguration() throws IOException {
+    assertThat(
+            Pattern.compile("(?s)```yaml\n(.*?)```")
+                .matcher(page())
+                .results()
+                .map(example -> Config.parse(example.group(1))))
+        .hasSizeGreaterThan(3);
+  }
+
+  private static String page() throws IOException {
+    return Files.readString(Checkout.resolve("docs/configuration.md"));
+  }
+}

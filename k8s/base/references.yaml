@@ -1,0 +1,17 @@
+# Where a FlinkDeployment names other things. Kustomize knows this only of the built-in kinds.
+nameReference:
+  - kind: ConfigMap
+    fieldSpecs:
+      - kind: FlinkDeployment
+        path: spec/podTemplate/spec/volumes/configMap/name
+  - kind: Secret
+    fieldSpecs:
+      - kind: FlinkDeployment
+        path: spec/podTemplate/spec/volumes/secret/secretName
+  - kind: ServiceAccount
+    fieldSpecs:
+      - kind: FlinkDeployment
+        path: spec/serviceAccount
+images:
+  - kind: FlinkDeployment
+    path: spec/image

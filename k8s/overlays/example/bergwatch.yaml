@@ -1,0 +1,19 @@
+catalogs:
+  lake:
+    type: rest
+    uri: https://catalog.example.com
+    warehouse: lake
+    credential: ${file:/etc/bergwatch/secrets/catalog-credential}
+    header.X-Iceberg-Access-Delegation: vended-credentials
+watch:
+  include: ["lake.sales.*", "lake.finance.*"]
+  exclude: ["*__dbt_tmp"]
+kafka:
+  bootstrap.servers: kafka.example.com:9093
+  security.protocol: SASL_SSL
+  sasl.mechanism: SCRAM-SHA-512
+  sasl.jaas.config: >-
+    org.apache.kafka.common.security.scram.ScramLoginModule required
+    username="bergwatch" password="${file:/etc/bergwatch/secrets/kafka-password}";
+  topics:
+    replication: 3
