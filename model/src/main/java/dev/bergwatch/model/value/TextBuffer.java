@@ -70,6 +70,16 @@ public final class TextBuffer {
     return this;
   }
 
+  /** Appends a separator and a value from 0 to 99, as dates and times are made of. */
+  TextBuffer pair(char separator, int value) {
+    reserve(3);
+    bytes[length] = (byte) separator;
+    bytes[length + 1] = (byte) ('0' + value / 10);
+    bytes[length + 2] = (byte) ('0' + value % 10);
+    length += 3;
+    return this;
+  }
+
   public TextBuffer hex(byte[] data, int offset, int count) {
     reserve(2 * count);
     for (int i = offset; i < offset + count; i++) {
@@ -123,7 +133,12 @@ public final class TextBuffer {
 
   private void reserve(int more) {
     if (more > bytes.length - length) {
-      bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, Math.addExact(length, more)));
+      grow(more);
     }
+  }
+
+  /** Apart from {@link #reserve}, so that the compiler inlines that everywhere. */
+  private void grow(int more) {
+    bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, Math.addExact(length, more)));
   }
 }

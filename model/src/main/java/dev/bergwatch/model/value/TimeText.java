@@ -26,18 +26,18 @@ final class TimeText {
 
   static void month(long months, TextBuffer out) {
     year(Math.floorDiv(months, 12), out);
-    out.append('-').digits(Math.floorMod(months, 12) + 1L, 2);
+    out.pair('-', Math.floorMod(months, 12) + 1);
   }
 
   static void date(long days, TextBuffer out) {
     LocalDate date = LocalDate.ofEpochDay(days);
     year(date.getYear() - 1970L, out);
-    out.append('-').digits(date.getMonthValue(), 2).append('-').digits(date.getDayOfMonth(), 2);
+    out.pair('-', date.getMonthValue()).pair('-', date.getDayOfMonth());
   }
 
   static void hour(long hours, TextBuffer out) {
     date(Math.floorDiv(hours, 24), out);
-    out.append('-').digits(Math.floorMod(hours, 24), 2);
+    out.pair('-', Math.floorMod(hours, 24));
   }
 
   /** Returns false if the value is not a time of day. */
@@ -64,8 +64,7 @@ final class TimeText {
   }
 
   private static void clock(int second, long fraction, int precision, TextBuffer out) {
-    out.digits(second / 3600, 2).append(':').digits(second / 60 % 60, 2);
-    out.append(':').digits(second % 60, 2);
+    out.digits(second / 3600, 2).pair(':', second / 60 % 60).pair(':', second % 60);
     if (fraction != 0) {
       out.append('.').digits(fraction, precision);
     }

@@ -1,0 +1,82 @@
+package dev.bergwatch.job.benchmarks;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Starts bergwatch and the baselines as processes, and times them. */
+final class Launch {
+  private Launch() {}
+
+  /** A whole process whose output was piped to {@code wc}. */
+  record Timed(double seconds, long lines, long bytes) {}
+
+  /** The launcher, or what BERGWATCH names. JAVA_OPTS is passed on, for a profiler. */
+  static ProcessBuilder bergwatch(String javaOptions, String... arguments) {
+    String launcher =
+        System.getenv().getOrDefault("BERGWATCH", Bench.CHECKOUT.resolve("bergwatch").toString());
+    ProcessBuilder process = process(List.of(launcher), arguments);
+    process.environment().merge("JAVA_OPTS", javaOptions, (given, ours) -> ours + " " + given);
+    return process;
+  }
+
+  static ProcessBuilder baseline(String javaOption, String... arguments) {
+    return process(
+        List.of(
+            jdkTool("java"),
+            javaOption,
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Baselines.class.getName()),
+        arguments);
+  }
+
+  static String jdkTool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+
+  static Timed piped(ProcessBuilder command) throws IOException, InterruptedException {
+    return piped(command, "-lwc");
+  }
+
+  /** The flags must ask for lines and bytes. */
+  static Timed piped(ProcessBuilder command, String flags)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    List<Process> both =
+        ProcessBuilder.startPipeline(List.of(command, new ProcessBuilder("wc", flags)));
+    String[] counts = output(both.get(1)).strip().split("\\s+", -1);
+    Bench.expect("as the exit code", 0, both.get(0).waitFor());
+    return new Timed(
+        Bench.secondsSince(start),
+        Long.parseLong(counts[0]),
+        Long.parseLong(counts[counts.length - 1]));
+  }
+
+  static String output(Process process) throws IOException, InterruptedException {
+    String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    Bench.expect("as the exit code", 0, process.waitFor());
+    return text;
+  }
+
+  private static ProcessBuilder process(List<String> program, String... arguments) {
+    ProcessBuilder process =
+        new ProcessBuilder(Stream.concat(program.stream(), Stream.of(arguments)).toList())
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    // Whatever the shell holds, no benchmark may reach a real account.
+    process.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+    process
+        .environment()
+        .putAll(
+            Map.of(
+                "AWS_EC2_METADATA_DISABLED", "true",
+                "AWS_REGION", "us-east-1",
+                "AWS_ACCESS_KEY_ID", "benchmark",
+                "AWS_SECRET_ACCESS_KEY", "benchmark"));
+    return process;
+  }
+}

@@ -1,0 +1,153 @@
+package dev.bergwatch.job.benchmarks;
+
+import dev.bergwatch.job.benchmarks.Launch.Timed;
+import dev.bergwatch.model.event.EventJson;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+
+/** The benchmarks of {@code bergwatch replay}: whole processes, piped to {@code wc}. */
+final class Replays {
+  private static final String SMALL_HEAP = "-Xmx256m";
+  private static final String AMPLE_HEAP = "-Xmx6g";
+
+  /** A replay's first version: the baseline, and its end. */
+  private static final int FIRST_VERSION_EVENTS = 2;
+
+  /** Of a commit to main: added, completed, published, the ref, and the version's end. */
+  private static final int COMMIT_EVENTS = 5;
+
+  private Replays() {}
+
+  static void small(Bench bench) throws Exception {
+    String table = Bench.CHECKOUT.resolve("connectors/src/test/resources/tables/orders").toString();
+    double[] seconds = new double[5];
+    for (int run = 0; run < seconds.length; run++) {
+      seconds[run] = Launch.piped(Launch.bergwatch("", "replay", table)).seconds();
+    }
+    Arrays.sort(seconds);
+    bench.target(seconds[2] < 1.5, "%.2f s, the median of 5 (under 1.5 s)", seconds[2]);
+  }
+
+  static void files(Bench bench) throws Exception {
+    Fixtures fixtures = new Fixtures(bench);
+    String head = fixtures.tenCommits();
+    Timed ours = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", head));
+    expectEvents(fixtures.files(), ours);
+    Timed library = Launch.piped(Launch.baseline(AMPLE_HEAP, "library", head));
+    Bench.expect("lines from the library", fixtures.files(), library.lines());
+    bench.note("%,d files", fixtures.files());
+    bench.note(
+        "library, %s: %.1f s, %,d MB of JSON",
+        AMPLE_HEAP, library.seconds(), library.bytes() / 1_000_000);
+    bench.note(
+        "replay, %s: %.1f s, %,d MB of JSON", SMALL_HEAP, ours.seconds(), ours.bytes() / 1_000_000);
+    double ratio = library.seconds() / ours.seconds();
+    bench.target(ratio >= 4, "%.1f times as fast (at least 4)", ratio);
+
+    Timed unread = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", head), "-lc");
+    bench.note("replay, where wc counts no words: %.1f s", unread.seconds());
+    Process starved =
+        Launch.baseline(SMALL_HEAP, "library", head)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(bench.scratch("errors").toFile())
+            .start();
+    boolean failed =
+        starved.waitFor() != 0
+            && Files.readString(bench.scratch("errors")).contains("OutOfMemoryError");
+    bench.note(
+        "library, %s: %s",
+        SMALL_HEAP, failed ? "out of memory" : "exit code " + starved.exitValue());
+  }
+
+  static void scaling(Bench bench) throws Exception {
+    double[] few = commitAndRewrite(bench, Fixtures.MANIFESTS / 10);
+    double[] many = commitAndRewrite(bench, Fixtures.MANIFESTS);
+    for (int step = 0; step < 2; step++) {
+      double growth = many[step] / few[step];
+      bench.target(
+          growth <= 11,
+          "%s: %.1f times as long for 10 times the files (at most 11)",
+          step == 0 ? "commit" : "rewrite",
+          growth);
+    }
+  }
+
+  static void versions(Bench bench) throws Exception {
+    Fixtures fixtures = new Fixtures(bench);
+    String head = fixtures.versions();
+    Timed parsing = Launch.piped(Launch.baseline(AMPLE_HEAP, "versions", head));
+    Bench.expect("earlier versions", fixtures.versionCount(), parsing.lines());
+    Timed ours = Launch.piped(Launch.bergwatch("", "replay", head));
+    expectSingleFileCommits(fixtures.versionCount(), ours);
+    bench.note(
+        "%,d versions: parsing alone %.1f s, replay %.1f s",
+        fixtures.versionCount(), parsing.seconds(), ours.seconds());
+    double ratio = ours.seconds() / parsing.seconds();
+    bench.target(ratio <= 2, "%.2f times as long (at most 2)", ratio);
+  }
+
+  static void overS3(Bench bench) throws Exception {
+    Fixtures fixtures = new Fixtures(bench);
+    String head = fixtures.onS3();
+    List<String> all;
+    try (Stream<Path> files = Files.list(fixtures.bucket().resolve("events/metadata"))) {
+      all = files.map(file -> FolderIO.BUCKET + "/" + fixtures.bucket().relativize(file)).toList();
+    }
+    Path list = Files.write(bench.scratch("files.txt"), all);
+    try (FolderS3 s3 = new FolderS3(fixtures.bucket(), Duration.ofMillis(30))) {
+      Timed ours = Launch.piped(s3.reachedBy(Launch.bergwatch("", "replay", head)));
+      expectSingleFileCommits(fixtures.s3CommitCount(), ours);
+      long requests = s3.requests();
+      Timed serial =
+          Launch.piped(s3.reachedBy(Launch.baseline(AMPLE_HEAP, "serial", list.toString())));
+      Bench.expect("files fetched", all.size(), serial.lines());
+      bench.note(
+          "%,d commits, %,d files: one at a time %.1f s, replay %.1f s in %,d requests",
+          fixtures.s3CommitCount(), all.size(), serial.seconds(), ours.seconds(), requests);
+      double ratio = serial.seconds() / ours.seconds();
+      bench.target(ratio >= 5, "%.1f times as fast (at least 5)", ratio);
+    }
+  }
+
+  /** The seconds for the commit alone, and for the rewrite alone. */
+  private static double[] commitAndRewrite(Bench bench, int manifests) throws Exception {
+    Fixtures fixtures = new Fixtures(bench);
+    int files = manifests * fixtures.filesPerManifest();
+    Table table = FolderTable.open(fixtures.rewritten(manifests));
+    var beforeRewrite = FolderTable.metadata(table).previousFiles().get(1);
+    Timed commit =
+        Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", beforeRewrite.file()), "-lc");
+    expectEvents(files, commit);
+    String since = EventJson.time(beforeRewrite.timestampMillis() + 1);
+    Timed rewrite =
+        Launch.piped(
+            Launch.bergwatch(SMALL_HEAP, "replay", "--start", since, FolderTable.head(table)),
+            "-lc");
+    int newManifests = table.currentSnapshot().allManifests(table.io()).size();
+    Bench.expect(
+        "events of the rewrite",
+        FIRST_VERSION_EVENTS + COMMIT_EVENTS + newManifests,
+        rewrite.lines());
+    bench.note(
+        "%,d files, %s: commit %.1f s, rewrite %.1f s",
+        files, SMALL_HEAP, commit.seconds(), rewrite.seconds());
+    return new double[] {commit.seconds(), rewrite.seconds()};
+  }
+
+  /** The other events, such as each commit's partitions, are a few thousand. */
+  private static void expectEvents(int files, Timed replay) {
+    if (replay.lines() <= files || replay.lines() > files + 4_000) {
+      throw new IllegalStateException(replay.lines() + " events for " + files + " files");
+    }
+  }
+
+  /** Each has a manifest, a file and a partition. */
+  private static void expectSingleFileCommits(int commits, Timed replay) {
+    Bench.expect("events", FIRST_VERSION_EVENTS + (COMMIT_EVENTS + 3L) * commits, replay.lines());
+  }
+}
