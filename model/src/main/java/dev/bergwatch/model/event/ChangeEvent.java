@@ -2,6 +2,7 @@ package dev.bergwatch.model.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +45,16 @@ public record ChangeEvent(
           data.path("table_uuid").textValue(),
           data.path("metadata_file").textValue(),
           EventJson.mapper().treeToValue(data, type.dataClass()));
-    } catch (IOException | java.time.DateTimeException e) {
+    } catch (IOException | DateTimeException e) {
       throw new IllegalArgumentException("Not a bergwatch event: " + e.getMessage(), e);
     }
+  }
+
+  /** The event as JSON again, without any field that this release does not know. */
+  public byte[] toJson() {
+    EventScope scope =
+        new EventScope("", catalog, subject, tableUuid, metadataFile, time.toEpochMilli(), "");
+    return scope.template(type).event(Fingerprint.parse(id), data).json();
   }
 
   /** The data, as the class that this event's type is known to carry. */

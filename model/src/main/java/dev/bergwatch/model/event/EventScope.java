@@ -42,9 +42,7 @@ public record EventScope(
 
   /** Encodes one event. The discriminator tells it from others of its type in this scope. */
   public Event event(EventType type, EventData data, @Nullable Object... discriminator) {
-    byte[] object = EventJson.bytes(data);
-    int fields = object.length - 2;
-    return template(type).event(id(type, discriminator), object, 1, fields);
+    return template(type).event(id(type, discriminator), data);
   }
 
   public Fingerprint id(EventType type, @Nullable Object... discriminator) {

@@ -21,6 +21,11 @@ public final class EventTemplate {
     this.afterId = afterId;
   }
 
+  Event event(Fingerprint id, EventData data) {
+    byte[] object = EventJson.bytes(data);
+    return event(id, object, 1, object.length - 2);
+  }
+
   /** Completes the event with JSON members, such as {@code "a":1,"b":2}, which are copied. */
   public Event event(Fingerprint id, byte[] members, int offset, int length) {
     int comma = length == 0 ? 0 : 1;

@@ -23,6 +23,12 @@ public record Fingerprint(long high, long low) {
     return new Fingerprint(hash.getLong(), hash.getLong());
   }
 
+  /** The reverse of {@link #toString}. */
+  static Fingerprint parse(String hex) {
+    return new Fingerprint(
+        HexFormat.fromHexDigitsToLong(hex, 0, 16), HexFormat.fromHexDigitsToLong(hex, 16, 32));
+  }
+
   /** The fingerprint of the n-th item of what this one stands for, without hashing again. */
   public Fingerprint item(long position) {
     return new Fingerprint(high, low + position);

@@ -1,0 +1,62 @@
+package dev.bergwatch.connectors.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import org.apache.flink.api.connector.source.ReaderInfo;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SplitsAssignment;
+import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
+
+/** Flink's side of the enumerator. Its thread is whichever drains {@code tasks}. */
+record DrivenCoordinator(
+    int currentParallelism,
+    Map<Integer, ReaderInfo> registeredReaders,
+    Queue<Runnable> tasks,
+    BiConsumer<Integer, SourceEvent> events,
+    BiConsumer<Integer, List<TableSplit>> splits)
+    implements SplitEnumeratorContext<TableSplit> {
+
+  @Override
+  public void sendEventToSourceReader(int reader, SourceEvent event) {
+    assertThat(registeredReaders).containsKey(reader);
+    events.accept(reader, event);
+  }
+
+  @Override
+  public void assignSplits(SplitsAssignment<TableSplit> assignment) {
+    assertThat(registeredReaders.keySet()).containsAll(assignment.assignment().keySet());
+    assignment.assignment().forEach(splits);
+  }
+
+  @Override
+  public void runInCoordinatorThread(Runnable task) {
+    tasks.add(task);
+  }
+
+  @Override
+  public SplitEnumeratorMetricGroup metricGroup() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void signalNoMoreSplits(int reader) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public <T> void callAsync(Callable<T> callable, BiConsumer<T, Throwable> handler) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public <T> void callAsync(
+      Callable<T> callable, BiConsumer<T, Throwable> handler, long delay, long period) {
+    throw new UnsupportedOperationException();
+  }
+}

@@ -1,0 +1,195 @@
+package dev.bergwatch.connectors.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.lifecycle.Directive;
+import dev.bergwatch.connectors.lifecycle.Evidence;
+import dev.bergwatch.connectors.lifecycle.Notice;
+import dev.bergwatch.connectors.lifecycle.NoticeFormat;
+import dev.bergwatch.connectors.lifecycle.Round;
+import dev.bergwatch.connectors.lifecycle.Selection;
+import dev.bergwatch.connectors.lifecycle.Sighting;
+import dev.bergwatch.connectors.lifecycle.TableRegistry;
+import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.tail.Cursor;
+import dev.bergwatch.connectors.tail.Origin;
+import dev.bergwatch.connectors.tail.Passage;
+import dev.bergwatch.connectors.tail.Position;
+import dev.bergwatch.connectors.tail.Predecessor;
+import dev.bergwatch.model.digest.Ancestry;
+import dev.bergwatch.model.digest.Definition;
+import dev.bergwatch.model.digest.Digest;
+import dev.bergwatch.model.digest.PropertyValue;
+import dev.bergwatch.model.digest.RefState;
+import dev.bergwatch.model.digest.VersionRef;
+import dev.bergwatch.model.event.StatisticsChange;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Format 1, as first released. The files are never written again: a later format gets files of its
+ * own.
+ */
+class StoredStateTest {
+  private static final VersionRef V2 =
+      new VersionRef("s3://lake/db/t/metadata/00002-b.metadata.json", 1_767_225_600_000L);
+  private static final TableName NAME = new TableName("lake", List.of("db", "eu.west", "größe"));
+  private static final Predecessor PREDECESSOR =
+      new Predecessor("uuid-0", "{\"type\":\"struct\",\"fields\":[]}");
+
+  private static final Digest DIGEST =
+      new Digest(
+          V2,
+          "uuid-1",
+          new Definition(
+              3,
+              "s3://lake/db/t",
+              Map.of(
+                  "owner",
+                  new PropertyValue("etl", false),
+                  "token",
+                  new PropertyValue("5b0c", true)),
+              "{\"schema\":1}",
+              "{\"spec\":2}",
+              "{\"order\":3}"),
+          Map.of(
+              "main",
+              new RefState(Long.MAX_VALUE, true, "s3://lake/list.avro", "null/7/null"),
+              "v1",
+              new RefState(5, false, null, "")),
+          Ancestry.ofNodes(
+              Stream.of(
+                  new Ancestry.Node(5, Ancestry.NO_PARENT, Ancestry.PUBLISHED),
+                  new Ancestry.Node(Long.MAX_VALUE, 5, Ancestry.REPORTED))),
+          List.of(
+              new StatisticsChange.File(
+                  StatisticsChange.Kind.PARTITION, "5", "s3://lake/stats", 99)));
+
+  static final TableSplit SPLIT =
+      new TableSplit(
+          new Cursor(
+              "table-id",
+              NAME,
+              "uuid-1",
+              new Origin(true, 17, V2, PREDECESSOR),
+              DIGEST,
+              List.of(-3L, 4L),
+              2,
+              Cursor.InventoryDue.WITH_NEXT_VERSION,
+              new Passage(
+                  Passage.Kind.AFTER_MISSING,
+                  DIGEST,
+                  6,
+                  List.of(5L, 8L),
+                  List.of(8L),
+                  true,
+                  new Position(2, Position.Stage.FILES, 137, "last-id", false, 130, 4))),
+          new Standing(new Notice.Renamed(NAME, true, PREDECESSOR), 18, 3, 1, "timed out", false),
+          19);
+
+  @Test
+  void aTablesPositionOpensWhole() throws IOException {
+    TableSplit read = new TableSplit.Serializer().deserialize(1, frozen("table-v1.bin"));
+    assertThat(read.cursor()).isEqualTo(SPLIT.cursor());
+    assertThat(read.standing()).isEqualTo(SPLIT.standing());
+    assertThat(read.uncommittedSinceMs()).isEqualTo(19);
+  }
+
+  /** It holds db.kept, db.dropping with its drop outstanding, and db.gone as a vacant name. */
+  @Test
+  void theListOfTablesOpensAndDecidesAsBefore() throws IOException {
+    EnumeratorState state =
+        new EnumeratorState.Serializer().deserialize(1, frozen("enumerator-v1.bin"));
+    assertThat(state.unassigned()).extracting(TableSplit::cursor).containsExactly(SPLIT.cursor());
+    TableRegistry registry = state.registries().get(0);
+    assertThat(registry.size()).isEqualTo(2);
+    assertThat(registry.directives())
+        .containsExactly(
+            new Directive(name("db.dropping").tableId("dropping", 0), 1, new Notice.Dropped(null)));
+
+    assertThat(
+            round(
+                    registry,
+                    List.of(),
+                    Map.of("db.kept", "kept", "db.gone", "successor", "locked.old", "old"))
+                .admitted())
+        .extracting(
+            cursor -> cursor.name().subject(),
+            cursor -> cursor.origin().created(),
+            cursor -> cursor.origin().predecessor())
+        .containsExactlyInAnyOrder(
+            tuple("db.gone", true, new Predecessor("gone", "{}")),
+            tuple("locked.old", false, null));
+  }
+
+  @Test
+  void everyNoticeOpensAsItWasStored() throws IOException {
+    List<Notice> notices =
+        List.of(
+            new Notice.Renamed(NAME, false, null),
+            new Notice.Dropped("uuid-2"),
+            new Notice.Released(),
+            new Notice.Failed("403"),
+            new Notice.Recovered());
+    assertThat(
+            StateReader.<List<Notice>>read(
+                frozen("notices-v1.bin"), "notices", in -> in.list(NoticeFormat::read)))
+        .isEqualTo(notices);
+  }
+
+  @Test
+  void stateFromALaterReleaseOrADamagedFileIsRefused() throws IOException {
+    byte[] bytes = frozen("table-v1.bin");
+    assertThatThrownBy(() -> new TableSplit.Serializer().deserialize(2, bytes))
+        .hasMessageContaining("has format 2, and this release reads 1 to 1");
+    bytes[bytes.length / 2] ^= 1;
+    assertThatThrownBy(() -> new TableSplit.Serializer().deserialize(1, bytes))
+        .hasMessageContaining("is damaged");
+  }
+
+  /** One round in which the names have these UUIDs. */
+  static Round.Result round(
+      TableRegistry registry, List<Listing.BlindSpot> blindSpots, Map<String, String> uuids) {
+    Listing listing =
+        new Listing(
+            uuids.keySet().stream().map(StoredStateTest::name).collect(Collectors.toSet()),
+            blindSpots);
+    Evidence evidence =
+        new Evidence(registry, new Selection("globs", table -> true), listing, Set.of());
+    for (Set<TableName> names = evidence.questions();
+        !names.isEmpty();
+        names = evidence.questions()) {
+      evidence.add(
+          names.stream()
+              .collect(
+                  Collectors.toMap(
+                      table -> table,
+                      table ->
+                          uuids.containsKey(table.subject())
+                              ? new Sighting.Seen(uuids.get(table.subject()), V2, "{}")
+                              : new Sighting.Missing())));
+    }
+    return Round.decide(evidence, 1_000, Duration.ZERO);
+  }
+
+  static TableName name(String subject) {
+    return TableName.parse("lake", subject);
+  }
+
+  private static byte[] frozen(String file) throws IOException {
+    try (InputStream in = StoredStateTest.class.getResourceAsStream("/state/" + file)) {
+      return in.readAllBytes();
+    }
+  }
+}
