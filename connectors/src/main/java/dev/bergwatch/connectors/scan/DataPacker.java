@@ -18,15 +18,18 @@ import org.apache.iceberg.util.ContentFileUtil;
  */
 final class DataPacker extends BinPackRewriteFilePlanner {
   private final RewriteRules rules;
+  private final long targetBytes;
 
   DataPacker(Table table, RewriteRules rules) {
     super(table);
     this.rules = rules;
     init(rules.dataOptions());
+    this.targetBytes =
+        Objects.requireNonNullElseGet(rules.targetFileSizeBytes(), this::defaultTargetFileSize);
   }
 
   long targetBytes() {
-    return Objects.requireNonNullElseGet(rules.targetFileSizeBytes(), this::defaultTargetFileSize);
+    return targetBytes;
   }
 
   boolean isCandidate(FileScanTask task) {
@@ -39,6 +42,13 @@ final class DataPacker extends BinPackRewriteFilePlanner {
 
   boolean isLarge(FileScanTask task) {
     return outsideDesiredFileSizeRange(task) && task.length() > targetBytes();
+  }
+
+  /** How near a candidate takes its partition to a rewrite: at a sum below 1 there is none. */
+  double weight(FileScanTask task) {
+    return task.deletes().isEmpty()
+        ? Math.max(1.0 / rules.minInputFiles(), (double) task.length() / targetBytes)
+        : 1;
   }
 
   /** The groups worth rewriting among one partition's files. */

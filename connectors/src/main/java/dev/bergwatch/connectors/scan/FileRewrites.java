@@ -33,7 +33,7 @@ public final class FileRewrites {
   static final int MANIFEST_READERS = 8;
 
   /** The most candidate data files that are in memory at once. */
-  private static final int CANDIDATES_HELD = 200_000;
+  private static final int CANDIDATES_HELD = 100_000;
 
   private final Table table;
   private final RewriteRules rules;
@@ -101,7 +101,7 @@ public final class FileRewrites {
 
     void planData(RewritePlan plan, boolean rewritesData) throws IOException {
       DataPacker packer = new DataPacker(table, rules);
-      CandidatePages pages = new CandidatePages(table.spec(), candidatesHeld);
+      CandidatePages pages = new CandidatePages(table.spec(), candidatesHeld, packer::weight);
       Consumer<List<FileScanTask>> pack =
           partition -> {
             for (List<FileScanTask> group : packer.groups(partition)) {

@@ -65,6 +65,12 @@ public final class HealthCommand implements Runnable {
         printJson(head, snapshotId, health, limit);
       } else {
         new HealthReport(terminal).print(head.name().key(), snapshotId, health, limit);
+        if (!health.requests().isEmpty()
+            && sparkTable == null
+            && !argument.config().catalogs().containsKey(head.name().catalog())) {
+          terminal.note(
+              "A path does not tell the table's name in Spark. Give it with --spark-table.");
+        }
         list.noteTruncation(
             terminal, Math.min(limit, health.requests().size()), health.requests().size());
       }

@@ -64,7 +64,7 @@ public final class MaintenanceSettings implements Serializable {
             section.integer("max-tracked-partitions", 1000, 1, 100_000),
             section.integer("max-open-requests", 200, 1, 100_000),
             section.decimal("max-checks-per-second", 5, 0.001, 10_000),
-            section.integer("max-concurrent-checks", 2, 1, 64),
+            section.integer("max-concurrent-checks", 4, 1, 64),
             section.interval("check-timeout", Duration.ofMinutes(10))));
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -19,12 +20,13 @@ record TableOptions(Map<Setting, String> texts, List<String> problems) {
   static TableOptions of(Map<String, String> properties) {
     Map<Setting, String> texts = new EnumMap<>(Setting.class);
     List<String> problems = new ArrayList<>();
-    List<String> known = Stream.of(Setting.values()).map(Setting::property).toList();
+    Map<String, Setting> known =
+        Stream.of(Setting.values())
+            .collect(Collectors.toMap(Setting::property, setting -> setting));
     properties.forEach(
         (key, value) -> {
-          int index = known.indexOf(key);
-          if (index >= 0) {
-            Setting setting = Setting.values()[index];
+          Setting setting = known.get(key);
+          if (setting != null) {
             try {
               texts.put(setting, setting.checked(value));
             } catch (IllegalArgumentException e) {
@@ -35,7 +37,7 @@ record TableOptions(Map<Setting, String> texts, List<String> problems) {
                 "Table property %s is unknown and ignored. %s"
                     .formatted(
                         key,
-                        Spelling.nearest(key, known)
+                        Spelling.nearest(key, known.keySet())
                             .map(name -> "Did you mean " + name + "?")
                             .orElse("Remove it.")));
           }

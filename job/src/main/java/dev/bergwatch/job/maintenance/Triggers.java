@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,8 +48,8 @@ final class Triggers {
   private final Agenda agenda;
   private final Map<String, Check> running = new LinkedHashMap<>();
   private boolean hurried;
-  private volatile long checks;
-  private volatile long failures;
+  private final AtomicLong checks = new AtomicLong();
+  private final AtomicLong failures = new AtomicLong();
 
   private record Check(Future<Verdict> verdict, long deadlineMs) {}
 
@@ -154,11 +155,11 @@ final class Triggers {
   }
 
   long checks() {
-    return checks;
+    return checks.get();
   }
 
   long failures() {
-    return failures;
+    return failures.get();
   }
 
   private void start(String tableId, long nowMs) {
@@ -177,7 +178,7 @@ final class Triggers {
   private void finish(String tableId, Future<Verdict> result, long nowMs) {
     Ledger ledger = requireNonNull(ledgers.get(tableId));
     running.remove(tableId);
-    checks++;
+    checks.incrementAndGet();
     Verdict verdict = null;
     try {
       if (result.cancel(true)) {
@@ -220,7 +221,7 @@ final class Triggers {
   }
 
   private void fail(Ledger ledger, String cause, long nowMs) {
-    failures++;
+    failures.incrementAndGet();
     if (ledger.failures == 0) {
       LOG.warn(
           "Cannot check {} for maintenance, and will keep trying: {}",

@@ -3,9 +3,12 @@ package dev.bergwatch.job.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bergwatch.connectors.testing.Checkout;
 import dev.bergwatch.job.config.ConfigException;
 import dev.bergwatch.job.config.Section;
 import dev.bergwatch.model.event.MaintenanceAction;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -109,6 +112,19 @@ class MaintenanceSettingsTest {
             line ->
                 assertThat(line)
                     .contains("bergwatch.maintenance.settle is ignored: expected a duration"));
+  }
+
+  @Test
+  void theManualListsEverySettingWithItsDefault() throws IOException {
+    String manual = Files.readString(Checkout.resolve("docs/maintenance.md"));
+    for (Setting setting : Setting.values()) {
+      assertThat(manual)
+          .contains(
+              "| `%s` | %s"
+                  .formatted(
+                      setting.key(),
+                      setting.otherwise().isEmpty() ? "" : "`" + setting.otherwise() + "`"));
+    }
   }
 
   private static MaintenanceSettings read(String yaml) {
