@@ -57,6 +57,9 @@ public final class ManifestReader implements AutoCloseable {
         checkWhole();
         return false;
       }
+      if (block.records == 0 && block.length > 0) {
+        throw file.corrupt(new IOException("a block is longer than its entries"));
+      }
       leftInBlock = block.records;
       block.fixedHasLength = layout.hasFixedPartition() && decodesWithLengths(block);
     }

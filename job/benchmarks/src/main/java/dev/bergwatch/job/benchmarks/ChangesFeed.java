@@ -26,11 +26,13 @@ final class ChangesFeed implements AutoCloseable {
 
   private final Map<String, Long> arrivalNanos = new ConcurrentHashMap<>();
   private final Map<EventType, Long> counts = new ConcurrentHashMap<>();
+  private final KafkaConsumer<?, ?> offsets;
   private final Thread thread;
   private volatile @Nullable String trouble;
   private volatile boolean closed;
 
   ChangesFeed(String brokers) {
+    offsets = consumer(brokers);
     thread = Threads.named("feed").newThread(() -> consume(brokers));
     thread.setUncaughtExceptionHandler((dead, failure) -> trouble = Failures.describe(failure));
     thread.start();
@@ -54,13 +56,11 @@ final class ChangesFeed implements AutoCloseable {
     return trouble;
   }
 
-  /** The number of records in a topic. */
-  static long recordsIn(String brokers, String topic) {
-    try (var consumer = consumer(brokers)) {
-      return consumer.endOffsets(partitions(consumer, topic)).values().stream()
-          .mapToLong(Long::longValue)
-          .sum();
-    }
+  /** The number of records in any topic. For one thread. */
+  long recordsIn(String topic) {
+    return offsets.endOffsets(partitions(offsets, topic)).values().stream()
+        .mapToLong(Long::longValue)
+        .sum();
   }
 
   private void consume(String brokers) {
@@ -112,5 +112,6 @@ final class ChangesFeed implements AutoCloseable {
   public void close() throws InterruptedException {
     closed = true;
     thread.join();
+    offsets.close();
   }
 }

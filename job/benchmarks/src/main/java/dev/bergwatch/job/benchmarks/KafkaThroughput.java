@@ -22,19 +22,16 @@ final class KafkaThroughput {
         long start = System.nanoTime();
         Fixtures.append(table, manifests, 10);
         job.until(() -> job.feed().hasHeadOf(table));
-        long changes = ChangesFeed.recordsIn(job.brokers(), Topics.DEFAULT.nameOf(Topic.CHANGES));
+        long changes = job.feed().recordsIn(Topics.DEFAULT.nameOf(Topic.CHANGES));
         long all = changes + manifests.size() + fixtures.files();
-        job.until(
-            () -> ChangesFeed.recordsIn(job.brokers(), Topics.DEFAULT.nameOf(Topic.FILES)) >= all);
+        job.until(() -> job.feed().recordsIn(Topics.DEFAULT.nameOf(Topic.FILES)) >= all);
         double ours = Bench.secondsSince(start);
         job.stop();
 
         Process baseline = Launch.baseline("-Xmx6g", "producer", sameTable, job.brokers()).start();
         double theirs = Double.parseDouble(Launch.output(baseline));
         Bench.expect(
-            "records of the baseline",
-            fixtures.files(),
-            ChangesFeed.recordsIn(job.brokers(), Baselines.TOPIC));
+            "records of the baseline", fixtures.files(), job.feed().recordsIn(Baselines.TOPIC));
         bench.note(
             "%,d files: library and a producer %.1f s, the job %.1f s",
             fixtures.files(), theirs, ours);

@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.bergwatch.connectors.storage.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 
@@ -15,7 +16,7 @@ final class Loopback implements AutoCloseable {
   private final HttpServer server;
 
   Loopback(HttpHandler handler) throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 256);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
     server.createContext("/", handler);
     server.setExecutor(threads);
     server.start();

@@ -62,7 +62,7 @@ final class WideTable {
    */
   static DataFile file(Random random) {
     int day = 20_000 + random.nextInt(365);
-    long records = 1_000 + random.nextInt(1_000_000);
+    long records = 1_000L + random.nextInt(1_000_000);
     Metrics metrics =
         new Metrics(
             records,
