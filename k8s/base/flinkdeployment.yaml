@@ -20,6 +20,8 @@ spec:
     state.backend.type: hashmap
     taskmanager.memory.managed.size: "0"
     web.submit.enable: "false"
+    metrics.reporter.prom.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
+    metrics.reporter.prom.port: "9249"
   jobManager:
     resource:
       cpu: 0.5
@@ -36,6 +38,10 @@ spec:
     # The operator's default, stateless, would forget every table's position at each change.
     upgradeMode: last-state
   podTemplate:
+    metadata:
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "9249"
     spec:
       securityContext:
         runAsNonRoot: true
@@ -46,6 +52,9 @@ spec:
           type: RuntimeDefault
       containers:
         - name: flink-main-container
+          ports:
+            - name: metrics
+              containerPort: 9249
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:

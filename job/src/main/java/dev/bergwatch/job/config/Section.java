@@ -202,6 +202,7 @@ public final class Section {
 
   /** Notes a problem if the key is missing. */
   public void require(String key) {
+    document.declare(pathOf(key), "");
     if (!has(key) && usable) {
       document.problem(line(key), path, key + " is missing. Add it.");
     }

@@ -61,7 +61,7 @@ final class Yaml {
       return new Compose(settings).composeString(text.replace("\uFEFF", "").replace("\r\n", "\n"));
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(0);
-      throw new ConfigException(file, line, "Not valid YAML. " + advice(e, line));
+      throw new ConfigException(file, line, "Not valid YAML. " + advice(e, line, text));
     } catch (YamlEngineException | StackOverflowError e) {
       throw new ConfigException(
           file,
@@ -87,11 +87,15 @@ final class Yaml {
   }
 
   // The parser's own words quote the file, which may hold a password.
-  private static String advice(MarkedYamlEngineException e, int line) {
+  private static String advice(MarkedYamlEngineException e, int line, String text) {
     String said = e.getContext() + " " + e.getProblem();
     int began = e.getContextMark().map(mark -> mark.getLine() + 1).orElse(line);
     String where = began < line ? " (begun on line " + began + ")" : "";
-    if (said.contains("alias")) {
+    if (text.contains(":\u00A0") || text.contains("\n\u00A0")) {
+      return "Replace the no-break spaces, which come with text copied from a web page.";
+    } else if (text.stripLeading().startsWith("```")) {
+      return "Remove the ``` lines around it.";
+    } else if (said.contains("alias")) {
       return "Put quotes around a value that starts with *.";
     } else if (said.contains("TAB") || said.contains("\\t")) {
       return "Indent with spaces, not tabs.";

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.MetricOptions;
@@ -29,6 +30,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** What no Kubernetes schema can check in k8s/: the operator's CRD takes any Flink key. */
 class KubernetesFilesTest {
+  private static final String REPORTER = "metrics.reporter.prom.";
   private static final List<Class<?>> OPTION_CLASSES =
       List.of(
           CheckpointingOptions.class,
@@ -98,6 +100,13 @@ class KubernetesFilesTest {
         }
       }
     }
+    // A reporter's options stand under its name, and the port is the Prometheus reporter's own.
+    options.put(
+        REPORTER + MetricOptions.REPORTER_FACTORY_CLASS.key(),
+        ConfigOptions.key(REPORTER + MetricOptions.REPORTER_FACTORY_CLASS.key())
+            .stringType()
+            .noDefaultValue());
+    options.put(REPORTER + "port", ConfigOptions.key(REPORTER + "port").intType().noDefaultValue());
     return options;
   }
 }

@@ -260,6 +260,14 @@ class ConfigTest {
         .singleElement()
         .asString()
         .contains("Not valid YAML");
+    assertThat(problems(CLEAN.replace("type: ", "type:\u00A0")))
+        .singleElement()
+        .asString()
+        .contains("no-break spaces");
+    assertThat(problems("```yaml\n" + CLEAN + "```"))
+        .singleElement()
+        .asString()
+        .contains("Remove the ```");
     assertThat(problems("flink: &a {x: *a, y: *a, z: *a}")).isNotEmpty();
     assertThat(problems("watch:\n\tfiles: none"))
         .containsExactly("2: Not valid YAML. Indent with spaces, not tabs.");
