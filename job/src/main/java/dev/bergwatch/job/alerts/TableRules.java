@@ -47,9 +47,7 @@ final class TableRules {
   /** Judges one event. Returns false when it was the table's last, and the state can go. */
   boolean accept(TableState state, Event encoded, long nowMs, Consumer<Event> out) {
     ChangeEvent event = encoded.decode();
-    if (event.type() == EventType.TABLE_RENAMED && !encoded.key().equals(event.table())) {
-      return true; // The copy for the old Kafka key.
-    }
+
     Cause cause = remember(state, encoded.tableId(), event);
     state.folds.close(cause.scope().timeMs(), nowMs, foldMs, out);
     if (!event.type().internal()) {

@@ -1,5 +1,6 @@
 package dev.bergwatch.job.lineage;
 
+import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.http.Endpoint;
 import dev.bergwatch.job.config.Section;
 import dev.bergwatch.job.http.EndpointSection;
@@ -7,6 +8,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code lineage} section of the configuration. */
@@ -29,6 +31,20 @@ public final class LineageSettings implements Serializable {
 
   public static LineageSettings read(Section section) {
     return new LineageSettings(section);
+  }
+
+  /** Also refuses names for a catalog that is not among those configured. */
+  public static LineageSettings read(Section section, Set<String> configured) {
+    Section catalogs = section.section("catalogs");
+    for (String catalog : catalogs.keys()) {
+      if (!configured.contains(catalog)
+          && !catalog.equals(TableFolder.CATALOG)
+          && !configured.isEmpty()) {
+        catalogs.problem(
+            catalog, "no catalog has this name. Use one of " + String.join(", ", configured) + ".");
+      }
+    }
+    return read(section);
   }
 
   boolean enabled() {

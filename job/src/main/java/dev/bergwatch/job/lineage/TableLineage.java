@@ -53,9 +53,7 @@ final class TableLineage {
   /** Returns the shape to keep: null before the table's baseline and after its last event. */
   @Nullable TableShape accept(@Nullable TableShape before, Event encoded, Consumer<KeyedJson> out) {
     ChangeEvent event = encoded.decode();
-    if (event.type() == EventType.TABLE_RENAMED && !encoded.key().equals(event.table())) {
-      return before; // The copy for the old Kafka key.
-    }
+
     TableShape shape =
         event.data() instanceof TableBaseline baseline
             ? TableShape.of(baseline)

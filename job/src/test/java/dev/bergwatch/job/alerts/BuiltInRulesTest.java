@@ -20,7 +20,6 @@ import dev.bergwatch.model.event.TableChange;
 import dev.bergwatch.model.event.TableDropped;
 import dev.bergwatch.model.event.TableRenamed;
 import dev.bergwatch.model.event.VersionCompleted;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
@@ -191,23 +190,16 @@ class BuiltInRulesTest extends LakeTest {
   }
 
   @Test
-  void aTakeoverThatBreaksTheSchemaAlertsOnceForBothKeys() {
-    Watched watched = watch("");
-    Event rename =
-        new EventScope("id", "lake", "sales.orders", null, null, watched.nowMs + 60_000, "rename")
-            .event(
-                EventType.TABLE_RENAMED,
-                new TableRenamed("sales.tmp", true, "old", List.of(DROPPED), true));
+  void aTakeoverThatBreaksTheSchemaAlerts() {
     assertThat(
-            watched.accept(
-                new Event("id", "lake.sales.tmp", rename.type(), rename.id(), rename.json())))
-        .isEmpty();
-    assertThat(watched.accept(rename))
+            watch("")
+                .notice(
+                    EventType.TABLE_RENAMED,
+                    new TableRenamed("sales.tmp", true, "old", List.of(DROPPED), true)))
         .singleElement()
         .extracting(Alert::message)
         .asString()
         .contains("took over", "amount dropped");
-    assertThat(watched.pass(Duration.ofHours(1))).isEmpty();
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bergwatch.job.config.Config;
+import dev.bergwatch.job.config.Section;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventJson;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -227,9 +229,8 @@ class TableLineageTest {
         new SchemaChange(
             0, 1, EventJson.tree(SchemaParser.toJson(SCHEMA.select("id"))), true, List.of()));
     subject = "sales.archive";
-    Event rename =
-        send(EventType.TABLE_RENAMED, new TableRenamed("sales.orders", true, null, null, null));
-    accept(new Event("id", "lake.sales.orders", rename.type(), rename.id(), rename.json()));
+    send(EventType.TABLE_RENAMED, new TableRenamed("sales.orders", true, null, null, null));
+
     send(
         EventType.TABLE_CHANGED,
         new TableChange(
@@ -260,6 +261,31 @@ class TableLineageTest {
         .isEqualTo(new TableShape("s3://b/t", "{}", "orc"));
     assertThatThrownBy(() -> TableShape.SERIALIZER.deserialize(2, frozen))
         .hasMessageContaining("format 2");
+  }
+
+  @Test
+  void anAbsurdlyNestedSchemaIsCutShort() {
+    discover(REST, "s3://b/t");
+    String nested = "{\"type\":\"list\",\"element\":".repeat(600) + "\"int\"" + "}".repeat(600);
+    send(
+        EventType.SCHEMA_CHANGED,
+        new SchemaChange(
+            0,
+            1,
+            EventJson.tree("{\"fields\":[{\"name\":\"deep\",\"type\":" + nested + "}]}"),
+            false,
+            List.of()));
+    assertThat(runs.get(0).at("/outputs/0/facets/schema").findValues("name")).hasSize(50);
+  }
+
+  @Test
+  void namesForAnUnknownCatalogOrWithoutTheTableAreRefused() {
+    assertThatThrownBy(
+            () ->
+                Section.read(
+                    "catalogs: {lkae: {dataset: {namespace: a, name: b}}}",
+                    section -> LineageSettings.read(section, Set.of("lake"))))
+        .hasMessageContainingAll("Use one of lake", "all tables would share this name");
   }
 
   private void discover(String yaml, String location) {
@@ -296,13 +322,12 @@ class TableLineageTest {
     return runs.get(runs.size() - 1);
   }
 
-  private Event send(EventType type, EventData data) {
+  private void send(EventType type, EventData data) {
     step++;
     Event event =
         new EventScope("id", "lake", subject, "uuid", "v" + step, step, "" + step)
             .event(type, data);
     accept(event);
-    return event;
   }
 
   private void accept(Event event) {
