@@ -184,11 +184,28 @@ final class FooterDecoder {
     FileSchema.Column column = schema.column(meta.path_in_schema);
     boolean withheld = column == null || column.field().withheld();
     Statistics<?> typed = typedStatistics(meta);
+    String min = floatText(meta, meta.statistics.getMin_value());
+    String max = floatText(meta, meta.statistics.getMax_value());
+    if (min == null && typed != null) {
+      min = typed.minAsString();
+      max = typed.maxAsString();
+    }
     return new Chunk.Statistics(
-        typed == null ? null : withheld ? Masking.MASK : typed.minAsString(),
-        typed == null ? null : withheld ? Masking.MASK : typed.maxAsString(),
+        withheld && min != null ? Masking.MASK : min,
+        withheld && max != null ? Masking.MASK : max,
         meta.statistics.isSetNull_count() ? meta.statistics.null_count : null,
         meta.statistics.isSetDistinct_count() ? meta.statistics.distinct_count : null);
+  }
+
+  /** As stored. For its readers' safety, parquet-java widens zeros and drops a pair with a NaN. */
+  private static @Nullable String floatText(ColumnMetaData meta, byte @Nullable [] bound) {
+    ByteBuffer bytes =
+        ByteBuffer.wrap(bound == null ? new byte[0] : bound).order(ByteOrder.LITTLE_ENDIAN);
+    return switch (meta.type) {
+      case FLOAT -> bytes.remaining() == Float.BYTES ? Float.toString(bytes.getFloat()) : null;
+      case DOUBLE -> bytes.remaining() == Double.BYTES ? Double.toString(bytes.getDouble()) : null;
+      default -> null;
+    };
   }
 
   /** Null unless there are a minimum and a maximum that can be believed. */

@@ -36,8 +36,9 @@ public final class ChangeWords {
       List.of(
           new Counted("added-data-files", "deleted-data-files", "file"),
           new Counted("added-delete-files", "removed-delete-files", "delete file"),
-          new Counted("added-records", "deleted-records", "row"),
-          new Counted("manifests-created", "manifests-replaced", "manifest"));
+          new Counted("added-records", "deleted-records", "row"));
+  private static final Counted MANIFESTS =
+      new Counted("manifests-created", "manifests-replaced", "manifest");
 
   private record Counted(String addedKey, String removedKey, String noun) {}
 
@@ -96,16 +97,10 @@ public final class ChangeWords {
         branches.contains(SnapshotRef.MAIN_BRANCH)
             ? ""
             : branches.isEmpty() ? " (staged)" : " on " + String.join(", ", branches);
-    String figures =
-        COUNTERS.stream()
-            .map(
-                counted ->
-                    plusMinus(
-                        counter(snapshot, counted.addedKey()),
-                        counter(snapshot, counted.removedKey()),
-                        counted.noun()))
-            .filter(Objects::nonNull)
-            .collect(Collectors.joining(", "));
+    String figures = figures(snapshot, COUNTERS);
+    if (figures.isEmpty() && topic == Topic.REWRITE) {
+      figures = figures(snapshot, List.of(MANIFESTS));
+    }
     String words = operation + where + (figures.isEmpty() ? "" : ": " + figures);
     return new Happening(topic, EventType.SNAPSHOT_ADDED.shortName(), words, snapshot);
   }
@@ -152,7 +147,7 @@ public final class ChangeWords {
     return switch (field.change()) {
       case ADDED -> "added " + path + " " + shown(field.after());
       case DROPPED -> "dropped " + path;
-      case RENAMED -> "renamed " + arrow(field.before(), field.after());
+      case RENAMED -> "renamed " + arrow(field.before(), path);
       case RETYPED -> "retyped " + path + " " + arrow(field.before(), field.after());
       case MADE_OPTIONAL -> "made " + path + " optional";
       case MADE_REQUIRED -> "made " + path + " required";
@@ -192,6 +187,18 @@ public final class ChangeWords {
       case MOVED -> name + " moved to " + ref.newSnapshotId() + ", off its known line";
       case UPDATED -> name + " got other retention";
     };
+  }
+
+  private static String figures(SnapshotInfo snapshot, List<Counted> counters) {
+    return counters.stream()
+        .map(
+            counted ->
+                plusMinus(
+                    counter(snapshot, counted.addedKey()),
+                    counter(snapshot, counted.removedKey()),
+                    counted.noun()))
+        .filter(Objects::nonNull)
+        .collect(Collectors.joining(", "));
   }
 
   private static long counter(SnapshotInfo snapshot, String key) {

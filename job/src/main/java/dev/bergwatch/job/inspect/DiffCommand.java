@@ -12,6 +12,8 @@ import dev.bergwatch.job.cli.Text;
 import dev.bergwatch.job.cli.TextTable;
 import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.FieldChange;
+import dev.bergwatch.model.event.SchemaChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import java.util.Comparator;
 import java.util.List;
@@ -85,11 +87,7 @@ public final class DiffCommand implements Runnable {
               .toList();
       NetFiles files = NetFiles.between(head.storage(), before.metadata(), after.metadata());
       new Listing<Happening>(
-              terminal,
-              options,
-              "diff",
-              new TextTable("CHANGE", "WHAT"),
-              (rows, change) -> rows.row(change.type(), Colours.of(change)))
+              terminal, options, "diff", new TextTable("CHANGE", "WHAT"), DiffCommand::addRows)
           .title("From " + describe(before.ref()) + " to " + describe(after.ref()))
           .field("from", Side.of(before))
           .field("to", Side.of(after))
@@ -99,6 +97,25 @@ public final class DiffCommand implements Runnable {
               changes.isEmpty()
                   ? List.of("No difference.")
                   : closing(Side.of(before), Side.of(after), files));
+    }
+  }
+
+  private static void addRows(TextTable rows, Happening change) {
+    TextTable.Cell words = Colours.of(change);
+    if (change.data() instanceof SchemaChange schema) {
+      for (FieldChange field : schema.changes()) {
+        rows.row(
+            change.type(),
+            new TextTable.Cell(
+                words.style(), ChangeWords.field(field) + (field.breaking() ? " (breaking)" : "")));
+      }
+    } else if (change.data() instanceof SnapshotInfo snapshot) {
+      String writer = ChangeWords.writer(snapshot.writer());
+      rows.row(
+          change.type(),
+          snapshot.snapshotId() + " " + words.text() + (writer == null ? "" : ", by " + writer));
+    } else {
+      rows.row(change.type(), words);
     }
   }
 

@@ -49,7 +49,7 @@ import picocli.CommandLine.Option;
       "  bergwatch inspect files sales/orders --manifest 4f2a --json"
     })
 final class FilesCommand implements Runnable {
-  private static final int BOUNDS_SHOWN = 3;
+  private static final int BOUNDS_SHOWN = 2;
 
   private final Terminal terminal;
 
@@ -113,7 +113,7 @@ final class FilesCommand implements Runnable {
             terminal,
             options,
             "inspect-files",
-            new TextTable("PARTITION", "CONTENT", "ROWS", "SIZE", "FILE", "BOUNDS")
+            new TextTable("PARTITION", "CONTENT", "ROWS", "SIZE", "BOUNDS", "FILE")
                 .alignRight("ROWS", "SIZE"),
             (rows, item) ->
                 rows.row(
@@ -121,8 +121,8 @@ final class FilesCommand implements Runnable {
                     item.file().content(),
                     Text.number(item.file().recordCount()),
                     Text.size(item.file().sizeBytes()),
-                    item.file().path(),
-                    item.boundsText(bounded, BOUNDS_SHOWN)));
+                    item.boundsText(bounded, BOUNDS_SHOWN),
+                    item.file().path()));
     SnapshotChoice.introduce(listing, head, snapshot);
     List<ListedManifest> manifests =
         snapshot == null ? List.of() : new ManifestLists(head.storage()).of(snapshot);
@@ -171,8 +171,8 @@ final class FilesCommand implements Runnable {
                     "CONTENT",
                     "ROWS",
                     "SIZE",
-                    "FILE",
-                    "BOUNDS")
+                    "BOUNDS",
+                    "FILE")
                 .alignRight("DATA SEQ", "FILE SEQ", "ROWS", "SIZE"),
             (rows, item) ->
                 rows.row(
@@ -184,8 +184,8 @@ final class FilesCommand implements Runnable {
                     item.file().content(),
                     Text.number(item.file().recordCount()),
                     Text.size(item.file().sizeBytes()),
-                    item.file().path(),
-                    item.boundsText(columns, 1)));
+                    item.boundsText(columns, 1),
+                    item.file().path()));
     SnapshotChoice.introduce(listing, head, hit.snapshot())
         .title("Manifest " + hit.manifest().path());
     try (ManifestReader reader = ManifestReader.open(head.storage(), hit.manifest())) {

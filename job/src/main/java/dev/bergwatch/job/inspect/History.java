@@ -1,8 +1,10 @@
 package dev.bergwatch.job.inspect;
 
+import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
 import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.Locations;
 import dev.bergwatch.connectors.storage.Threads;
 import dev.bergwatch.job.cli.Text;
 import dev.bergwatch.job.inspect.VersionRow.Status;
@@ -26,6 +28,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +84,24 @@ public final class History {
   /** What the head alone tells of a version. */
   VersionRow unread(VersionRef ref) {
     return withoutDetails(ref, Status.NOT_READ, null);
+  }
+
+  /** No file names its own location, so that of a copy's head is inferred from its neighbours'. */
+  private static String recordedLocation(TableHead head) {
+    VersionRef ref = head.version().ref();
+    TableMetadata metadata = head.metadata();
+    if (!head.name().catalog().equals(TableFolder.CATALOG)
+        || Locations.local(ref.location()).isEmpty()) {
+      return ref.location();
+    }
+    List<VersionRef> log = head.version().log();
+    String usual =
+        log.isEmpty()
+            ? metadata.location() + "/metadata"
+            : log.get(log.size() - 1).location().replaceFirst("/[^/]*$", "");
+    return metadata.property(TableProperties.WRITE_METADATA_LOCATION, usual).replaceFirst("/+$", "")
+        + "/"
+        + ref.fileName();
   }
 
   private Read read(VersionRef ref) {
@@ -155,7 +176,7 @@ public final class History {
     Snapshot latest = latestId == null ? null : table.snapshot(latestId);
     return new VersionRow(
         EventJson.time(ref.lastUpdatedMs()),
-        ref.location(),
+        ref.equals(head.version().ref()) ? recordedLocation(head) : ref.location(),
         EventJson.snapshotId(latestId),
         latest == null ? null : latest.schemaId(),
         latest == null ? null : latest.sequenceNumber(),

@@ -60,6 +60,10 @@ public final class ParquetAccess implements AutoCloseable {
     }
   }
 
+  public boolean given() {
+    return table != null || catalog != null;
+  }
+
   public static CommandFailure failure(String path, UnreadableParquetException cause) {
     return CommandFailure.failed(
         cause.finding().code(),

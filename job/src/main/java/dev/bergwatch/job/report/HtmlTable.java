@@ -10,9 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A table in a pane of its own. With scripts on, a long one gets a search box and grows on demand.
- */
+/** A table in a pane of its own. With scripts on, a long one gets a search box and pages. */
 final class HtmlTable {
   private final List<String> headings;
   private final Set<String> numeric = new HashSet<>();
@@ -29,15 +27,15 @@ final class HtmlTable {
   }
 
   HtmlTable row(@Nullable Object... cells) {
-    return labelledRow(null, cells);
+    return labelledRow(null, null, cells);
   }
 
   /** The labels, separated by spaces, are what the pane's filter buttons choose by. */
-  HtmlTable labelledRow(@Nullable String labels, @Nullable Object... cells) {
+  HtmlTable labelledRow(@Nullable String id, @Nullable String labels, @Nullable Object... cells) {
     Stream<Html> line =
         IntStream.range(0, cells.length)
             .mapToObj(i -> cell("td", i, cells[i] == null ? tag("span.quiet", "–") : cells[i]));
-    rows.add(tag("tr").attribute("data-labels", labels).with(line));
+    rows.add(tag("tr").attribute("id", id).attribute("data-labels", labels).with(line));
     return this;
   }
 

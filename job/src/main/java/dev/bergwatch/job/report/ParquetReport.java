@@ -77,9 +77,9 @@ final class ParquetReport {
         tag("div.ticks", tag("span", "0"), tag("span", Text.size(footer.sizeBytes()))),
         tag(
             "p.legend",
-            key("group", "Row groups"),
-            key("index", "Page indexes and bloom filters"),
-            key("tail", "Footer")));
+            Parts.key("group", "Row groups"),
+            Parts.key("index", "Page indexes and bloom filters"),
+            Parts.key("tail", "Footer")));
   }
 
   /** Neighbouring structures of a kind are drawn as one. */
@@ -137,7 +137,7 @@ final class ParquetReport {
       List<Chunk> chunks = byColumn.getOrDefault(column.path(), List.of());
       long size = chunks.stream().mapToLong(chunk -> chunk.range().length()).sum();
       table.row(
-          key(colour(number++), Parts.code(column.path())),
+          Parts.key(colour(number++), Parts.code(column.path())),
           column.fieldId(),
           Html.of(column.physicalType(), " ", tag("span.quiet", column.logicalType())),
           column.repetition(),
@@ -195,10 +195,6 @@ final class ParquetReport {
         .formatted(
             Parts.percent(range.offset() - scale.offset(), scale.length()),
             Parts.percent(range.length(), scale.length()));
-  }
-
-  private static Html key(String look, @Nullable Object label) {
-    return tag("span.key", tag("i." + look).with(), label);
   }
 
   private static String colour(int column) {

@@ -25,6 +25,11 @@ final class Parts {
     return tag("span.badge." + tone, text);
   }
 
+  /** A label after a patch of the colour that stands for it. */
+  static Html key(String look, @Nullable Object label) {
+    return tag("span.key", tag("i." + look).with(), label);
+  }
+
   static Html note(String text) {
     return tag("p.note", text);
   }
