@@ -112,11 +112,7 @@ public final class Section {
 
   /** As {@link #optional}, with a default. */
   public <T> T parsed(String key, Function<String, T> parser, T otherwise) {
-    document.declare(
-        pathOf(key),
-        otherwise instanceof Duration duration
-            ? Values.text(duration)
-            : otherwise instanceof Enum<?> constant ? Values.name(constant) : otherwise.toString());
+    document.declare(pathOf(key), Values.written(otherwise));
     T value = optional(key, parser);
     return value == null ? otherwise : value;
   }

@@ -155,6 +155,15 @@ public final class Values {
     };
   }
 
+  /** A default as it would stand in the file. */
+  static String written(Object value) {
+    if (value instanceof Duration duration) {
+      return text(duration);
+    }
+    Object named = value instanceof Start start ? start.mode() : value;
+    return named instanceof Enum<?> constant ? name(constant) : named.toString();
+  }
+
   static long whole(String text, long min, long max) {
     String digits = text.strip().replace("_", "");
     if (digits.matches("[-+]?\\d{1,18}")) {

@@ -8,7 +8,6 @@ import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -27,7 +26,7 @@ final class WatchSection {
     TailSettings usual = TailSettings.DEFAULT;
     TailSettings tail =
         new TailSettings(
-            Objects.requireNonNullElse(watch.optional("start", Values::start), usual.start()),
+            watch.parsed("start", Values::start, usual.start()),
             watch.choice("files", usual.files()),
             watch.flag("resync", usual.resync()),
             masking(masking),
