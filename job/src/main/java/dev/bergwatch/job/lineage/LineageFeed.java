@@ -32,7 +32,10 @@ public final class LineageFeed {
     lineage
         .transform("Lineage over HTTP", Types.VOID, new HttpOperator(http))
         .uid("lineage-http")
-        .forceNonParallel();
+        .forceNonParallel()
+        // Chained, it would be saved with its neighbour's maximum parallelism, and refuse a
+        // rescale.
+        .startNewChain();
     return lineage;
   }
 }

@@ -105,7 +105,7 @@ class ClusterTrial {
         cluster.run("flink", "cancel", job);
         Recipes recipes = new Recipes(broker.bootstrapServers(), events);
         recipes.checkShell();
-        recipes.checkSql(cluster, folder);
+        recipes.checkSql(cluster, jar(), folder);
         System.out.printf(
             "%d versions gave %d events, each once%n", writers.ledger().versions(), events.size());
       }
@@ -116,17 +116,19 @@ class ClusterTrial {
       throws Exception {
     List<String> arguments = new ArrayList<>(List.of("run", "--detached"));
     arguments.addAll(List.of(options));
-    try (Stream<Path> built = Files.list(Checkout.resolve("job/target"))) {
-      arguments.add(
-          built
-              .map(Path::toString)
-              .filter(file -> file.endsWith("-cluster.jar"))
-              .findFirst()
-              .orElseThrow());
-    }
-    arguments.addAll(List.of("--config", config.toString()));
+    arguments.addAll(List.of(jar(), "--config", config.toString()));
     return find("JobID (\\p{XDigit}{32})", cluster.run("flink", arguments.toArray(String[]::new)))
         .get(0);
+  }
+
+  private static String jar() throws IOException {
+    try (Stream<Path> built = Files.list(Checkout.resolve("job/target"))) {
+      return built
+          .map(Path::toString)
+          .filter(file -> file.endsWith("-cluster.jar"))
+          .findFirst()
+          .orElseThrow();
+    }
   }
 
   /** Every metric that the rules, the dashboard or the manual names is really there. */

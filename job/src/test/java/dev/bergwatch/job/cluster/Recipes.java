@@ -46,19 +46,18 @@ record Recipes(String broker, List<ChangeEvent> events) {
                 .toList());
   }
 
-  void checkSql(StandaloneCluster cluster, Path folder) throws IOException, InterruptedException {
+  void checkSql(StandaloneCluster cluster, String jar, Path folder)
+      throws IOException, InterruptedException {
     Path script =
         Files.writeString(
             folder.resolve("recipes.sql"),
             "SET 'sql-client.execution.result-mode' = 'tableau';\n"
                 + String.join("\n", blocks("sql")));
-    Path connector =
-        StandaloneCluster.HOME.resolve("connectors/flink-sql-connector-kafka-5.0.0-2.1.jar");
     String output =
         cluster.run(
             "sql-client.sh",
             "--jar",
-            connector.toString(),
+            jar,
             "--file",
             script.toString(),
             "--history",

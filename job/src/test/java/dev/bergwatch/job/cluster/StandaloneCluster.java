@@ -27,9 +27,9 @@ import org.apache.commons.io.FileUtils;
  * A JobManager and TaskManagers from the Flink distribution in {@code FLINK_HOME}, each a process.
  */
 final class StandaloneCluster implements AutoCloseable {
-  static final Path HOME =
+  private static final Path HOME =
       Path.of(Objects.requireNonNull(System.getenv("FLINK_HOME"), "FLINK_HOME"));
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Path folder;
   private final int restPort = freePort();
@@ -79,7 +79,8 @@ final class StandaloneCluster implements AutoCloseable {
             "jobmanager",
             "jobmanager.sh",
             "start-foreground",
-            "-Dmetrics.reporter.prom.port=" + jobManagerMetricsPort);
+            "-D",
+            "metrics.reporter.prom.port=" + jobManagerMetricsPort);
   }
 
   FlinkApi api() {
@@ -96,8 +97,10 @@ final class StandaloneCluster implements AutoCloseable {
                 name,
                 "taskmanager.sh",
                 "start-foreground",
-                "-Dtaskmanager.resource-id=" + name,
-                "-Dmetrics.reporter.prom.port=" + port),
+                "-D",
+                "taskmanager.resource-id=" + name,
+                "-D",
+                "metrics.reporter.prom.port=" + port),
             port));
   }
 
