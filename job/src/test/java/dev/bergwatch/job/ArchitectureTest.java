@@ -1,6 +1,9 @@
 package dev.bergwatch.job;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -98,17 +101,28 @@ class ArchitectureTest {
         .check(product);
   }
 
-  /** The root configuration and the commands assemble the features, which use their toolkits. */
+  /** The one exception: the root configuration holds the settings of the feeds that read it. */
   @ParameterizedTest
   @ValueSource(strings = {"model", "connectors", "job"})
-  void packagesFormNoCyclesExceptThroughWhatAssemblesThem(String module) {
+  void packagesFormNoCycles(String module) {
     slices()
         .matching("dev.bergwatch." + module + ".(**)")
         .should()
         .beFreeOfCycles()
         .ignoreDependency(
-            nameMatching("dev.bergwatch.job.(config.Config|cli.Bergwatch|cli.\\w+Command)(\\$.*)?"),
-            DescribedPredicate.alwaysTrue())
+            nameMatching("dev.bergwatch.job.config.Config"), DescribedPredicate.alwaysTrue())
+        .check(product);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"terminal", "settings"})
+  void theToolkitsKnowNothingElseOfTheJob(String toolkit) {
+    String own = "dev.bergwatch.job." + toolkit;
+    classes()
+        .that()
+        .resideInAPackage(own)
+        .should()
+        .onlyDependOnClassesThat(resideInAPackage(own).or(resideOutsideOfPackage(JOB)))
         .check(product);
   }
 

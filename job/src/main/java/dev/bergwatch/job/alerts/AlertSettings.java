@@ -1,6 +1,6 @@
 package dev.bergwatch.job.alerts;
 
-import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.settings.Section;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.EnumMap;

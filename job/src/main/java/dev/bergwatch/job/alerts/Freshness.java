@@ -1,6 +1,6 @@
 package dev.bergwatch.job.alerts;
 
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.EventJson;
 import java.io.Serializable;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.bergwatch.job.alerts;
 
-import dev.bergwatch.job.config.Section;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Section;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.EventType;
 import java.time.Duration;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package dev.bergwatch.job.alerts;
 
 import dev.bergwatch.connectors.http.Endpoint;
-import dev.bergwatch.job.config.Section;
-import dev.bergwatch.job.config.Values;
 import dev.bergwatch.job.http.EndpointSection;
+import dev.bergwatch.job.settings.Section;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import java.io.Serializable;

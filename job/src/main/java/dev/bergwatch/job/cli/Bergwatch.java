@@ -1,13 +1,14 @@
 package dev.bergwatch.job.cli;
 
 import dev.bergwatch.connectors.tail.Start;
-import dev.bergwatch.job.config.Values;
 import dev.bergwatch.job.demo.DemoCommand;
 import dev.bergwatch.job.inspect.DiffCommand;
 import dev.bergwatch.job.inspect.HistoryCommand;
 import dev.bergwatch.job.inspect.InspectCommand;
 import dev.bergwatch.job.maintenance.HealthCommand;
 import dev.bergwatch.job.report.ReportCommand;
+import dev.bergwatch.job.settings.Values;
+import dev.bergwatch.job.terminal.Terminal;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.lang.reflect.Constructor;

@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.source.Watch;
 import dev.bergwatch.connectors.tail.FileDetail;
+import dev.bergwatch.job.terminal.Text;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package dev.bergwatch.job.cli;
 
+import dev.bergwatch.job.terminal.Terminal;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

@@ -3,8 +3,12 @@ package dev.bergwatch.job.cli;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.Secrets;
 import dev.bergwatch.connectors.storage.SetupException;
-import dev.bergwatch.job.config.ConfigException;
-import dev.bergwatch.job.config.Spelling;
+import dev.bergwatch.job.settings.ConfigException;
+import dev.bergwatch.job.settings.Spelling;
+import dev.bergwatch.job.terminal.CommandFailure;
+import dev.bergwatch.job.terminal.JsonList;
+import dev.bergwatch.job.terminal.PipeClosedException;
+import dev.bergwatch.job.terminal.Terminal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +32,7 @@ final class ErrorReport {
 
   int report(Throwable thrown) {
     List<Throwable> causes = Failures.chain(thrown);
-    if (causes.stream().anyMatch(StandardOutput.ReaderLeft.class::isInstance)) {
+    if (causes.stream().anyMatch(PipeClosedException.class::isInstance)) {
       return 0;
     }
     if (verbose) {

@@ -1,6 +1,7 @@
 package dev.bergwatch.job.cli;
 
 import dev.bergwatch.connectors.tail.FileDetail;
+import dev.bergwatch.job.terminal.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

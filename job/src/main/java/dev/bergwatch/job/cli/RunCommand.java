@@ -2,7 +2,12 @@ package dev.bergwatch.job.cli;
 
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.job.config.Config;
+import dev.bergwatch.job.options.ConfigOption;
 import dev.bergwatch.job.pipeline.LocalJob;
+import dev.bergwatch.job.pipeline.TerminalLines;
+import dev.bergwatch.job.terminal.CommandFailure;
+import dev.bergwatch.job.terminal.StopSignal;
+import dev.bergwatch.job.terminal.Terminal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,8 +1,14 @@
 package dev.bergwatch.job.cli;
 
 import dev.bergwatch.connectors.kafka.Topic;
-import dev.bergwatch.job.config.Spelling;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.options.BrokerOptions;
+import dev.bergwatch.job.settings.Spelling;
+import dev.bergwatch.job.settings.Values;
+import dev.bergwatch.job.terminal.CommandFailure;
+import dev.bergwatch.job.terminal.EventLine;
+import dev.bergwatch.job.terminal.StopSignal;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Glob;
 import java.nio.charset.StandardCharsets;

@@ -4,6 +4,7 @@ import dev.bergwatch.connectors.kafka.KafkaCluster;
 import dev.bergwatch.connectors.kafka.KafkaProblems;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
+import dev.bergwatch.job.terminal.CommandFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** The command line: the root command, what all commands share, and those without a package. */
+/** The root command, and the commands that have no package of their own. */
 @NullMarked
 package dev.bergwatch.job.cli;
 

@@ -6,6 +6,10 @@ import dev.bergwatch.job.alerts.AlertSettings;
 import dev.bergwatch.job.footers.FooterSettings;
 import dev.bergwatch.job.lineage.LineageSettings;
 import dev.bergwatch.job.maintenance.MaintenanceSettings;
+import dev.bergwatch.job.settings.ConfigException;
+import dev.bergwatch.job.settings.Document;
+import dev.bergwatch.job.settings.Section;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.policy.Masking;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,19 +45,19 @@ public record Config(
    * @throws ConfigException with every problem in it
    */
   public static Config load(Path file) {
-    return new Document(file.toString(), true).read(Yaml.read(file), root -> read(root, true));
+    return Document.load(file, true, root -> read(root, true));
   }
 
   /**
    * Reads a file for a command that uses a part of it, and so may lack the other parts' secrets.
    */
   public static Config loadPart(Path file) {
-    return new Document(file.toString(), false).read(Yaml.read(file), root -> read(root, false));
+    return Document.load(file, false, root -> read(root, false));
   }
 
   /** Reads a file for a job that will run on another machine, where its references resolve. */
   public static Config loadForElsewhere(Path file) {
-    return new Document(file.toString(), false).read(Yaml.read(file), root -> read(root, true));
+    return Document.load(file, false, root -> read(root, true));
   }
 
   /** As {@link #loadPart}, from text. Empty text gives the defaults. */
@@ -81,7 +85,7 @@ public record Config(
         watch,
         KafkaSection.read(root.section("kafka")),
         AlertSettings.read(root.section("alerts")),
-        LineageSettings.read(root.section("lineage")),
+        LineageSettings.read(root.section("lineage"), catalogs.keySet()),
         MaintenanceSettings.read(root.section("maintenance")),
         FooterSettings.read(root.section("footers"), watch),
         root.parsed("state-dir", Config::folder, Path.of("./bergwatch-state")),

@@ -4,6 +4,8 @@ import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
+import dev.bergwatch.job.settings.Section;
+import dev.bergwatch.job.settings.Values;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;

@@ -5,6 +5,8 @@ import dev.bergwatch.connectors.source.Watch;
 import dev.bergwatch.connectors.source.Watch.TableOverride;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.TailSettings;
+import dev.bergwatch.job.settings.Section;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** The configuration file: read once, checked whole, every problem reported with its line. */
+/** What the configuration file holds. Each feed reads its own section. */
 @NullMarked
 package dev.bergwatch.job.config;
 

@@ -2,8 +2,8 @@ package dev.bergwatch.job.demo;
 
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
-import dev.bergwatch.job.cli.EventLine;
-import dev.bergwatch.job.cli.Terminal;
+import dev.bergwatch.job.terminal.EventLine;
+import dev.bergwatch.job.terminal.Terminal;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import java.time.Duration;

@@ -3,11 +3,11 @@ package dev.bergwatch.job.demo;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Terminal.Style;
-import dev.bergwatch.job.cli.TerminalLines;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.job.pipeline.LocalJob;
+import dev.bergwatch.job.pipeline.TerminalLines;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Terminal.Style;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

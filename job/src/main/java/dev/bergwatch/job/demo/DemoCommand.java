@@ -1,8 +1,8 @@
 package dev.bergwatch.job.demo;
 
 import dev.bergwatch.connectors.storage.SetupException;
-import dev.bergwatch.job.cli.StopSignal;
-import dev.bergwatch.job.cli.Terminal;
+import dev.bergwatch.job.terminal.StopSignal;
+import dev.bergwatch.job.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

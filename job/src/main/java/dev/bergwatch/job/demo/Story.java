@@ -5,8 +5,8 @@ import static dev.bergwatch.model.event.EventType.MAINTENANCE_REQUESTED;
 import static dev.bergwatch.model.event.EventType.MAINTENANCE_RESOLVED;
 import static dev.bergwatch.model.event.EventType.VERSION_COMPLETED;
 
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Terminal.Style;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Terminal.Style;
 import dev.bergwatch.model.event.EventType;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

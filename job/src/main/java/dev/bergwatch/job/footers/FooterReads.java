@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.Threads;
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.Event;
 import java.time.Duration;
 import java.util.EnumMap;

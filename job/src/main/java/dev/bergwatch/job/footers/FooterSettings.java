@@ -2,7 +2,7 @@ package dev.bergwatch.job.footers;
 
 import dev.bergwatch.connectors.source.Watch;
 import dev.bergwatch.connectors.tail.FileDetail;
-import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.policy.Glob;
 import java.io.Serializable;

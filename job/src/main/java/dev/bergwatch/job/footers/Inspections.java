@@ -3,7 +3,7 @@ package dev.bergwatch.job.footers;
 import dev.bergwatch.connectors.parquet.Chunk;
 import dev.bergwatch.connectors.parquet.Finding;
 import dev.bergwatch.connectors.parquet.Footer;
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.FileInfo;
 import dev.bergwatch.model.event.FileInspection;
 import java.util.ArrayList;

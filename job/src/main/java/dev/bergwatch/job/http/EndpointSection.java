@@ -2,7 +2,7 @@ package dev.bergwatch.job.http;
 
 import dev.bergwatch.connectors.http.Endpoint;
 import dev.bergwatch.connectors.storage.Secrets;
-import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.settings.Section;
 import java.net.http.HttpRequest;
 import java.util.Map;
 

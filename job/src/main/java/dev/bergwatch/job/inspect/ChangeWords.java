@@ -1,8 +1,8 @@
 package dev.bergwatch.job.inspect;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bergwatch.job.cli.Text;
 import dev.bergwatch.job.inspect.Happening.Topic;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.digest.Change;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventType;

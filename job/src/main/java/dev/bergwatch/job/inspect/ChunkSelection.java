@@ -2,8 +2,8 @@ package dev.bergwatch.job.inspect;
 
 import dev.bergwatch.connectors.parquet.Chunk;
 import dev.bergwatch.connectors.parquet.Footer;
-import dev.bergwatch.job.cli.CommandFailure;
-import dev.bergwatch.job.config.Spelling;
+import dev.bergwatch.job.settings.Spelling;
+import dev.bergwatch.job.terminal.CommandFailure;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.bergwatch.job.inspect;
 
-import dev.bergwatch.job.cli.Terminal.Style;
-import dev.bergwatch.job.cli.TextTable;
+import dev.bergwatch.job.terminal.Terminal.Style;
+import dev.bergwatch.job.terminal.TextTable;
 
 /** Routine commits stay plain, so that the other changes stand out. */
 final class Colours {

@@ -1,13 +1,13 @@
 package dev.bergwatch.job.inspect;
 
 import dev.bergwatch.connectors.catalog.TableHead;
-import dev.bergwatch.job.cli.CommandFailure;
-import dev.bergwatch.job.cli.ListOptions;
-import dev.bergwatch.job.cli.TableArgument;
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Terminal.Style;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.cli.TextTable;
+import dev.bergwatch.job.options.ListOptions;
+import dev.bergwatch.job.options.TableArgument;
+import dev.bergwatch.job.terminal.CommandFailure;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Terminal.Style;
+import dev.bergwatch.job.terminal.Text;
+import dev.bergwatch.job.terminal.TextTable;
 import dev.bergwatch.model.digest.VersionRef;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.bergwatch.job.inspect;
 
-import dev.bergwatch.job.cli.CommandFailure;
+import dev.bergwatch.job.terminal.CommandFailure;
 import picocli.CommandLine.Command;
 
 /** {@code bergwatch inspect}. */

@@ -1,11 +1,11 @@
 package dev.bergwatch.job.inspect;
 
-import dev.bergwatch.job.cli.JsonList;
-import dev.bergwatch.job.cli.ListOptions;
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Terminal.Style;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.cli.TextTable;
+import dev.bergwatch.job.options.ListOptions;
+import dev.bergwatch.job.terminal.JsonList;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Terminal.Style;
+import dev.bergwatch.job.terminal.Text;
+import dev.bergwatch.job.terminal.TextTable;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;

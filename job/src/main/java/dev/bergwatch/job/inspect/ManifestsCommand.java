@@ -2,12 +2,12 @@ package dev.bergwatch.job.inspect;
 
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.storage.Locations;
-import dev.bergwatch.job.cli.ListOptions;
-import dev.bergwatch.job.cli.TableArgument;
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Terminal.Style;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.cli.TextTable;
+import dev.bergwatch.job.options.ListOptions;
+import dev.bergwatch.job.options.TableArgument;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Terminal.Style;
+import dev.bergwatch.job.terminal.Text;
+import dev.bergwatch.job.terminal.TextTable;
 import dev.bergwatch.model.event.ManifestInfo;
 import java.util.List;
 import org.apache.iceberg.Snapshot;

@@ -5,7 +5,7 @@ import dev.bergwatch.connectors.delta.FileDelta;
 import dev.bergwatch.connectors.delta.SnapshotFiles;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.connectors.storage.Storage;
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.PartitionPublished;
 import dev.bergwatch.model.policy.Masking;
 import java.util.concurrent.atomic.AtomicReference;

@@ -2,9 +2,9 @@ package dev.bergwatch.job.inspect;
 
 import dev.bergwatch.connectors.parquet.ByteRange;
 import dev.bergwatch.connectors.parquet.Footer;
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.cli.TextTable;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Text;
+import dev.bergwatch.job.terminal.TextTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

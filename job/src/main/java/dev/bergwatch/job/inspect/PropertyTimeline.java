@@ -1,10 +1,10 @@
 package dev.bergwatch.job.inspect;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.cli.TextTable;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Values;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Text;
+import dev.bergwatch.job.terminal.TextTable;
 import dev.bergwatch.model.event.PropertyChange;
 import java.util.ArrayList;
 import java.util.List;

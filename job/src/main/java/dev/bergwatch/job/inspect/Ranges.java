@@ -1,6 +1,6 @@
 package dev.bergwatch.job.inspect;
 
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import org.jspecify.annotations.Nullable;
 
 /** A pair of bounds as text. */

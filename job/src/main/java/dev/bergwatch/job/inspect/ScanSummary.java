@@ -2,7 +2,7 @@ package dev.bergwatch.job.inspect;
 
 import dev.bergwatch.connectors.scan.filter.ScanCounts;
 import dev.bergwatch.connectors.scan.filter.Skip;
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.bergwatch.job.inspect;
 
 import dev.bergwatch.connectors.catalog.TableHead;
-import dev.bergwatch.job.cli.CommandFailure;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.config.Spelling;
+import dev.bergwatch.job.settings.Spelling;
+import dev.bergwatch.job.terminal.CommandFailure;
+import dev.bergwatch.job.terminal.Text;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.bergwatch.job.inspect;
 
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

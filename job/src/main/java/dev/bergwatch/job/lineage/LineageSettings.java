@@ -2,8 +2,8 @@ package dev.bergwatch.job.lineage;
 
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.http.Endpoint;
-import dev.bergwatch.job.config.Section;
 import dev.bergwatch.job.http.EndpointSection;
+import dev.bergwatch.job.settings.Section;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.bergwatch.job.lineage;
 
-import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.settings.Section;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.bergwatch.job.maintenance;
 
 import dev.bergwatch.connectors.scan.TableProfile;
-import dev.bergwatch.job.cli.Terminal;
-import dev.bergwatch.job.cli.Terminal.Style;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.cli.TextTable;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Values;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Terminal.Style;
+import dev.bergwatch.job.terminal.Text;
+import dev.bergwatch.job.terminal.TextTable;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import java.time.Instant;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.bergwatch.job.maintenance;
 
-import dev.bergwatch.job.config.Section;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Section;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.policy.Glob;
 import java.io.Serializable;
 import java.time.Duration;

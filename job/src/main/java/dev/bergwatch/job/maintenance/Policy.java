@@ -1,7 +1,7 @@
 package dev.bergwatch.job.maintenance;
 
 import dev.bergwatch.connectors.scan.RewriteRules;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.MaintenanceAction;
 import java.util.Map;
 import java.util.Set;

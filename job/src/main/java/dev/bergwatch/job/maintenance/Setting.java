@@ -2,7 +2,7 @@ package dev.bergwatch.job.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.MaintenanceAction;
 import java.util.EnumSet;
 import java.util.List;

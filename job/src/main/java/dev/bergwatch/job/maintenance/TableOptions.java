@@ -1,6 +1,6 @@
 package dev.bergwatch.job.maintenance;
 
-import dev.bergwatch.job.config.Spelling;
+import dev.bergwatch.job.settings.Spelling;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.source.Watch;
 import dev.bergwatch.connectors.storage.Failures;
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;

@@ -3,7 +3,7 @@ package dev.bergwatch.job.report;
 import static dev.bergwatch.job.report.Html.tag;
 import static java.util.Objects.requireNonNull;
 
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,9 +3,9 @@ package dev.bergwatch.job.report;
 import static dev.bergwatch.job.report.Html.tag;
 
 import dev.bergwatch.connectors.scan.TableProfile;
-import dev.bergwatch.job.cli.Text;
-import dev.bergwatch.job.config.Values;
 import dev.bergwatch.job.maintenance.TableHealth;
+import dev.bergwatch.job.settings.Values;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.bergwatch.job.report;
 
 import static dev.bergwatch.job.report.Html.tag;
 
-import dev.bergwatch.job.cli.Text;
 import dev.bergwatch.job.inspect.ChangeWords;
+import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.policy.Masking;
 import java.util.ArrayList;

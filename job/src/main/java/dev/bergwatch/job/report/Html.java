@@ -1,6 +1,6 @@
 package dev.bergwatch.job.report;
 
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import java.util.Collection;
 import java.util.Set;
 import java.util.stream.Stream;

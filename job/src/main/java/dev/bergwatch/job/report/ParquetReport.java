@@ -6,7 +6,7 @@ import dev.bergwatch.connectors.parquet.ByteRange;
 import dev.bergwatch.connectors.parquet.Chunk;
 import dev.bergwatch.connectors.parquet.Finding;
 import dev.bergwatch.connectors.parquet.Footer;
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -2,7 +2,7 @@ package dev.bergwatch.job.report;
 
 import static dev.bergwatch.job.report.Html.tag;
 
-import dev.bergwatch.job.cli.Text;
+import dev.bergwatch.job.terminal.Text;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.bergwatch.job.report;
 
 import static dev.bergwatch.job.report.Html.tag;
 
-import dev.bergwatch.job.cli.Text;
 import dev.bergwatch.job.inspect.Totals;
+import dev.bergwatch.job.terminal.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

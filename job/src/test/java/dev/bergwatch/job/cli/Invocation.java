@@ -3,6 +3,7 @@ package dev.bergwatch.job.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.job.terminal.Terminal;
 import dev.bergwatch.model.event.EventJson;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;

@@ -3,6 +3,7 @@ package dev.bergwatch.job.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.connectors.testing.Checkout;
+import dev.bergwatch.job.settings.Document;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
@@ -21,9 +22,9 @@ class ConfigDocsTest {
 
   @Test
   void theTablesListEverySettingWithItsDefault() throws IOException {
-    Document document = new Document("sample", false);
-    document.read("watch: {overrides: {tables: x}}", root -> Config.read(root, false));
-    Map<String, String> read = new TreeMap<>(document.defaults());
+    String sample = "watch: {overrides: {tables: x}}";
+    Map<String, String> read =
+        new TreeMap<>(Document.defaults(sample, root -> Config.read(root, false)));
     read.keySet().removeIf(FEEDS.asMatchPredicate());
     read.put("kafka.bootstrap.servers", ""); // Passed through, so never read by name.
     read.put("masking.allow", ""); // Unset is not the same as empty.

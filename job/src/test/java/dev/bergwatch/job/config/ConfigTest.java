@@ -11,6 +11,7 @@ import dev.bergwatch.connectors.source.Watch;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
+import dev.bergwatch.job.settings.ConfigException;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;

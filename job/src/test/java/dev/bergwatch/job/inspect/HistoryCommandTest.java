@@ -11,7 +11,7 @@ import dev.bergwatch.connectors.testing.SampleTable;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.connectors.testing.Traffic;
 import dev.bergwatch.job.cli.Invocation;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bergwatch.job.config.Config;
-import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventJson;

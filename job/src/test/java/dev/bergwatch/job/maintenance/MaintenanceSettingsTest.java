@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bergwatch.connectors.testing.Checkout;
-import dev.bergwatch.job.config.ConfigException;
-import dev.bergwatch.job.config.Section;
+import dev.bergwatch.job.settings.ConfigException;
+import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.model.event.MaintenanceAction;
 import java.io.IOException;
 import java.nio.file.Files;

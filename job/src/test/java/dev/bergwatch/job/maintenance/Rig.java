@@ -13,7 +13,7 @@ import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.job.config.Config;
-import dev.bergwatch.job.config.Values;
+import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;

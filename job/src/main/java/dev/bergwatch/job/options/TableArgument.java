@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.options;
 
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
@@ -7,7 +7,8 @@ import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.job.config.Config;
-import dev.bergwatch.job.config.Spelling;
+import dev.bergwatch.job.settings.Spelling;
+import dev.bergwatch.job.terminal.CommandFailure;
 import dev.bergwatch.model.policy.Masking;
 import java.io.File;
 import java.nio.file.Path;

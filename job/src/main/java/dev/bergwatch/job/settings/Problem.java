@@ -1,4 +1,4 @@
-package dev.bergwatch.job.config;
+package dev.bergwatch.job.settings;
 
 /**
  * One thing that is wrong in a configuration file.

@@ -1,6 +1,6 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.pipeline;
 
-import dev.bergwatch.job.pipeline.LineOutput;
+import dev.bergwatch.job.terminal.Terminal;
 
 /** A terminal's stdout, as the place where a job without Kafka writes its events. */
 public record TerminalLines(Terminal terminal) implements LineOutput {

@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 /** Ends a command with one line that names the cause and the fix. */
 public final class CommandFailure extends RuntimeException {

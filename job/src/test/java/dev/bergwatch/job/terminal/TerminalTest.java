@@ -1,10 +1,10 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bergwatch.job.cli.Terminal.Style;
+import dev.bergwatch.job.terminal.Terminal.Style;
 import dev.bergwatch.model.event.EventJson;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;

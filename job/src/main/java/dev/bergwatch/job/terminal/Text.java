@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 import java.time.Duration;
 import java.time.Instant;

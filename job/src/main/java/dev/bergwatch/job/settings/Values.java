@@ -1,4 +1,4 @@
-package dev.bergwatch.job.config;
+package dev.bergwatch.job.settings;
 
 import dev.bergwatch.connectors.tail.Start;
 import java.math.BigDecimal;
@@ -164,7 +164,8 @@ public final class Values {
     return named instanceof Enum<?> constant ? name(constant) : named.toString();
   }
 
-  static long whole(String text, long min, long max) {
+  /** Reads a whole number within bounds, both included. */
+  public static long whole(String text, long min, long max) {
     String digits = text.strip().replace("_", "");
     if (digits.matches("[-+]?\\d{1,18}")) {
       long value = Long.parseLong(digits);

@@ -1,5 +1,6 @@
-package dev.bergwatch.job.config;
+package dev.bergwatch.job.settings;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** One reading of one file: what its sections have asked for, and the problems they found. */
-final class Document {
+public final class Document {
   static final int MAX_DEPTH = 6;
 
   private final String file;
@@ -25,6 +26,23 @@ final class Document {
   Document(String file, boolean resolvesReferences) {
     this.file = file;
     this.resolvesReferences = resolvesReferences;
+  }
+
+  /**
+   * Reads a file as one section.
+   *
+   * @param resolvesReferences whether each secret reference must resolve in this process
+   * @throws ConfigException with every problem in it
+   */
+  public static <T> T load(Path file, boolean resolvesReferences, Function<Section, T> reader) {
+    return new Document(file.toString(), resolvesReferences).read(Yaml.read(file), reader);
+  }
+
+  /** Every setting that the reader asks for, with its default: what a manual is tested against. */
+  public static Map<String, String> defaults(String yaml, Function<Section, ?> reader) {
+    Document document = new Document("sample", false);
+    document.read(yaml, reader);
+    return document.defaults;
   }
 
   /**
@@ -75,11 +93,6 @@ final class Document {
 
   void declare(String path, String defaultText) {
     defaults.putIfAbsent(path.replaceAll("\\[\\d+]", "[]"), defaultText);
-  }
-
-  /** Every setting that was asked for, with its default: what the manual is tested against. */
-  Map<String, String> defaults() {
-    return defaults;
   }
 
   static List<Node> items(Node node) {

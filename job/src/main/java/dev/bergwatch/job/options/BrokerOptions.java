@@ -1,13 +1,14 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.options;
 
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.job.config.Config;
+import dev.bergwatch.job.terminal.CommandFailure;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How a command that reads the topics finds them: by the job's file, or by an address alone. */
-final class BrokerOptions {
+public final class BrokerOptions {
   @Option(
       names = {"-c", "--config"},
       paramLabel = "FILE",
@@ -20,11 +21,11 @@ final class BrokerOptions {
       description = "A broker that needs no credentials and has the default topics.")
   private @Nullable String address;
 
-  Config config() {
+  public Config config() {
     return file == null ? Config.parse("") : Config.loadPart(file);
   }
 
-  KafkaSettings kafka(Config config) {
+  public KafkaSettings kafka(Config config) {
     if ((file == null) == (address == null)) {
       throw CommandFailure.usage(
           "Say where Kafka is.", "Give either --config FILE or --bootstrap-server HOST:PORT.");

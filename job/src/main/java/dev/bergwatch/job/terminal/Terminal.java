@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -72,7 +72,7 @@ public final class Terminal {
   }
 
   /** Java 17 cannot tell which stream is a screen, so the launcher says it in a property. */
-  static Terminal system(Map<String, String> environment) {
+  public static Terminal system(Map<String, String> environment) {
     String screens = System.getProperty("bergwatch.tty", "");
     boolean dumb = "dumb".equals(environment.get("TERM"));
     boolean coloured =
@@ -174,12 +174,12 @@ public final class Terminal {
   }
 
   /** As {@link #note}, without touching stdout, which may be what failed. */
-  synchronized void error(String line) {
+  public synchronized void error(String line) {
     endProgress();
     err.println(Text.safe(line));
   }
 
-  synchronized void endProgress() {
+  public synchronized void endProgress() {
     if (progressShown) {
       err.print(ERASE_LINE);
       err.flush();
@@ -187,7 +187,7 @@ public final class Terminal {
     }
   }
 
-  boolean coloured() {
+  public boolean coloured() {
     return coloured;
   }
 }

@@ -1,4 +1,4 @@
-package dev.bergwatch.job.config;
+package dev.bergwatch.job.settings;
 
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 import dev.bergwatch.model.event.EventJson;
 import java.nio.charset.StandardCharsets;

@@ -1,4 +1,4 @@
-package dev.bergwatch.job.config;
+package dev.bergwatch.job.settings;
 
 import dev.bergwatch.model.policy.Glob;
 import java.time.Duration;

@@ -1,6 +1,6 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
-import dev.bergwatch.job.cli.Terminal.Style;
+import dev.bergwatch.job.terminal.Terminal.Style;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

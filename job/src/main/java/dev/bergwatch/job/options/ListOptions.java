@@ -1,5 +1,8 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.options;
 
+import dev.bergwatch.job.terminal.CommandFailure;
+import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.job.terminal.Text;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -8,11 +8,6 @@ import java.io.OutputStream;
 /** The process's stdout. {@code System.out} would swallow a full disk and a closed pipe alike. */
 final class StandardOutput extends OutputStream {
   private final FileOutputStream out = new FileOutputStream(FileDescriptor.out);
-
-  /** The reader of a pipe has seen enough, as {@code head} does. Not a failure. */
-  static final class ReaderLeft extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-  }
 
   @Override
   public void write(int b) {
@@ -25,7 +20,7 @@ final class StandardOutput extends OutputStream {
       out.write(bytes, offset, length);
     } catch (IOException e) {
       if (isPipe()) {
-        throw new ReaderLeft();
+        throw new PipeClosedException();
       }
       throw CommandFailure.failed(
           "output",

@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.model.event.EventType;
@@ -73,8 +73,7 @@ final class EventSummary {
           "%s, %s failing, %s behind"
               .formatted(
                   count("tables_watched", "table"), text("tables_failing"), text("tables_behind"));
-      case ALERT_RAISED, ALERT_RESOLVED ->
-          "[%s] %s: %s".formatted(text("severity"), text("rule"), text("message"));
+      case ALERT_RAISED, ALERT_RESOLVED -> alert();
       case MAINTENANCE_REQUESTED ->
           partition()
               + text("action")
@@ -84,6 +83,11 @@ final class EventSummary {
       case FILE_INSPECTED -> fileName("path");
       case TABLE_DROPPED, TABLE_RECOVERED, TABLE_CURRENT, TABLE_RELEASED -> "";
     };
+  }
+
+  private String alert() {
+    return "[%s] %s: %s".formatted(text("severity"), text("rule"), text("message"))
+        + (data.path("count").asLong() > 1 ? " (" + count("count", "time") + ")" : "");
   }
 
   private String snapshot() {

@@ -1,4 +1,4 @@
-package dev.bergwatch.job.config;
+package dev.bergwatch.job.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

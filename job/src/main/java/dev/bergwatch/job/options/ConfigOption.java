@@ -1,4 +1,4 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.options;
 
 import dev.bergwatch.job.config.Config;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ public final class ConfigOption {
       description = "The configuration file.")
   private Path file;
 
-  Path path() {
+  public Path path() {
     return file;
   }
 

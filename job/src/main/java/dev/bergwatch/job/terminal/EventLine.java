@@ -1,8 +1,8 @@
-package dev.bergwatch.job.cli;
+package dev.bergwatch.job.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.bergwatch.job.cli.Terminal.Style;
+import dev.bergwatch.job.terminal.Terminal.Style;
 import dev.bergwatch.model.event.EventJson;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
@@ -38,7 +38,7 @@ public final class EventLine {
   }
 
   /** The type without its prefix; {@code lineage} for OpenLineage, {@code unknown} for the rest. */
-  static String typeOf(byte[] json) {
+  public static String typeOf(byte[] json) {
     return typeOf(parse(json));
   }
 

@@ -1,0 +1,5 @@
+/** Arguments and options that several commands share. */
+@NullMarked
+package dev.bergwatch.job.options;
+
+import org.jspecify.annotations.NullMarked;
