@@ -2,6 +2,7 @@ package dev.bergwatch.connectors.kafka;
 
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.SetupException;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -24,6 +25,12 @@ public final class KafkaProblems {
       if (link instanceof SetupException known) {
         return known;
       }
+      if (thrownByJaasParser(link)) {
+        // Its message quotes the piece that it could not parse, which may be part of a password.
+        return new SetupException(
+            "Cannot " + action + ": the JAAS configuration is malformed",
+            "Correct kafka.sasl.jaas.config; in a password, put a backslash before each \" and \\");
+      }
       String fix = fixFor(link);
       if (fix != null) {
         return new SetupException(problem(action, link), fix);
@@ -31,6 +38,11 @@ public final class KafkaProblems {
     }
     return new SetupException(
         problem(action, failure), "Check the kafka section of the configuration");
+  }
+
+  private static boolean thrownByJaasParser(Throwable failure) {
+    return Stream.of(failure.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().endsWith(".security.JaasConfig"));
   }
 
   private static String problem(String action, Throwable cause) {

@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.kafka;
 
 import dev.bergwatch.connectors.storage.Secrets;
+import dev.bergwatch.connectors.storage.SetupException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
@@ -60,6 +61,17 @@ public record KafkaSettings(
     properties.putAll(client);
     SecretProvider.registerIn(properties);
     return properties;
+  }
+
+  /** A transaction stays open until the next checkpoint completes, and must not time out first. */
+  public void requireTimeFor(Duration checkpointInterval) {
+    if (delivery == Delivery.EXACTLY_ONCE
+        && transactionTimeout.compareTo(checkpointInterval.multipliedBy(2)) < 0) {
+      throw new SetupException(
+          "With a checkpoint every %d ms, transactions that time out after %d ms would lose events"
+              .formatted(checkpointInterval.toMillis(), transactionTimeout.toMillis()),
+          "Make kafka.transaction-timeout at least twice the checkpoint interval");
+    }
   }
 
   /** A numeric client property. One that is no number is left for Kafka's client to refuse. */

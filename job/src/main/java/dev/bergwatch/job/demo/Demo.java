@@ -34,6 +34,9 @@ final class Demo {
       kafka:
         bootstrap.servers: %s
         topics: {partitions: 1}
+      lineage:
+        catalogs:
+          lake: {dataset: {namespace: iceberg, name: "lake.{table}"}}
       maintenance:
         settle: 1s
         max-wait: 5s
@@ -58,11 +61,13 @@ final class Demo {
       if (stop.isDone()) {
         return;
       }
+      CompletableFuture<Void> rehearsal = CompletableFuture.runAsync(shop::rehearse);
       Path file = writeConfiguration(shop, broker);
       Config config = Config.load(file);
       try (LocalJob job = LocalJob.start(config, new TerminalLines(terminal))) {
         introduce(broker, job, file);
         job.superviseUntil(CompletableFuture.anyOf(stop, job.caughtUp()));
+        rehearsal.join();
         if (duration != null) {
           stop.completeOnTimeout(null, duration.toMillis(), TimeUnit.MILLISECONDS);
         }

@@ -43,6 +43,8 @@ final class Shop implements AutoCloseable {
           Types.NestedField.required(2, "ordered_at", Types.TimestampType.withZone()),
           Types.NestedField.optional(3, "country", Types.StringType.get()),
           Types.NestedField.optional(4, "total", Types.DecimalType.of(10, 2)));
+  private static final PartitionSpec BY_DAY =
+      PartitionSpec.builderFor(SCHEMA).day("ordered_at").build();
   private static final List<String> COUNTRIES = List.of("BR", "DE", "IN", "JP", "NO", "US");
   private static final String WRITER = "demo-shop";
 
@@ -69,8 +71,19 @@ final class Shop implements AutoCloseable {
     return folder.resolve("warehouse").toString();
   }
 
+  /** Writes a file that goes nowhere, so that the story does not wait for Parquet to load. */
+  void rehearse() {
+    Table table =
+        catalog
+            .newCreateTableTransaction(TableIdentifier.of("sales", "rehearsal"), SCHEMA, BY_DAY)
+            .table();
+    table.io().deleteFile(write(table, List.of(order(SCHEMA))).location());
+    orders = 0;
+    files = 0;
+  }
+
   void open() {
-    catalog.createTable(ORDERS, SCHEMA, PartitionSpec.builderFor(SCHEMA).day("ordered_at").build());
+    catalog.createTable(ORDERS, SCHEMA, BY_DAY);
   }
 
   void append(int fileCount, int rowsEach) {

@@ -96,6 +96,10 @@ public final class Pipeline {
     Configuration options =
         new Configuration()
             .set(PipelineOptions.MAX_PARALLELISM, MAX_PARALLELISM)
+            // Or an operator's maximum would be its chain's, which varies with the parallelism.
+            .set(
+                PipelineOptions.OPERATOR_CHAINING_CHAIN_OPERATORS_WITH_DIFFERENT_MAX_PARALLELISM,
+                false)
             .set(PipelineOptions.AUTO_GENERATE_UIDS, false)
             .set(PipelineOptions.GENERIC_TYPES, false)
             .set(PipelineOptions.OBJECT_REUSE, true);
@@ -110,6 +114,10 @@ public final class Pipeline {
     }
     if (!env.getCheckpointConfig().isCheckpointingEnabled()) {
       env.enableCheckpointing(config.checkpointInterval().toMillis());
+    }
+    KafkaSettings kafka = config.kafka();
+    if (kafka != null) {
+      kafka.requireTimeFor(Duration.ofMillis(env.getCheckpointInterval()));
     }
   }
 

@@ -104,6 +104,7 @@ final class StandInSink<T> implements Sink<T>, SupportsCommitter<byte[]> {
     @Override
     public void close() {}
 
+    @SuppressWarnings("FutureReturnValueIgnored") // A timer that throws fails the task.
     private void print(byte[] json) {
       output.println(json);
       if (!unflushed) {

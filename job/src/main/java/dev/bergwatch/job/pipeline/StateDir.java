@@ -108,7 +108,7 @@ final class StateDir implements AutoCloseable {
 
   /** What to do about a position that cannot be restored. */
   String repairAdvice() {
-    return "Restore %s from a backup, or delete it to begin again at watch.start, with no gap for what happened in between"
+    return "If it is damaged, restore %s from a backup, or delete that folder to begin again at watch.start, with no gap for what happened in between"
         .formatted(root);
   }
 

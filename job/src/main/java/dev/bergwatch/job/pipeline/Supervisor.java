@@ -144,8 +144,7 @@ final class Supervisor {
         .map(
             saved ->
                 new SetupException(
-                    "Cannot resume from %s: %s".formatted(saved, why),
-                    "Is the checkpoint damaged? " + state.repairAdvice()))
+                    "Cannot resume from %s: %s".formatted(saved, why), state.repairAdvice()))
         .orElseGet(() -> ended(why));
   }
 

@@ -71,6 +71,8 @@ public final class JobProcess implements AutoCloseable {
     await(what)
         .atMost(PATIENCE)
         .pollInSameThread()
+        // A process that is ending refuses connections; its log says more than that.
+        .ignoreException(UncheckedIOException.class)
         .failFast(this::assertAlive)
         .until(condition::getAsBoolean);
   }

@@ -23,7 +23,10 @@ public final class TestBroker {
       try {
         Path folder =
             Files.createTempDirectory(Files.createDirectories(Path.of("target")), "broker");
-        shared = EmbeddedBroker.start(folder);
+        shared =
+            EmbeddedBroker.start(
+                folder,
+                Map.of("transaction.abort.timed.out.transaction.cleanup.interval.ms", "200"));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(folder)));
       } catch (IOException e) {
         throw new UncheckedIOException(e);

@@ -27,7 +27,7 @@ public final class TopicReader implements AutoCloseable {
 
   public TopicReader(KafkaSettings settings, Topic topic) {
     Properties properties = settings.clientProperties();
-    properties.put("isolation.level", "read_committed");
+    properties.putIfAbsent("isolation.level", "read_committed");
     properties.put("auto.offset.reset", "earliest");
     properties.put("allow.auto.create.topics", "false");
     properties.put("fetch.max.wait.ms", "50");
