@@ -40,6 +40,11 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>commons-collections</groupId>
+          <artifactId>commons-collections</artifactId>
+          <version>3.2.2</version>
+        </dependency>
+        <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-api</artifactId>
           <version>3.4.3</version>
@@ -54,6 +59,11 @@
     <profile>
       <id>nessie</id>
       <dependencies>
+        <dependency>
+          <groupId>org.hibernate.validator</groupId>
+          <artifactId>hibernate-validator</artifactId>
+          <version>9.1.0.Final</version>
+        </dependency>
         <dependency>
           <groupId>org.projectnessie.nessie</groupId>
           <artifactId>nessie-jaxrs-testextension</artifactId>

@@ -1,9 +1,6 @@
 package dev.bergwatch.connectors.storage;
 
 import java.io.ByteArrayInputStream;
-import java.io.FileNotFoundException;
-import java.io.FilterInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,37 +108,9 @@ public final class Storage {
 
   private InputStream openNow(String path) {
     try {
-      return new NoticingAbsence(path, inputFile(path).newStream());
+      return new ObjectStream(path, inputFile(path).newStream());
     } catch (NotFoundException e) {
       throw LostFileException.missing(path, e);
-    }
-  }
-
-  /** Object stores send their request on the first read, so that is where absence shows. */
-  private static final class NoticingAbsence extends FilterInputStream {
-    private final String path;
-
-    NoticingAbsence(String path, InputStream in) {
-      super(in);
-      this.path = path;
-    }
-
-    @Override
-    public int read() throws IOException {
-      try {
-        return in.read();
-      } catch (NotFoundException | FileNotFoundException e) {
-        throw LostFileException.missing(path, e);
-      }
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
-      try {
-        return in.read(buffer, offset, length);
-      } catch (NotFoundException | FileNotFoundException e) {
-        throw LostFileException.missing(path, e);
-      }
     }
   }
 }

@@ -58,6 +58,14 @@ class StorageTest {
   }
 
   @Test
+  void anEmptyObjectIsEmptyAndNotAFailureToRetry() throws IOException {
+    try (FileIO writer = open(s3.writerProperties())) {
+      writer.newOutputFile(path).createOrOverwrite().close();
+    }
+    assertThat(read(storage, path)).isEmpty();
+  }
+
+  @Test
   void aPrefetchedFileIsFetchedOnceAndAFailedPrefetchIsForgotten() throws IOException {
     assertThat(storage.prefetch(path)).failsWithin(Duration.ofMinutes(1));
     write();

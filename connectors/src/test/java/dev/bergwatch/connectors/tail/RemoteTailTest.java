@@ -4,6 +4,7 @@ import static dev.bergwatch.model.event.EventType.FILE_ADDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.RestServer;
 import dev.bergwatch.connectors.testing.S3Server;
@@ -56,7 +57,10 @@ class RemoteTailTest extends TailFixture {
     orders.append(2);
     orders.append(2);
     try (Traffic.Fault fault = s3.traffic().fail(files, status)) {
-      assertThatThrownBy(follower::poll).hasMessageContaining("" + status);
+      assertThatThrownBy(follower::poll)
+          .extracting(Failures::describe)
+          .asString()
+          .contains("" + status, files);
     }
     follower.poll();
 
@@ -73,7 +77,10 @@ class RemoteTailTest extends TailFixture {
     follower.pollThrough(FILE_ADDED);
 
     s3.expire("vended-first");
-    assertThatThrownBy(follower::poll).hasMessageContaining("expired");
+    assertThatThrownBy(follower::poll)
+        .extracting(Failures::describe)
+        .asString()
+        .contains("expired");
     rest.tables().vend(s3.grant("vended-second"));
     follower.poll();
 

@@ -26,7 +26,8 @@ public final class Lake implements AutoCloseable {
   private final Catalog catalog;
   private final Map<String, String> properties;
 
-  Lake(Map<String, String> readerProperties, Map<String, String> writerOverrides) {
+  /** Any catalog. The test's own writes use the overrides, such as a user with more rights. */
+  public Lake(Map<String, String> readerProperties, Map<String, String> writerOverrides) {
     Map<String, String> writer = new HashMap<>(readerProperties);
     writer.putAll(writerOverrides);
     this.properties = Map.copyOf(readerProperties);
