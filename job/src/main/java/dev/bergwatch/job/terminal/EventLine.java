@@ -25,7 +25,7 @@ public final class EventLine {
     JsonNode event = parse(json);
     String type = typeOf(event);
     boolean lineage = isLineage(event);
-    String table = lineage ? datasetOf(event).path("name").asText() : tableOf(event);
+    String table = lineage ? datasetName(event) : tableOf(event);
     String summary = lineage ? lineage(event) : EventSummary.of(type, event.path("data"));
     return String.join(
             "  ",
@@ -70,6 +70,12 @@ public final class EventLine {
 
   private static JsonNode datasetOf(JsonNode event) {
     return event.has("dataset") ? event.path("dataset") : event.path("outputs").path(0);
+  }
+
+  // The dataset is named after its location, and its symlink after the table.
+  private static String datasetName(JsonNode event) {
+    JsonNode dataset = datasetOf(event);
+    return dataset.at("/facets/symlinks/identifiers/0/name").asText(dataset.path("name").asText());
   }
 
   private static String lineage(JsonNode event) {
