@@ -38,8 +38,6 @@ final class Discovery implements AutoCloseable {
   /** A table that takes longer is left to its reader. */
   private static final Duration LOAD_DEADLINE = Duration.ofSeconds(5);
 
-  private static final Duration UNSETTLED_INTERVAL = Duration.ofSeconds(1);
-
   private final String catalog;
   private final CatalogClient client;
   private final Watch watch;
@@ -89,26 +87,23 @@ final class Discovery implements AutoCloseable {
   }
 
   private void run() {
-    Backoff backoff = new Backoff();
+    ListingPace pace = new ListingPace(watch.pace().discoveryInterval());
     Set<String> warned = Set.of();
     try {
       while (!closed) {
         nudges.drainPermits();
-        Duration wait = watch.pace().discoveryInterval();
+        Duration wait;
         try {
+          long startedNanos = System.nanoTime();
           Listing listing = client.list(watch::mayMatchUnder);
+          pace.listed(Duration.ofNanos(System.nanoTime() - startedNanos));
           warned = warnOnce(listing, warned);
-          Round.Result result = examine(listing);
-          backoff.reset();
-          if (!result.settled() && wait.compareTo(UNSETTLED_INTERVAL) > 0) {
-            wait = UNSETTLED_INTERVAL;
-          }
-          wait = result.unloaded() > 0 && !result.admitted().isEmpty() ? Duration.ZERO : wait;
+          wait = pace.after(examine(listing));
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
           if (!closed) {
             coordinator.execute(() -> listener.failed(catalog, Failures.describe(e)));
           }
-          wait = Duration.ofMillis(backoff.nextMs(UNSETTLED_INTERVAL));
+          wait = pace.afterFailure();
         }
         nudges.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS);
       }
