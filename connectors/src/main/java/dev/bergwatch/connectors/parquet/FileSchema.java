@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A file's schema, flattened, and which of its columns masking withholds. */
 final class FileSchema {
+  private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-F]{2})");
+
   private final MessageType message;
   private final Masking masking;
   private final List<Footer.Field> fields = new ArrayList<>();
@@ -55,6 +59,7 @@ final class FileSchema {
       boolean hidden =
           withheld
               || masking.hidesBoundsOf(icebergPrefix + type.getName())
+              || masking.hidesBoundsOf(unescaped(icebergPrefix + type.getName()))
               || masking.hidesBoundsOf(String.join(".", path))
               || (masking.hidesPaths() && holdsPaths(type));
       String[] steps = path.toArray(String[]::new);
@@ -81,6 +86,17 @@ final class FileSchema {
         add(type.asGroupType(), path, prefix, hidden);
       }
     }
+  }
+
+  /**
+   * Iceberg writes {@code unit price} as {@code unit_x20price}, and {@code 2nd} as {@code _2nd}.
+   */
+  private static String unescaped(String path) {
+    return ESCAPE
+        .matcher(path.replaceAll("(^|\\.)_(?=\\d)", "$1"))
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
   }
 
   private static boolean holdsPaths(Type type) {

@@ -3,6 +3,7 @@ package dev.bergwatch.job.inspect;
 import dev.bergwatch.connectors.catalog.CatalogStorage;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.TableFolder;
+import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.parquet.ParquetFile;
 import dev.bergwatch.connectors.parquet.UnreadableParquetException;
 import dev.bergwatch.connectors.storage.Failures;
@@ -12,9 +13,14 @@ import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.job.options.TableArgument;
 import dev.bergwatch.job.terminal.CommandFailure;
+import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.Masking;
+import dev.bergwatch.model.value.Columns;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -45,13 +51,28 @@ public final class ParquetAccess implements AutoCloseable {
    * @throws UnreadableParquetException if it has none that can be used
    */
   public ParquetFile open(String path, Config config) {
+    if (table != null && catalog != null) {
+      throw CommandFailure.usage(
+          "--table and --catalog each choose a storage.", "Give one of them.");
+    }
     if (Locations.local(path).filter(Files::isDirectory).isPresent()) {
       throw CommandFailure.usage(
           path + " is a folder.",
           "Give one Parquet file; bergwatch inspect files lists a table's.");
     }
     try {
-      return ParquetFile.open(storage(path, config), path, config.masking());
+      if (table == null) {
+        return ParquetFile.open(storage(path, config), path, config.masking());
+      }
+      TableArgument argument = TableArgument.of(table, config);
+      release = argument::close;
+      TableHead head = argument.open();
+      // A copy's storage takes every path for one that the table records.
+      boolean onDisk = Locations.local(path).filter(Files::exists).isPresent();
+      return ParquetFile.open(
+          onDisk ? TableFolder.storage() : head.storage(),
+          path,
+          underEveryName(config.masking(), head.metadata()));
     } catch (LostFileException e) {
       throw CommandFailure.failed(
           "not_found",
@@ -73,16 +94,25 @@ public final class ParquetAccess implements AutoCloseable {
             : "Use the engine that wrote it.");
   }
 
+  /** A file keeps the column names of its time, and a masked column may have been renamed since. */
+  private static Masking underEveryName(Masking masking, TableMetadata table) {
+    Columns columns = Columns.of(table, masking);
+    Stream<Glob> names =
+        table.schemas().stream()
+            .flatMap(schema -> schema.idToName().entrySet().stream())
+            .distinct()
+            .filter(column -> columns.column(column.getKey()).hidden())
+            .map(column -> new Glob(column.getValue()));
+    return new Masking(
+        masking.enabled(),
+        masking.patterns(),
+        masking.allow(),
+        Stream.concat(masking.columns().stream(), names).toList(),
+        masking.hidesPartitions(),
+        masking.hidesPaths());
+  }
+
   private Storage storage(String path, Config config) {
-    if (table != null && catalog != null) {
-      throw CommandFailure.usage(
-          "--table and --catalog each choose a storage.", "Give one of them.");
-    }
-    if (table != null) {
-      TableArgument argument = TableArgument.of(table, config);
-      release = argument::close;
-      return argument.open().storage();
-    }
     Set<String> names = config.catalogs().keySet();
     if (catalog == null && (names.isEmpty() || Locations.local(path).isPresent())) {
       return TableFolder.storage();

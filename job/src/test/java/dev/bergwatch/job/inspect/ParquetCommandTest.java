@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.connectors.parquet.ParquetSamples;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.S3Server;
+import dev.bergwatch.connectors.testing.SampleTable;
 import dev.bergwatch.job.cli.Invocation;
 import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
@@ -138,6 +139,34 @@ class ParquetCommandTest {
 
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains("masks column region");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"types, a.b, a_x2Eb", "evolution, quantity, qty"})
+  void aMaskedColumnStaysMaskedUnderItsNameInTheFile(String name, String masked, String inFile)
+      throws IOException {
+    Path table = SampleTable.named(name).folder();
+    Path config =
+        Files.writeString(folder.resolve("config.yaml"), "masking: {hide-bounds: " + masked + "}");
+    try (Stream<Path> files = Files.walk(table.resolve("data"))) {
+      Path oldest = files.filter(Files::isRegularFile).sorted().findFirst().orElseThrow();
+
+      JsonNode result =
+          Invocation.of(
+                  "inspect",
+                  "parquet",
+                  oldest,
+                  "--table",
+                  table,
+                  "-c",
+                  config,
+                  "--column",
+                  inFile,
+                  "--json")
+              .json();
+
+      assertThat(result.findValuesAsText("min")).containsExactly("***");
+    }
   }
 
   @ParameterizedTest
