@@ -108,7 +108,8 @@ public final class Storage {
 
   private InputStream openNow(String path) {
     try {
-      return new ObjectStream(path, inputFile(path).newStream());
+      InputStream in = inputFile(path).newStream();
+      return isRemote(path) ? new ObjectStream(path, in) : in;
     } catch (NotFoundException e) {
       throw LostFileException.missing(path, e);
     }
