@@ -7,7 +7,7 @@ import java.util.Optional;
 /** Knows which jar a class that failed to load would have come from. */
 final class MissingJars {
   private static final String WHERE =
-      " to plugins/ (or the folder that BERGWATCH_PLUGINS names), or to usrlib/ on a cluster;"
+      " to plugins/ (or the folder that BERGWATCH_PLUGINS names), or to the job's class path on a cluster;"
           + " see docs/catalogs.md";
 
   /** A fragment of an error's text, and the jars that cure it. The first match wins. */

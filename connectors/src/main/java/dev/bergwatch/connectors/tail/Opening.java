@@ -6,6 +6,7 @@ import dev.bergwatch.model.digest.Change;
 import dev.bergwatch.model.digest.Definition;
 import dev.bergwatch.model.digest.DefinitionDiff;
 import dev.bergwatch.model.digest.Digest;
+import dev.bergwatch.model.digest.Snapshots;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.FieldChange;
@@ -121,8 +122,7 @@ final class Opening {
             refs,
             current == null
                 ? null
-                : SnapshotReporter.describe(
-                    current, plan.branchesOf(current.snapshotId()), masking),
+                : Snapshots.describe(current, plan.branchesOf(current.snapshotId()), masking),
             metadata == null || current == null
                 ? null
                 : lastDataCommit(metadata, digest.snapshots().lineOf(current.snapshotId())),

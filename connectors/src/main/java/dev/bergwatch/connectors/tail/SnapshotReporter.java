@@ -5,7 +5,7 @@ import dev.bergwatch.connectors.delta.FileDelta;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.connectors.tail.Position.Stage;
-import dev.bergwatch.model.digest.Ancestry;
+import dev.bergwatch.model.digest.Snapshots;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventScope;
@@ -14,12 +14,8 @@ import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.PartitionPublished;
 import dev.bergwatch.model.event.SnapshotCompleted;
 import dev.bergwatch.model.event.SnapshotInfo;
-import dev.bergwatch.model.event.Writer;
-import dev.bergwatch.model.policy.Masking;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
@@ -56,22 +52,6 @@ final class SnapshotReporter {
     this.version = version;
     this.item = item;
     this.id = id;
-  }
-
-  static SnapshotInfo describe(Snapshot snapshot, List<String> branches, Masking masking) {
-    Map<String, String> summary =
-        masking.summary(Objects.requireNonNullElse(snapshot.summary(), Map.of()));
-    long parent = Ancestry.parentOf(snapshot);
-    return new SnapshotInfo(
-        Long.toString(snapshot.snapshotId()),
-        parent == Ancestry.NO_PARENT ? null : Long.toString(parent),
-        snapshot.sequenceNumber(),
-        EventJson.time(snapshot.timestampMillis()),
-        snapshot.operation(),
-        summary,
-        branches,
-        Writer.of(summary),
-        null);
   }
 
   /** False if the version's metadata is gone and the snapshot had not been begun. */
@@ -203,6 +183,6 @@ final class SnapshotReporter {
   }
 
   private SnapshotInfo info(VersionFiles source) {
-    return describe(source.snapshot(id), plan.branchesOf(id), settings.masking());
+    return Snapshots.describe(source.snapshot(id), plan.branchesOf(id), settings.masking());
   }
 }

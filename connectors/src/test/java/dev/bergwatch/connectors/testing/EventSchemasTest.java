@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The published schema must refuse what the contract forbids, or passing it proves nothing. */
+/** The published schema must refuse what docs/events.md forbids, or passing it proves nothing. */
 class EventSchemasTest {
   private static final EventScope SCOPE =
       new EventScope("id", "lake", "sales.orders", "uuid", "v1.metadata.json", 0, "occasion");

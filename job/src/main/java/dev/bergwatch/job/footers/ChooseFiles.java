@@ -24,7 +24,11 @@ final class ChooseFiles extends RichFilterFunction<Event> {
 
   @Override
   public void open(OpenContext context) {
-    notSampled = getRuntimeContext().getMetricGroup().counter(Outcome.NOT_SAMPLED.metric());
+    notSampled =
+        getRuntimeContext()
+            .getMetricGroup()
+            .addGroup("bergwatch")
+            .counter(Outcome.NOT_SAMPLED.metric());
   }
 
   @Override

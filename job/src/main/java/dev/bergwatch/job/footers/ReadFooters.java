@@ -31,7 +31,10 @@ final class ReadFooters extends RichAsyncFunction<Event, Event> {
   public void open(OpenContext context) {
     reads = new FooterReads(settings, new FileInspector(catalogs, masking));
     for (Outcome outcome : EnumSet.complementOf(EnumSet.of(Outcome.NOT_SAMPLED))) {
-      getRuntimeContext().getMetricGroup().counter(outcome.metric(), reads.counter(outcome));
+      getRuntimeContext()
+          .getMetricGroup()
+          .addGroup("bergwatch")
+          .counter(outcome.metric(), reads.counter(outcome));
     }
   }
 

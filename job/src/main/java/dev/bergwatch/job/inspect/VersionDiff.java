@@ -6,14 +6,12 @@ import dev.bergwatch.model.digest.Change;
 import dev.bergwatch.model.digest.DefinitionDiff;
 import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.digest.SnapshotDiff;
-import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.digest.Snapshots;
 import dev.bergwatch.model.event.SnapshotInfo;
-import dev.bergwatch.model.event.Writer;
 import dev.bergwatch.model.policy.Masking;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -73,21 +71,12 @@ final class VersionDiff {
   }
 
   private SnapshotInfo info(Snapshot snapshot, Map<String, Set<Long>> branches) {
-    Map<String, String> summary =
-        masking.summary(Objects.requireNonNullElse(snapshot.summary(), Map.of()));
-    long parent = Ancestry.parentOf(snapshot);
-    return new SnapshotInfo(
-        Long.toString(snapshot.snapshotId()),
-        parent == Ancestry.NO_PARENT ? null : Long.toString(parent),
-        snapshot.sequenceNumber(),
-        EventJson.time(snapshot.timestampMillis()),
-        snapshot.operation(),
-        summary,
+    return Snapshots.describe(
+        snapshot,
         branches.entrySet().stream()
             .filter(line -> line.getValue().contains(snapshot.snapshotId()))
             .map(Map.Entry::getKey)
             .toList(),
-        Writer.of(summary),
-        null);
+        masking);
   }
 }

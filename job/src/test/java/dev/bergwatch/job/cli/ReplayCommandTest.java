@@ -47,6 +47,14 @@ class ReplayCommandTest {
   }
 
   @Test
+  void resyncSendsAnInventoryAfterARollback() {
+    Path refs = SampleTable.named("refs").folder();
+    assertThat(types(Invocation.of("replay", refs))).doesNotContain("inventory.started");
+    assertThat(types(Invocation.of("replay", refs, "--resync")))
+        .contains("inventory.started", "file.existing");
+  }
+
+  @Test
   void aNamedTableIsReadThroughItsCatalogAndMaskedAsConfigured() throws IOException {
     try (Lake lake = Lake.jdbc(folder)) {
       lake.create("sales.orders").set("contact", "canary@example.com");

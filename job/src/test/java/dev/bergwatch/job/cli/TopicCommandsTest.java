@@ -91,6 +91,7 @@ class TopicCommandsTest {
     assertThat(tail("--type", "bergwatch.inventory.started").out()).contains("at snapshot 7");
     assertThat(tail("--type", "heartbeat").out()).contains("2 tables, 0 failing");
     assertThat(tail("--limit", 1).lines()).hasSize(1);
+    assertThat(tail("--topic", "files").out()).contains("at snapshot 7");
   }
 
   @Test

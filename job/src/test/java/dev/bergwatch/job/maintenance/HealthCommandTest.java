@@ -89,6 +89,9 @@ class HealthCommandTest {
     assertThat(health.out())
         .contains("CALL prod.system.rewrite_data_files(table => 'prod.sales.orders'")
         .doesNotContain("\u001b");
+    assertThat(
+            Invocation.of("health", table.folder(), "--spark-catalog", "other").succeeded().out())
+        .contains("CALL other.system.rewrite_data_files(");
   }
 
   @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.bergwatch.job.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.connectors.testing.Lake;
+import dev.bergwatch.connectors.testing.TestFiles;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventType;
@@ -227,6 +228,17 @@ class RequestsTest {
     table.table().rewriteManifests().clusterBy(file -> 0).commit();
 
     assertThat(rig.follow(table).wordsAfter("30s")).containsExactly("rewrite_manifests null CURED");
+  }
+
+  @Test
+  void aPileOfPositionDeletesIsRequestedThoughTheDataFileIsHealthy() {
+    DataFile file = TestFiles.data(table.table(), "eu", 1_000_000, 512L << 20);
+    TestTable.commit(table.table().newAppend(), List.of(file));
+    table.addDeletes(
+        Stream.generate(() -> TestFiles.positionDeletes(table.table(), file)).limit(6).toList());
+
+    assertThat(watch("").wordsAfter("5m"))
+        .containsExactly("rewrite_position_delete_files {region=eu} of 6 #1");
   }
 
   @Test
