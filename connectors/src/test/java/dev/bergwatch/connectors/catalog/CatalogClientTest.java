@@ -11,6 +11,7 @@ import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.MetadataEdits;
 import dev.bergwatch.connectors.testing.S3Server;
 import dev.bergwatch.connectors.testing.TestTable;
+import dev.bergwatch.connectors.testing.Traffic;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -87,6 +88,18 @@ class CatalogClientTest {
       assertThatFailureOf(() -> client.poll(ORDERS, null)).contains("expired");
       Files.writeString(key, "key-after-rotation");
       await().ignoreExceptions().untilAsserted(() -> found(client.poll(ORDERS, null)));
+    }
+  }
+
+  @Test
+  void storageThatHangsTimesOutAndNamesTheFile() {
+    S3Server s3 = S3Server.shared();
+    try (Lake lake = Lake.jdbc(folder, s3);
+        CatalogClient client =
+            Clients.open(lake.properties(), "http-client.apache.socket-timeout-ms", "50");
+        Traffic.Fault hang = s3.traffic().hang("GET")) {
+      String head = lake.create("sales.orders").metadataFile();
+      assertThatFailureOf(() -> client.poll(ORDERS, null)).contains(head, "timed out");
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bergwatch.connectors.storage.Locations;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.MetadataEdits;
+import dev.bergwatch.connectors.testing.S3Server;
 import dev.bergwatch.connectors.testing.SampleTable;
 import dev.bergwatch.connectors.testing.TestTable;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -104,6 +106,30 @@ class TableFolderTest {
     assertThat(List.of(copy + "/", copy + "/metadata", "file:" + copy, copy.toUri().toString()))
         .allSatisfy(
             given -> assertThat(TableFolder.open(given).name().key()).isEqualTo("local.props"));
+  }
+
+  @Test
+  void findsTheHeadOfAFolderOnS3WithTheEnvironmentsCredentials() {
+    S3Server s3 = S3Server.shared();
+    Map<String, String> environment =
+        Map.of(
+            "aws.endpointUrlS3",
+            s3.properties().get("s3.endpoint"),
+            "aws.region",
+            "us-east-1",
+            "aws.accessKeyId",
+            s3.properties().get("s3.access-key-id"),
+            "aws.secretAccessKey",
+            "any");
+    environment.forEach(System::setProperty);
+    try (Lake lake = Lake.jdbc(folder, s3)) {
+      TestTable orders = lake.create("sales.orders");
+      orders.set("a", "1");
+      assertThat(TableFolder.open(orders.table().location() + "/").version().ref().location())
+          .isEqualTo(orders.metadataFile());
+    } finally {
+      environment.keySet().forEach(System::clearProperty);
+    }
   }
 
   @Test

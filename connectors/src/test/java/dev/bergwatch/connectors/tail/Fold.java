@@ -90,7 +90,7 @@ final class Fold implements Consumer<ChangeEvent> {
                 - totals.deleteFilesRemoved();
         netFilesPublished.merge(totals.snapshotId(), net, Long::sum);
       }
-      case SNAPSHOT_PUBLISHED -> publish(event.data(SnapshotInfo.class).snapshotId());
+      case SNAPSHOT_PUBLISHED -> publish(event.data(SnapshotInfo.class));
       case REF_CHANGED -> {
         RefChange change = event.data(RefChange.class);
         update(refs, change.name(), change.oldSnapshotId(), change.newSnapshotId());
@@ -142,11 +142,19 @@ final class Fold implements Consumer<ChangeEvent> {
     removed.clear();
   }
 
-  private void publish(String id) {
+  private void publish(SnapshotInfo snapshot) {
+    String id = snapshot.snapshotId();
+    // Without a parent to compare with, the totals are all that changes on main.
+    boolean orphan =
+        snapshot.parentSnapshotId() != null && !retained.contains(snapshot.parentSnapshotId());
+    long net =
+        orphan
+            ? truth.liveFiles(id).size() - truth.liveFiles(refs.get("main")).size()
+            : netFiles.get(id);
     assertThat(published.add(id)).as("first publication of %s", id).isTrue();
     assertThat(netFilesPublished.getOrDefault(id, 0L))
         .as("files in the partition totals of %s", id)
-        .isEqualTo(netFiles.get(id));
+        .isEqualTo(net);
   }
 
   private void compareWith(TableMetadata version) {

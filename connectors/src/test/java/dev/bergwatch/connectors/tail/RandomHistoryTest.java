@@ -17,7 +17,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.iceberg.Snapshot;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -31,12 +30,13 @@ class RandomHistoryTest {
   private CatalogClient client;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("bergwatch.seeds", 4));
+    // Seed 24 publishes a snapshot long after its parent has expired.
+    return LongStream.range(24, 24 + Long.getLong("bergwatch.seeds", 3));
   }
 
-  @BeforeEach
-  void open() {
-    lake = Lake.jdbc(folder);
+  /** Hadoop tables name their versions by number alone, so they get a share of the seeds. */
+  private void open(long seed) {
+    lake = seed % 3 == 2 ? Lake.hadoop(folder) : Lake.jdbc(folder);
     client = CatalogClient.open(Lake.NAME, new ConfiguredCatalog(Lake.NAME, lake.properties()));
   }
 
@@ -49,6 +49,7 @@ class RandomHistoryTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void theEventsRebuildEveryVersionWhereverPollsAndRestoresFall(long seed) {
+    open(seed);
     Random random = new Random(seed);
     RandomHistory history = new RandomHistory(lake, random, false);
     TailSettings settings = TailSettings.DEFAULT.withStart(Start.EARLIEST);
@@ -82,6 +83,7 @@ class RandomHistoryTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void aMirrorThatJoinsLateTracksMainThoughExpiryDeletesWhatItHasNotRead(long seed) {
+    open(seed);
     Random random = new Random(~seed);
     RandomHistory history = new RandomHistory(lake, random, true);
     IntStream.range(0, 10).forEach(commit -> history.commit());
