@@ -11,7 +11,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One listing, and the loads that it takes to make sense of it. */
@@ -19,7 +22,7 @@ public final class Evidence {
   /** More new names than this wait for the next round, so that the first ones get going. */
   private static final int MAX_NEW_NAMES = 200;
 
-  /** How many unwatched names are searched for a table that has left its own. */
+  /** How many unwatched names are searched in one round for a table that has left its own. */
   private static final int MAX_BYSTANDERS = 200;
 
   private final TableRegistry registry;
@@ -27,6 +30,7 @@ public final class Evidence {
   private final Listing listing;
   private final Set<String> displaced;
   private final Map<TableName, Sighting> sightings = new HashMap<>();
+  private final SortedMap<String, TableName> unwatched = new TreeMap<>();
 
   /** The displaced are the ids of tables whose readers do not find them under their names. */
   public Evidence(
@@ -35,6 +39,9 @@ public final class Evidence {
     this.selection = selection;
     this.listing = listing;
     this.displaced = displaced;
+    listing.tables().stream()
+        .filter(selection.matches().negate())
+        .forEach(name -> unwatched.put(name.key(), name));
   }
 
   /**
@@ -58,16 +65,15 @@ public final class Evidence {
       }
       if (isAbsent(table)) {
         anyAbsent = true;
+        // A backup's name is used again and again, so having been there before does not clear it.
+        unwatchedStartingWith(table.name().key()).forEach(names::add);
         Optional.ofNullable(table.formerName())
             .filter(listing.tables()::contains)
             .ifPresent(names::add);
       }
     }
     if (anyAbsent) {
-      unwatched().stream()
-          .filter(name -> !registry.bystanders().contains(name))
-          .limit(MAX_BYSTANDERS)
-          .forEach(names::add);
+      unsearched().limit(MAX_BYSTANDERS).forEach(names::add);
     }
     names.removeAll(sightings.keySet());
     return names;
@@ -127,9 +133,37 @@ public final class Evidence {
   }
 
   Set<TableName> unwatched() {
-    Set<TableName> names = new LinkedHashSet<>(listing.tables());
-    names.removeIf(selection.matches());
-    return names;
+    return new HashSet<>(unwatched.values());
+  }
+
+  /** The unwatched names that may be an absent table's new one. */
+  Stream<TableName> unsearched() {
+    return unwatched.values().stream().filter(name -> !registry.bystanders().contains(name));
+  }
+
+  /** Whether some table is not under its name, or may not be. */
+  public boolean anyUnaccounted() {
+    return registry.tables().stream().anyMatch(table -> isSuspect(table) && !isPresent(table));
+  }
+
+  /** Its name is listed, and nothing says that the name is no longer its own. */
+  boolean isUnreadableInPlace(TrackedTable table) {
+    return at(table.name()) instanceof Sighting.Unreadable
+        && !isSuspect(table)
+        && table.outstanding() == null;
+  }
+
+  private boolean isPresent(TrackedTable table) {
+    Sighting there = at(table.name());
+    // Listed and yet not found is a fault of the catalog, and no sign of a move.
+    return there instanceof Sighting.Missing
+        ? !listing.lacks(table.name())
+        : there instanceof Sighting.Seen && !table.isNot(there);
+  }
+
+  private Stream<TableName> unwatchedStartingWith(String prefix) {
+    return unwatched.subMap(prefix, prefix + Character.MAX_VALUE).values().stream()
+        .limit(MAX_BYSTANDERS);
   }
 
   private boolean isSuspect(TrackedTable table) {

@@ -96,7 +96,12 @@ public final class Round {
         registry.countAbsences(ids(absent.stream()), nowMs);
     findMoves(absent);
 
-    int unloaded = (int) untracked.stream().filter(name -> evidence.at(name) == null).count();
+    boolean allAccounted = !evidence.anyUnaccounted() && absent.isEmpty();
+    Stream<TableName> candidates =
+        absent.isEmpty()
+            ? untracked.stream()
+            : Stream.concat(untracked.stream(), evidence.unsearched());
+    int unloaded = (int) candidates.filter(name -> evidence.at(name) == null).count();
     boolean doubt =
         untracked.stream().anyMatch(name -> evidence.at(name) instanceof Sighting.Unreadable);
     for (TrackedTable table : absent) {
@@ -111,23 +116,30 @@ public final class Round {
       }
     }
 
+    List<TableName> besideUnreadable = untracked.stream().filter(this::hasUnreadableTwin).toList();
+    Set<TableName> longBeside = registry.waitedOut(besideUnreadable, nowMs, patienceMs);
     List<Cursor> admitted = new ArrayList<>();
     untracked.stream()
-        .filter(name -> isAdmissible(name, absent.isEmpty()))
+        .filter(name -> isAdmissible(name, allAccounted, longBeside.contains(name)))
         .forEach(name -> admitted.add(admit(name)));
     registry.cover(registry.coverage().visited(admitted.stream().map(Cursor::name).toList()));
     registry.trimVacancies(
         name ->
             evidence.listing().tables().contains(name)
                 && evidence.selection().matches().test(name));
-    if (absent.isEmpty() && unexplained.isEmpty()) {
-      registry.bystanders(evidence.unwatched());
+    Set<TableName> cleared = evidence.unwatched();
+    if (!allAccounted) {
+      cleared.removeIf(name -> !registry.bystanders().contains(name) && evidence.at(name) == null);
     }
+    registry.bystanders(cleared);
     return new Result(
         admitted,
         unexplained,
         unloaded,
-        absent.isEmpty() && unloaded == 0 && registry.directives().isEmpty());
+        absent.isEmpty()
+            && besideUnreadable.isEmpty()
+            && unloaded == 0
+            && registry.directives().isEmpty());
   }
 
   /** A table has moved to a name that shows its UUID, unless that is its second registration. */
@@ -189,7 +201,7 @@ public final class Round {
     return null;
   }
 
-  private boolean isAdmissible(TableName name, boolean nobodyAbsent) {
+  private boolean isAdmissible(TableName name, boolean allAccounted, boolean twinExcused) {
     Sighting sighting = evidence.at(name);
     if (holders.containsKey(name) || moves.containsValue(name)) {
       return false;
@@ -197,10 +209,23 @@ public final class Round {
     // An unreadable table is admitted so that its failure is reported, unless it may be a renamed
     // one.
     return sighting instanceof Sighting.Unreadable
-        ? nobodyAbsent
+        ? allAccounted
         : sighting instanceof Sighting.Seen
-            && byUuid.getOrDefault(Evidence.uuidOf(sighting), List.of()).stream()
-                .allMatch(twin -> twin.outstanding() == null && twin.is(evidence.at(twin.name())));
+            && twinsOf(name)
+                .allMatch(
+                    twin ->
+                        (twin.outstanding() == null && twin.is(evidence.at(twin.name())))
+                            || (twinExcused && evidence.isUnreadableInPlace(twin)));
+  }
+
+  /** Registering an older file under a new name is how a table with a broken head is rescued. */
+  private boolean hasUnreadableTwin(TableName name) {
+    return twinsOf(name).anyMatch(evidence::isUnreadableInPlace);
+  }
+
+  /** The tracked tables with the UUID that was seen under this name. */
+  private Stream<TrackedTable> twinsOf(TableName name) {
+    return byUuid.getOrDefault(Evidence.uuidOf(evidence.at(name)), List.of()).stream();
   }
 
   private Cursor admit(TableName name) {
@@ -208,8 +233,8 @@ public final class Round {
     String uuid = seen == null ? null : seen.uuid();
     Vacancy vacancy = registry.takeVacancy(name);
     Predecessor predecessor = predecessorOf(vacancy, uuid);
-    // A table that is registered again must not repeat the ids of its first life.
-    int generation = vacancy != null && predecessor == null ? vacancy.generation() + 1 : 0;
+    // A table that returns to a name must not repeat the ids of its first life.
+    int generation = vacancy == null ? 0 : vacancy.generation() + 1;
     while (registry.tracks(name.tableId(uuid, generation))) {
       generation++;
     }

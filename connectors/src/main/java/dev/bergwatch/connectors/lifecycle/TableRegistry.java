@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ public final class TableRegistry {
 
   // Not stored: after a restore, absence is confirmed afresh.
   private final Map<String, Absence> absences = new HashMap<>();
+  private final Map<TableName, Long> waitingSinceMs = new HashMap<>();
   private Set<TableName> bystanders = Set.of();
 
   public TableRegistry(String catalog) {
@@ -85,6 +87,12 @@ public final class TableRegistry {
   public void identify(String tableId, String uuid) {
     tables.computeIfPresent(
         tableId, (id, table) -> table.uuid() == null ? table.identified(uuid) : table);
+  }
+
+  /** From here on, no name counts as new until another listing has been made. */
+  public void forgetListings() {
+    coverage = Coverage.NONE;
+    vacancies.clear();
   }
 
   /** Lets go of the tables that the configuration no longer covers. */
@@ -167,6 +175,14 @@ public final class TableRegistry {
                 new Absence(nowMs, 1),
                 (old, one) -> new Absence(old.sinceMs(), old.rounds() + 1)));
     return absences;
+  }
+
+  /** Of the names that are waiting now, those that have been for this long without a break. */
+  Set<TableName> waitedOut(List<TableName> waiting, long nowMs, long patienceMs) {
+    waitingSinceMs.keySet().retainAll(Set.copyOf(waiting));
+    return waiting.stream()
+        .filter(name -> nowMs - waitingSinceMs.computeIfAbsent(name, first -> nowMs) > patienceMs)
+        .collect(Collectors.toSet());
   }
 
   boolean wasAbsent(String tableId) {

@@ -35,8 +35,11 @@ final class Discovery implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
   private static final int CONCURRENT_LOADS = 16;
 
-  /** A table that takes longer is left to its reader. */
+  /** A new table that takes longer is left to its reader. */
   private static final Duration LOAD_DEADLINE = Duration.ofSeconds(5);
+
+  /** While a table is missing, any load may be the one that shows where it went. */
+  private static final Duration SEARCH_DEADLINE = Duration.ofSeconds(60);
 
   private final String catalog;
   private final CatalogClient client;
@@ -117,12 +120,13 @@ final class Discovery implements AutoCloseable {
     for (Set<TableName> names = onCoordinator(evidence::questions);
         !names.isEmpty();
         names = onCoordinator(evidence::questions)) {
-      evidence.add(load(names));
+      evidence.add(
+          load(names, onCoordinator(evidence::anyUnaccounted) ? SEARCH_DEADLINE : LOAD_DEADLINE));
     }
     return onCoordinator(() -> listener.examined(catalog, evidence));
   }
 
-  private Map<TableName, Sighting> load(Set<TableName> names) {
+  private Map<TableName, Sighting> load(Set<TableName> names, Duration patience) {
     long spacingNanos = 2 * TimeUnit.SECONDS.toNanos(1) / watch.pace().maxPollsPerSecond();
     Map<TableName, Future<Sighting>> loads = new LinkedHashMap<>();
     for (TableName name : names) {
@@ -130,14 +134,14 @@ final class Discovery implements AutoCloseable {
           name,
           loaders.schedule(() -> sight(name), loads.size() * spacingNanos, TimeUnit.NANOSECONDS));
     }
-    long deadline = System.nanoTime() + names.size() * spacingNanos + LOAD_DEADLINE.toNanos();
+    long deadline = System.nanoTime() + names.size() * spacingNanos + patience.toNanos();
     Map<TableName, Sighting> sightings = new HashMap<>();
     for (Map.Entry<TableName, Future<Sighting>> load : loads.entrySet()) {
       try {
         // While answers keep coming the catalog is slow, not hung.
         sightings.put(
             load.getKey(), load.getValue().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
-        deadline = Math.max(deadline, System.nanoTime() + LOAD_DEADLINE.toNanos());
+        deadline = Math.max(deadline, System.nanoTime() + patience.toNanos());
       } catch (ExecutionException | TimeoutException e) {
         load.getValue().cancel(true);
         sightings.put(load.getKey(), new Sighting.Unreadable());

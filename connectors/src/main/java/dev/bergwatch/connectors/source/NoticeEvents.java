@@ -113,6 +113,11 @@ final class NoticeEvents {
   }
 
   private static EventScope scope(WatchedTable table) {
-    return table.cursor.scope(table.standing.noticedAtMs(), "notice/" + table.standing.notices());
+    // The time is stored before the event goes out, so a repeat has it too. It keeps a table that
+    // is
+    // released and discovered again, and so counts from zero again, from reusing an id.
+    long noticedAtMs = table.standing.noticedAtMs();
+    return table.cursor.scope(
+        noticedAtMs, "notice/" + table.standing.notices() + "/" + noticedAtMs);
   }
 }

@@ -10,7 +10,6 @@ import dev.bergwatch.connectors.lifecycle.TableRegistry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -62,7 +61,13 @@ final class TableEnumerator
     this.context = context;
     this.selection = new Selection(settings.watch().selection(), settings::covers);
     this.unassigned = new ArrayDeque<>(state.unassigned());
-    state.registries().forEach(registry -> registries.put(registry.catalog(), registry));
+    for (TableRegistry registry : state.registries()) {
+      if (!settings.catalogs().containsKey(registry.catalog())) {
+        // If the catalog comes back, its tables are discovered, not created.
+        registry.forgetListings();
+      }
+      registries.put(registry.catalog(), registry);
+    }
     settings
         .catalogs()
         .keySet()
@@ -90,17 +95,9 @@ final class TableEnumerator
 
   @Override
   public Round.Result examined(String catalog, Evidence evidence) {
-    Pace pace = settings.watch().pace();
-    // A table may have moved onto a name whose own reader has yet to notice: give each a poll's
-    // time.
-    Duration pollCycle =
-        Duration.ofSeconds(
-            4L * requireNonNull(registries.get(catalog)).size() / pace.maxPollsPerSecond());
-    Round.Result result =
-        Round.decide(
-            evidence,
-            System.currentTimeMillis(),
-            Collections.max(List.of(pace.dropAfter(), pollCycle)));
+    Duration patience =
+        settings.watch().dropPatience(requireNonNull(registries.get(catalog)).size());
+    Round.Result result = Round.decide(evidence, System.currentTimeMillis(), patience);
     result.admitted().forEach(cursor -> unassigned.add(new TableSplit(cursor, Standing.NEW, 0)));
     if (failures.remove(catalog) != null) {
       LOG.info("Catalog {} can be listed again", catalog);

@@ -235,7 +235,7 @@ final class Tables implements AutoCloseable {
   private void failed(Turn turn, String cause, long nowMs) {
     WatchedTable table = turn.table();
     if (table.backoff.failures() == 0) {
-      table.firstFailureMs = turn.startedMs();
+      table.firstFailureMs = turn.advancedAtMs();
     }
     long retryAtMs =
         nowMs + table.backoff.nextMs(Collections.min(List.of(table.interval, MAX_FIRST_RETRY)));

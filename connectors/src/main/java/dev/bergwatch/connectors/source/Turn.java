@@ -42,7 +42,7 @@ final class Turn implements Runnable, EventSink {
   private final Cursor from;
   private final @Nullable String token;
   private final @Nullable TableName renamedTo;
-  private final boolean probing;
+  private final boolean failing;
 
   private List<Outbox.Step> steps = new ArrayList<>();
   private int weight;
@@ -70,7 +70,7 @@ final class Turn implements Runnable, EventSink {
     this.from = table.cursor;
     this.token = from.owesEvents() || table.failing() ? null : table.token;
     this.renamedTo = renamedTo;
-    this.probing = table.failing();
+    this.failing = table.failing();
   }
 
   /** Ends a turn from inside the tail. */
@@ -102,6 +102,11 @@ final class Turn implements Runnable, EventSink {
   }
 
   private Ending pollAndReport() {
+    if (renamedTo != null && failing) {
+      // A gap, rather than a rename and a name that wait for as long as the failure lasts.
+      tail.finish(null, from, this);
+      return Ending.of(Ending.Kind.FINISHED);
+    }
     Poll poll = client.poll(renamedTo == null ? from.name() : renamedTo, token);
     advancedAtMs = clock.millis();
     pollMs = advancedAtMs - startedMs;
@@ -119,7 +124,7 @@ final class Turn implements Runnable, EventSink {
     }
     return switch (tail.advance(found.head(), from, this)) {
       case CAUGHT_UP ->
-          probing
+          failing
               ? Ending.of(Ending.Kind.READABLE)
               : new Ending(Ending.Kind.CAUGHT_UP, found.token());
       case DECIDED -> Ending.of(Ending.Kind.DECIDED);
@@ -130,7 +135,7 @@ final class Turn implements Runnable, EventSink {
   @Override
   public void accept(@Nullable Event event, Cursor after) {
     // Only an event proves recovery: the catalog may answer while storage still fails.
-    if (probing && event != null) {
+    if (failing && renamedTo == null && event != null) {
       throw new Stop(Ending.Kind.READABLE);
     }
     steps.add(new Outbox.Step(event, after));
@@ -172,8 +177,10 @@ final class Turn implements Runnable, EventSink {
 
   /** The task's thread has emitted a batch. */
   void emitted(Outbox.Batch batch) {
-    advancedAtMs = clock.millis();
-    room.release(batch.weight());
+    if (batch.ending() == null) {
+      advancedAtMs = clock.millis();
+      room.release(batch.weight());
+    }
   }
 
   /** For the task's thread only. */
@@ -187,6 +194,11 @@ final class Turn implements Runnable, EventSink {
 
   long startedMs() {
     return startedMs;
+  }
+
+  /** When it last got anywhere. */
+  long advancedAtMs() {
+    return advancedAtMs;
   }
 
   /** How long the catalog took to answer; negative until it has. */

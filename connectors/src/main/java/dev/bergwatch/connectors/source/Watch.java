@@ -7,7 +7,11 @@ import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.policy.Glob;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +59,21 @@ public record Watch(
 
   Duration pollIntervalOf(String table) {
     return overridden(table, TableOverride::pollInterval, pace.pollInterval());
+  }
+
+  /**
+   * How long a table must be absent to count as dropped. It may have moved onto a name whose own
+   * reader has yet to notice, so every table of the catalog must have had time for a poll.
+   */
+  Duration dropPatience(int tables) {
+    Duration longestInterval =
+        overrides.stream()
+            .map(TableOverride::pollInterval)
+            .filter(Objects::nonNull)
+            .reduce(pace.pollInterval(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+    // Idle tables are sure of a quarter of the budget.
+    Duration cycle = Duration.ofSeconds(4L * tables / pace.maxPollsPerSecond());
+    return Collections.max(List.of(pace.dropAfter(), longestInterval.multipliedBy(2), cycle));
   }
 
   boolean exemptFromBudget(String table) {

@@ -17,7 +17,8 @@ public final class Replay {
   private Replay() {}
 
   /**
-   * Reports from {@code settings.start()} to the head. The ids are those that the job would give.
+   * Reports from {@code settings.start()} to the head. The ids are those of a job that first saw
+   * the table under this name.
    */
   public static void run(TableHead head, TailSettings settings, Consumer<Event> out) {
     TableName name = head.name();

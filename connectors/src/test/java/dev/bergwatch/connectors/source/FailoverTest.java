@@ -11,6 +11,8 @@ import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.FileInfo;
 import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.SnapshotCompleted;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -120,6 +122,21 @@ class FailoverTest {
         .extracting(ChangeEvent::subject)
         .containsOnly("db.t");
     assertThat(source.story()).containsExactly("table.discovered db.t", "table.renamed db.u");
+  }
+
+  @Test
+  void aFailingTableDoesNotHoldUpItsRename() throws IOException {
+    TestTable table = lake.create("db.t");
+    stopInsideASnapshot(table);
+    // Neither missing nor corrupt, so reading it is retried.
+    Path list = TestTable.local(table.table().currentSnapshot().manifestListLocation());
+    Files.delete(list);
+    Files.createSymbolicLink(list, list);
+    source.start().untilTold("table.failed db.t");
+    lake.rename("db.t", "db.u");
+    source.untilTold("table.renamed db.u");
+    assertThat(source.story())
+        .containsSubsequence("table.failed db.t", "gap.detected db.t", "table.renamed db.u");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Glob;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -99,6 +100,11 @@ class SelectionTest {
               "property.changed one.two.deep",
               "table.released one.two.deep");
       assertThat(source.storedTables()).isEqualTo(1);
+
+      source.kill();
+      source.committed.clear();
+      source.catalog("files", files).start().untilCaughtUp();
+      assertThat(source.story()).containsExactly("table.discovered one.two.deep");
     }
   }
 
@@ -114,6 +120,18 @@ class SelectionTest {
       assertThat(source.story())
           .containsExactly("table.discovered db.t", "table.dropped db.t", "table.created db.t");
     }
+  }
+
+  @Test
+  void aDropWaitsUntilEveryTableCanHaveBeenPolled() {
+    Watch.TableOverride slow =
+        new Watch.TableOverride(List.of(), Duration.ofMinutes(1), null, null, null);
+    assertThat(Watch.ALL.dropPatience(100)).hasSeconds(10);
+    assertThat(Watch.ALL.dropPatience(10_000)).hasSeconds(200);
+    assertThat(
+            new Watch(List.of(), List.of(), TailSettings.DEFAULT, List.of(slow), Pace.DEFAULT)
+                .dropPatience(100))
+        .hasMinutes(2);
   }
 
   @Test
