@@ -22,7 +22,7 @@ final class ProducerTuning {
     properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, String.valueOf(batchBytes));
     properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, "5");
     properties.putIfAbsent(
-        ProducerConfig.BUFFER_MEMORY_CONFIG, String.valueOf(bufferBytes(settings, topic)));
+        ProducerConfig.BUFFER_MEMORY_CONFIG, String.valueOf(bufferBytes(settings)));
     properties.put(
         ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
         String.valueOf(settings.transactionTimeout().toMillis()));
@@ -30,13 +30,13 @@ final class ProducerTuning {
   }
 
   /** The largest record that the producer itself lets through, counted before compression. */
-  static long maxRecordBytes(KafkaSettings settings, Topic topic) {
-    return Math.min(maxRequestBytes(settings), bufferBytes(settings, topic));
+  static long maxRecordBytes(KafkaSettings settings) {
+    return Math.min(maxRequestBytes(settings), bufferBytes(settings));
   }
 
   /** Every checkpoint waits for the buffer to drain: Kafka's 32 MB take 16 s at 2 MB/s. */
-  private static long bufferBytes(KafkaSettings settings, Topic topic) {
-    long ours = Math.max((topic == Topic.FILES ? 3 : 2) * MIB, 2 * maxRequestBytes(settings));
+  private static long bufferBytes(KafkaSettings settings) {
+    long ours = 2 * Math.max(MIB, maxRequestBytes(settings));
     return settings.number(ProducerConfig.BUFFER_MEMORY_CONFIG, ours);
   }
 

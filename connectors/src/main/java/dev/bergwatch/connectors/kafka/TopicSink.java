@@ -53,7 +53,7 @@ final class TopicSink<T>
   @Override
   public PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> restoreWriter(
       WriterInitContext context, Collection<KafkaWriterState> state) {
-    long maxRecordBytes = ProducerTuning.maxRecordBytes(settings, topic);
+    long maxRecordBytes = ProducerTuning.maxRecordBytes(settings);
     try (KafkaCluster cluster = KafkaCluster.connect(settings, BROKER_WAIT)) {
       cluster.ensureTopics(List.of(topic));
       maxRecordBytes =
@@ -89,7 +89,7 @@ final class TopicSink<T>
   }
 
   private KafkaSink<T> kafkaSink(Delivery delivery) {
-    return kafkaSink(delivery, ProducerTuning.maxRecordBytes(settings, topic));
+    return kafkaSink(delivery, ProducerTuning.maxRecordBytes(settings));
   }
 
   private KafkaSink<T> kafkaSink(Delivery delivery, long maxRecordBytes) {

@@ -66,8 +66,8 @@ class KafkaSettingsTest {
     assertThat(ProducerTuning.propertiesFor(settings, Topic.FILES, 8_000_000))
         .containsEntry("compression.type", "zstd")
         .containsEntry("buffer.memory", "16000000");
-    assertThat(ProducerTuning.maxRecordBytes(settings, Topic.FILES)).isEqualTo(8_000_000);
-    assertThat(ProducerTuning.maxRecordBytes(with(Map.of("buffer.memory", "500000")), Topic.FILES))
+    assertThat(ProducerTuning.maxRecordBytes(settings)).isEqualTo(8_000_000);
+    assertThat(ProducerTuning.maxRecordBytes(with(Map.of("buffer.memory", "500000"))))
         .isEqualTo(500_000);
   }
 

@@ -28,6 +28,9 @@ import java.util.concurrent.TimeUnit;
 final class Chaos implements AutoCloseable {
   private static final Duration COMMIT_GAP = Duration.ofMillis(150);
 
+  private static final String IMPATIENT_PRODUCERS =
+      "  request.timeout.ms: 5000\n  delivery.timeout.ms: 10000\n  max.block.ms: 10000\n";
+
   /** What goes wrong during one life of the process, which then ends with SIGKILL. */
   enum Trouble {
     NONE,
@@ -36,6 +39,8 @@ final class Chaos implements AutoCloseable {
     CATALOG_DOWN,
     STORAGE_DOWN,
     BROKER_RESTART,
+    /** So long that the producers give up, and the job restarts. */
+    BROKER_LONG_GONE,
     /** Killed while the broker is away, with whatever it could not send or commit. */
     BROKER_DOWN
   }
@@ -81,7 +86,11 @@ final class Chaos implements AutoCloseable {
   }
 
   private void live(Life life) {
-    try (JobProcess job = new JobProcess(folder, yaml(life.parallelism()), Map.of())) {
+    String yaml = yaml(life.parallelism());
+    if (life.trouble() == Trouble.BROKER_LONG_GONE) {
+      yaml = yaml.replace("kafka:\n", "kafka:\n" + IMPATIENT_PRODUCERS);
+    }
+    try (JobProcess job = new JobProcess(folder, yaml, Map.of())) {
       FlinkApi flink = job.api();
       if (life.trouble() == Trouble.EARLY_DEATH) {
         letWritersCommit(job, random.nextInt(8));
@@ -92,9 +101,12 @@ final class Chaos implements AutoCloseable {
       switch (life.trouble()) {
         case CATALOG_DOWN -> failForAStretch(job, catalog.traffic(), 503);
         case STORAGE_DOWN -> failForAStretch(job, s3.traffic(), 500);
-        case BROKER_RESTART -> {
+        case BROKER_RESTART, BROKER_LONG_GONE -> {
           broker.stop();
           letWritersCommit(job, 10);
+          if (life.trouble() == Trouble.BROKER_LONG_GONE) {
+            job.awaitThat("a restart", () -> job.log().contains("The job restarts"));
+          }
           long before = flink.checkpoints();
           broker.resume();
           job.awaitThat("a checkpoint after the outage", () -> flink.checkpoints() > before);

@@ -4,6 +4,7 @@ import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.job.chaos.Chaos.Life;
 import dev.bergwatch.job.chaos.Chaos.Trouble;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -11,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Twenty tables and twenty kills, for each delivery mode. Run it with {@code .ci/trial chaos}. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
@@ -23,22 +26,32 @@ class ChaosTrial {
 
   @Test
   void exactlyOnce() {
-    run(Delivery.EXACTLY_ONCE);
+    run(Delivery.EXACTLY_ONCE, twentyLives());
   }
 
   @Test
   void atLeastOnce() {
-    run(Delivery.AT_LEAST_ONCE);
+    run(Delivery.AT_LEAST_ONCE, twentyLives());
   }
 
-  private void run(Delivery delivery) {
+  @ParameterizedTest
+  @EnumSource
+  void longOutage(Delivery delivery) {
+    run(delivery, List.of(new Life(1, Trouble.BROKER_LONG_GONE)));
+  }
+
+  /** The middle third runs at parallelism 2. */
+  private static List<Life> twentyLives() {
+    List<Trouble> troubles =
+        List.copyOf(EnumSet.complementOf(EnumSet.of(Trouble.BROKER_LONG_GONE)));
+    return IntStream.range(0, KILLS)
+        .mapToObj(
+            life -> new Life(life * 3 / KILLS == 1 ? 2 : 1, troubles.get(life % troubles.size())))
+        .toList();
+  }
+
+  private void run(Delivery delivery, List<Life> lives) {
     long seed = Long.getLong("seed", 1);
-    Trouble[] troubles = Trouble.values();
-    List<Life> lives =
-        IntStream.range(0, KILLS)
-            .mapToObj(
-                life -> new Life(life * 3 / KILLS == 1 ? 2 : 1, troubles[life % troubles.length]))
-            .toList();
     System.out.printf("%s with seed %d; the job's logs are in %s%n", delivery, seed, folder);
     try (Chaos chaos = new Chaos(folder, delivery, TABLES, seed)) {
       System.out.println(chaos.survive(lives));

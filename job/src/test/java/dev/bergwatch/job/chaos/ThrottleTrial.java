@@ -47,13 +47,21 @@ class ThrottleTrial {
   private static final int MANIFESTS = 10;
   private static final int FILES = 1_000_000;
   private static final double BYTES_PER_SECOND = 2_000_000;
+
+  /**
+   * With Kafka's 11, the rate is only an average: bursts alternate with seconds at a tenth of it.
+   */
+  private static final String QUOTA_WINDOWS = System.getProperty("quota.window.num", "2");
+
   private static final String CLIENT = "bergwatch";
   private static final TopicPartition FILES_TOPIC = new TopicPartition("bergwatch.files", 0);
 
   @Test
   void checkpointsKeepCompleting(@TempDir Path folder) throws Exception {
     try (Lake lake = Lake.jdbc(folder);
-        EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"));
+        EmbeddedBroker broker =
+            EmbeddedBroker.start(
+                folder.resolve("kafka"), Map.of("quota.window.num", QUOTA_WINDOWS));
         Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()))) {
       AppendFiles commit = millionFiles(lake.create("sales.large"));
       TestTable small = lake.create("sales.small");

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** {@code bergwatch run} as a process of its own, with its stderr in a file. */
 public final class JobProcess implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration PATIENCE = Duration.ofMinutes(4);
   private static final Pattern WEB_UI = Pattern.compile("web UI is at (\\S+)");
 
   private final Process process;
