@@ -12,8 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Twenty tables and twenty kills, for each delivery mode. Run it with {@code .ci/trial chaos}. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
@@ -34,10 +32,14 @@ class ChaosTrial {
     run(Delivery.AT_LEAST_ONCE, twentyLives());
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void longOutage(Delivery delivery) {
-    run(delivery, List.of(new Life(1, Trouble.BROKER_LONG_GONE)));
+  @Test
+  void exactlyOnceThroughALongOutage() {
+    run(Delivery.EXACTLY_ONCE, List.of(new Life(1, Trouble.BROKER_LONG_GONE)));
+  }
+
+  @Test
+  void atLeastOnceThroughALongOutage() {
+    run(Delivery.AT_LEAST_ONCE, List.of(new Life(1, Trouble.BROKER_LONG_GONE)));
   }
 
   /** The middle third runs at parallelism 2. */
