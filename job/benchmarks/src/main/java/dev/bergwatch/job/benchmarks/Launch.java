@@ -5,14 +5,20 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Starts bergwatch and the baselines as processes, and times them. */
 final class Launch {
+  /** The last line of the shell's {@code times}: user and system time of its children. */
+  private static final Pattern CHILD_TIMES =
+      Pattern.compile("(\\d+)m([\\d.]+)s (\\d+)m([\\d.]+)s$");
+
   private Launch() {}
 
-  /** A whole process whose output was piped to {@code wc}. */
-  record Timed(double seconds, long lines, long bytes) {}
+  /** A whole process whose output was piped to {@code wc}, and the processor time of wc itself. */
+  record Timed(double seconds, long lines, long bytes, double wcSeconds) {}
 
   /** The launcher, or what BERGWATCH names. JAVA_OPTS is passed on, for a profiler. */
   static ProcessBuilder bergwatch(String javaOptions, String... arguments) {
@@ -47,14 +53,27 @@ final class Launch {
   static Timed piped(ProcessBuilder command, String flags)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
-    List<Process> both =
-        ProcessBuilder.startPipeline(List.of(command, new ProcessBuilder("wc", flags)));
-    String[] counts = output(both.get(1)).strip().split("\\s+", -1);
+    ProcessBuilder wc = new ProcessBuilder("sh", "-c", "wc " + flags + "; times");
+    List<Process> both = ProcessBuilder.startPipeline(List.of(command, wc));
+    String report = output(both.get(1)).strip();
     Bench.expect("as the exit code", 0, both.get(0).waitFor());
+    double seconds = Bench.secondsSince(start);
+    String[] counts = report.substring(0, report.indexOf('\n')).split("\\s+", -1);
     return new Timed(
-        Bench.secondsSince(start),
+        seconds,
         Long.parseLong(counts[0]),
-        Long.parseLong(counts[counts.length - 1]));
+        Long.parseLong(counts[counts.length - 1]),
+        childSeconds(report));
+  }
+
+  private static double childSeconds(String report) {
+    Matcher times = CHILD_TIMES.matcher(report.replace(',', '.'));
+    if (!times.find()) {
+      throw new IllegalStateException("The shell printed no times: " + report);
+    }
+    return 60.0 * (Long.parseLong(times.group(1)) + Long.parseLong(times.group(3)))
+        + Double.parseDouble(times.group(2))
+        + Double.parseDouble(times.group(4));
   }
 
   static String output(Process process) throws IOException, InterruptedException {

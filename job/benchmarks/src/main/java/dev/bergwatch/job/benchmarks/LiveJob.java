@@ -34,6 +34,11 @@ final class LiveJob implements AutoCloseable {
 
   /** The settings are lines of the configuration's {@code watch} section. */
   LiveJob(Bench bench, RestCatalog catalog, String... watch) throws IOException {
+    this(bench, catalog, Duration.ofSeconds(5), watch);
+  }
+
+  LiveJob(Bench bench, RestCatalog catalog, Duration checkpointInterval, String... watch)
+      throws IOException {
     state = bench.scratch("state");
     log = bench.scratch("job.log");
     broker = EmbeddedBroker.start(bench.scratch("broker"));
@@ -45,10 +50,15 @@ final class LiveJob implements AutoCloseable {
         catalogs: {lake: {type: rest, uri: "%s"}}
         kafka: %s
         state-dir: %s
+        checkpoint-interval: %s
         watch: {%s}
         """
             .formatted(
-                catalog.uri(), json(kafka), json(state.toString()), String.join(", ", watch));
+                catalog.uri(),
+                json(kafka),
+                json(state.toString()),
+                checkpointInterval,
+                String.join(", ", watch));
     Path config = Files.writeString(bench.scratch("bergwatch.yaml"), yaml);
     process =
         s3.reachedBy(Launch.bergwatch("-Xmx1g", "run", "--config", config.toString()))

@@ -36,21 +36,18 @@ final class Replays {
   static void files(Bench bench) throws Exception {
     Fixtures fixtures = new Fixtures(bench);
     String head = fixtures.tenCommits();
-    Timed ours = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", head));
-    expectEvents(fixtures.files(), ours);
-    Timed library = Launch.piped(Launch.baseline(AMPLE_HEAP, "library", head));
-    Bench.expect("lines from the library", fixtures.files(), library.lines());
     bench.note("%,d files", fixtures.files());
-    bench.note(
-        "library, %s: %.1f s, %,d MB of JSON",
-        AMPLE_HEAP, library.seconds(), library.bytes() / 1_000_000);
-    bench.note(
-        "replay, %s: %.1f s, %,d MB of JSON", SMALL_HEAP, ours.seconds(), ours.bytes() / 1_000_000);
-    double ratio = library.seconds() / ours.seconds();
-    bench.target(ratio >= 4, "%.1f times as fast (at least 4)", ratio);
-
-    Timed unread = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", head), "-lc");
-    bench.note("replay, where wc counts no words: %.1f s", unread.seconds());
+    // Counting words can take wc longer than replay takes to write them.
+    for (String flags : List.of("-lwc", "-lc")) {
+      Timed ours = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", head), flags);
+      expectEvents(fixtures.files(), ours);
+      describe(bench, "replay, " + SMALL_HEAP, ours);
+      Timed library = Launch.piped(Launch.baseline(AMPLE_HEAP, "library", head), flags);
+      Bench.expect("lines from the library", fixtures.files(), library.lines());
+      describe(bench, "library, " + AMPLE_HEAP, library);
+      double ratio = library.seconds() / ours.seconds();
+      bench.target(ratio >= 4, "piped to wc %s: %.1f times as fast (at least 4)", flags, ratio);
+    }
     Process starved =
         Launch.baseline(SMALL_HEAP, "library", head)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -112,6 +109,12 @@ final class Replays {
       double ratio = serial.seconds() / ours.seconds();
       bench.target(ratio >= 5, "%.1f times as fast (at least 5)", ratio);
     }
+  }
+
+  private static void describe(Bench bench, String who, Timed run) {
+    bench.note(
+        "%s: %.1f s for %,d MB, on which wc spent %.1f s",
+        who, run.seconds(), run.bytes() / 1_000_000, run.wcSeconds());
   }
 
   /** The seconds for the commit alone, and for the rewrite alone. */

@@ -1,6 +1,8 @@
 package dev.bergwatch.job.benchmarks;
 
+import dev.bergwatch.connectors.storage.Threads;
 import dev.bergwatch.model.event.EventType;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ExecutorService;
 import java.util.stream.IntStream;
 import org.apache.iceberg.ExpireSnapshots.CleanupLevel;
 import org.apache.iceberg.Table;
@@ -29,6 +32,7 @@ final class Soak {
   private final RestCatalog catalog;
   private final List<Named> live = new ArrayList<>();
   private final Deque<Named> retired = new ArrayDeque<>();
+  private final ExecutorService writers = Threads.pool("writer", TABLES);
   private final Random random = new Random(1);
   private int created;
   private int dropped;
@@ -53,6 +57,7 @@ final class Soak {
         new LiveJob(
             bench,
             catalog,
+            Duration.ofSeconds(1),
             "poll-interval: 250ms",
             "discovery-interval: 500ms",
             "drop-after: 1s")) {
@@ -60,10 +65,9 @@ final class Soak {
       int commits = 0;
       for (int sample = 0; sample < SAMPLES; sample++) {
         while (commits < perSample * (sample + 1)) {
-          commit(live.get(commits % TABLES).table());
-          if (++commits % COMMITS_PER_DROP == 0) {
-            replaceOldest(job);
-          }
+          commitToAll();
+          commits += COMMITS_PER_DROP;
+          replaceOldest(job);
         }
         checkpoint[sample] = job.checkpointBytes();
         heap[sample] = job.heapBytes();
@@ -78,6 +82,19 @@ final class Soak {
     }
     flat("heap", heap);
     flat("checkpoint", checkpoint);
+  }
+
+  /** Side by side, because Iceberg's writer sleeps for most of the 40 ms that a commit takes. */
+  private void commitToAll() {
+    live.stream()
+        .map(
+            each ->
+                writers.submit(
+                    () ->
+                        IntStream.range(0, COMMITS_PER_DROP / TABLES)
+                            .forEach(i -> commit(each.table()))))
+        .toList()
+        .forEach(Threads::join);
   }
 
   private void commit(Table table) {
