@@ -15,15 +15,8 @@ import org.apache.iceberg.TableMetadataParser;
 final class Fleet {
   private static final int ACTIVE = 50;
   private static final int PINNED = 10;
+  private static final int SAMPLED = 100;
   private static final int BUDGET = 200;
-
-  /**
-   * Few, because an idle table that changes becomes an active one and takes polls from the rest.
-   */
-  private static final int SAMPLED = 20;
-
-  /** The budget lets a quarter of a second's polls be saved up. */
-  private static final int BURST = BUDGET / 4;
 
   private final Bench bench;
   private final RestCatalog catalog;
@@ -48,12 +41,8 @@ final class Fleet {
   private void measure() throws Exception {
     List<Table> active = clones("active", ACTIVE);
     List<Table> pinned = clones("pinned", PINNED);
+    List<Table> sampled = clones("sampled", SAMPLED);
     int all = Math.max(bench.scaled(10_000), ACTIVE + PINNED + SAMPLED);
-    // Named so that they are spread through the listing, and so through each round of polls.
-    List<Table> sampled =
-        IntStream.range(0, SAMPLED)
-            .mapToObj(i -> writableClone("idle" + i * all / SAMPLED + "s"))
-            .toList();
     IntStream.range(ACTIVE + PINNED + SAMPLED, all).forEach(this::registerIdle);
 
     long start = System.nanoTime();
@@ -83,7 +72,7 @@ final class Fleet {
       bench.target(overridden.p99() < 3, "in overrides: %s (p99 under 3 s)", overridden);
       bench.target(others.p99() < 90, "idle: %s (p99 under 90 s)", others);
       bench.target(
-          pollRate <= BUDGET + BURST / window,
+          pollRate <= BUDGET,
           "%.1f polls a second (at most %d), and %.2f listings",
           pollRate,
           BUDGET,
