@@ -14,7 +14,10 @@ final class PollQueue {
   private static final int IDLE_SHARE = 4;
 
   /** How many seconds' worth of polls may be saved up, or owed. */
-  private static final double BURST_SECONDS = 0.25;
+  private static final double BURST_SECONDS = 0.1;
+
+  /** Leaves room for those, so that no ten seconds exceed the budget. */
+  private static final double STEADY_SHARE = 0.99;
 
   private static final Comparator<WatchedTable> BY_DUE_TIME =
       Comparator.<WatchedTable>comparingLong(table -> table.dueMs).thenComparing(WatchedTable::id);
@@ -35,7 +38,7 @@ final class PollQueue {
   void add(WatchedTable table, long nowMs) {
     (table.backoff.failures() > 0
             ? retrying
-            : table.exempt ? exempt : table.activeUntilMs > nowMs ? active : idle)
+            : table.exempt ? exempt : table.activity.isActive(nowMs) ? active : idle)
         .add(table);
   }
 
@@ -49,7 +52,7 @@ final class PollQueue {
         Math.min(
             burst,
             Math.max(-burst, allowance)
-                + Math.max(0, nowMs - refilledAtMs) * pollsPerSecond / 1000);
+                + Math.max(0, nowMs - refilledAtMs) * pollsPerSecond * STEADY_SHARE / 1000);
     refilledAtMs = nowMs;
   }
 

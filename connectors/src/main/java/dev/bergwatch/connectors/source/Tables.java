@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.lifecycle.Directive;
 import dev.bergwatch.connectors.lifecycle.Notice;
-import dev.bergwatch.model.digest.Digest;
-import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.NoData;
@@ -37,11 +35,6 @@ final class Tables implements AutoCloseable {
   private static final int FAILURES_TO_REPORT = 3;
   private static final long FAILING_MS_TO_REPORT = Duration.ofSeconds(20).toMillis();
   private static final Duration MAX_FIRST_RETRY = Duration.ofSeconds(1);
-
-  /** How long a table keeps its priority after a change was seen, and after one that was not. */
-  private static final long ACTIVE_MS = Duration.ofMinutes(5).toMillis();
-
-  private static final long PRESUMED_ACTIVE_MS = Duration.ofMinutes(1).toMillis();
 
   private final SourceSettings settings;
   private final Checkpoints checkpoints;
@@ -212,13 +205,7 @@ final class Tables implements AutoCloseable {
     WatchedTable table = turn.table();
     table.token = token;
     table.reachedHead(checkpoints.mark());
-    Digest before = turn.from().digest();
-    VersionRef head = requireNonNull(table.cursor.digest()).version();
-    if (before == null) {
-      table.activeUntilMs = Math.min(head.lastUpdatedMs(), turn.startedMs()) + PRESUMED_ACTIVE_MS;
-    } else if (!before.version().equals(head)) {
-      table.activeUntilMs = turn.startedMs() + ACTIVE_MS;
-    }
+    table.activity.polled(turn.from(), table.cursor, turn.startedMs());
     if (turn.startedMs() - table.tickedAtMs >= settings.tickInterval().toMillis()
         && Glob.anyMatches(settings.tickedTables(), table.cursor.name().key())) {
       table.tickedAtMs = turn.startedMs();

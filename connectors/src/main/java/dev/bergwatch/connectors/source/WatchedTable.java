@@ -38,9 +38,9 @@ final class WatchedTable {
   @Nullable Turn turn;
   @Nullable String token;
   final Backoff backoff = new Backoff();
+  final Activity activity = new Activity();
   long firstFailureMs;
   long dueMs;
-  long activeUntilMs;
   long polledAtMs;
   long tickedAtMs;
 

@@ -31,10 +31,10 @@ class PollQueueTest {
   @Test
   void beyondItIdleTablesYieldToActiveAndExemptOnes() {
     List<WatchedTable> idle = add("idle", 10_000, table -> {});
-    List<WatchedTable> active = add("active", 50, table -> table.activeUntilMs = Long.MAX_VALUE);
+    List<WatchedTable> active = add("active", 50, PollQueueTest::keepsChanging);
     List<WatchedTable> exempt = add("exempt", 10, table -> table.exempt = true);
     run();
-    assertThat(polls).isBetween(195 * SECONDS, 201 * SECONDS);
+    assertThat(polls).isBetween(195 * SECONDS, 200 * SECONDS);
     assertThat(longestWait(exempt)).isEqualTo(1_000);
     assertThat(longestWait(active)).isLessThan(1_500);
     assertThat(longestWait(idle)).isLessThan(75_000);
@@ -43,9 +43,32 @@ class PollQueueTest {
   @Test
   void idleTablesDoNotStarve() {
     List<WatchedTable> idle = add("idle", 1_000, table -> {});
-    add("active", 1_000, table -> table.activeUntilMs = Long.MAX_VALUE);
+    add("active", 1_000, PollQueueTest::keepsChanging);
     run();
     assertThat(longestWait(idle)).isLessThan(21_000);
+  }
+
+  @Test
+  void tablesThatChangeOnceSoonGiveTheirPollsBack() {
+    List<WatchedTable> idle = add("idle", 10_000, table -> {});
+    add("active", 50, PollQueueTest::keepsChanging);
+    add("touched", 100, table -> table.activity.changed(1, 0));
+    run();
+    assertThat(longestWait(idle)).isLessThan(85_000);
+  }
+
+  @Test
+  void aSecondChangeWithinMinutesKeepsATableActive() {
+    Activity activity = new Activity();
+    activity.changed(1, 0);
+    assertThat(activity.isActive(60_000)).isFalse();
+    activity.changed(1, 120_000);
+    assertThat(activity.isActive(400_000)).isTrue();
+    assertThat(activity.isActive(500_000)).isFalse();
+  }
+
+  private static void keepsChanging(WatchedTable table) {
+    table.activity.changed(2, 0);
   }
 
   private List<WatchedTable> add(String prefix, int count, Consumer<WatchedTable> kind) {
