@@ -12,7 +12,7 @@ import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
 import java.util.stream.Stream;
@@ -37,7 +37,7 @@ class ArchitectureTest {
     product =
         new ClassFileImporter()
             .importUrls(
-                Stream.of(Event.class, Watch.class, Config.class)
+                Stream.of(Event.class, WatchSettings.class, Config.class)
                     .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                     .toList());
   }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.scan.RewriteRules;
 import dev.bergwatch.connectors.tail.Cursor;
-import dev.bergwatch.connectors.tail.Passage;
 import dev.bergwatch.connectors.tail.Position;
+import dev.bergwatch.connectors.tail.VersionTransition;
 import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
@@ -71,7 +71,7 @@ class StoredNamesTest {
         .contains(words("CURED NO_GAIN SUPERSEDED OPTED_OUT TABLE_DROPPED UNWATCHED"));
     assertThat(names(StatisticsChange.Kind.values())).contains("TABLE", "PARTITION");
     assertThat(names(Cursor.InventoryDue.values())).contains("NO", "NOW", "WITH_NEXT_VERSION");
-    assertThat(names(Passage.Kind.values()))
+    assertThat(names(VersionTransition.Kind.values()))
         .contains(
             words(
                 """

@@ -2,14 +2,16 @@ package dev.bergwatch.connectors.api;
 
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.source.MetadataSource;
-import dev.bergwatch.connectors.source.Pace;
-import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.source.PollingSettings;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.Overrides;
+import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -33,10 +35,10 @@ import org.apache.iceberg.flink.CatalogLoader;
  */
 public final class IcebergChanges {
   private final MetadataSource.Builder source = MetadataSource.builder();
-  private List<Glob> include = Watch.ALL.include();
+  private List<Glob> include = TableFilter.ALL.include();
   private List<Glob> exclude = List.of();
   private TailSettings tail = TailSettings.DEFAULT;
-  private Duration pollInterval = Pace.DEFAULT.pollInterval();
+  private Duration pollInterval = PollingSettings.DEFAULT.pollInterval();
 
   private IcebergChanges() {}
 
@@ -118,15 +120,17 @@ public final class IcebergChanges {
       throw new IllegalStateException(
           "Cannot watch tables without checkpoints: a table's first events wait for one. Call env.enableCheckpointing first.");
     }
-    Pace usual = Pace.DEFAULT;
-    Pace pace =
-        new Pace(
+    PollingSettings usual = PollingSettings.DEFAULT;
+    PollingSettings polling =
+        new PollingSettings(
             pollInterval,
             usual.maxPollsPerSecond(),
             usual.discoveryInterval(),
             usual.dropAfter(),
             Duration.ZERO);
-    MetadataSource built = source.watch(new Watch(include, exclude, tail, List.of(), pace)).build();
+    TableFilter tables = new TableFilter(include, exclude);
+    MetadataSource built =
+        source.watch(new WatchSettings(tables, tail, new Overrides<>(List.of()), polling)).build();
     return env.fromSource(built, WatermarkStrategy.noWatermarks(), "Iceberg changes")
         .uid(uid)
         .filter(event -> !event.type().internal())

@@ -1,7 +1,7 @@
 package dev.bergwatch.connectors.catalog;
 
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.storage.Failures;
-import dev.bergwatch.connectors.storage.Threads;
 import dev.bergwatch.model.event.Fingerprint;
 import java.io.Closeable;
 import java.io.IOException;

@@ -14,10 +14,10 @@ final class EntryStatus {
   private EntryStatus() {}
 
   static FileDelta.Plan plan(Storage storage, Snapshot snapshot, List<ListedManifest> manifests) {
-    List<Selection> all = Selection.live(manifests);
-    List<Selection> own = new ArrayList<>();
-    List<Selection> unowned = new ArrayList<>();
-    for (Selection each : all) {
+    List<ManifestSelection> all = ManifestSelection.live(manifests);
+    List<ManifestSelection> own = new ArrayList<>();
+    List<ManifestSelection> unowned = new ArrayList<>();
+    for (ManifestSelection each : all) {
       Long owner = each.manifest().addedSnapshotId();
       if (owner == null) {
         unowned.add(each);
@@ -47,7 +47,7 @@ final class EntryStatus {
         own.stream().map(each -> each.only(entry -> !entry.live())).toList());
   }
 
-  private static boolean addedWith(Selection own, Snapshot snapshot, ManifestEntry entry) {
+  private static boolean addedWith(ManifestSelection own, Snapshot snapshot, ManifestEntry entry) {
     Long owner =
         Objects.requireNonNullElse(own.manifest().addedSnapshotId(), snapshot.snapshotId());
     return entry.status() == ManifestEntry.Status.ADDED && owner.equals(entry.snapshotId());

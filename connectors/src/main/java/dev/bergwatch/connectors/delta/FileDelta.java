@@ -30,9 +30,9 @@ public final class FileDelta {
   /** Which manifests are new, and which entries to report. */
   record Plan(
       boolean comparedWithBase,
-      List<Selection> newManifests,
-      List<Selection> added,
-      List<Selection> removed) {}
+      List<ManifestSelection> newManifests,
+      List<ManifestSelection> added,
+      List<ManifestSelection> removed) {}
 
   FileDelta(Snapshot snapshot, FileEvents files, Plan plan) {
     this.snapshot = snapshot;
@@ -75,7 +75,7 @@ public final class FileDelta {
   }
 
   private void count(
-      List<Selection> selections,
+      List<ManifestSelection> selections,
       boolean removed,
       PartitionTotals totals,
       Consumer<PartitionPublished> out) {

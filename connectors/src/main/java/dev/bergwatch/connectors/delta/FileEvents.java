@@ -37,16 +37,16 @@ final class FileEvents {
     this.snapshotId = snapshotId;
   }
 
-  void sendManifests(List<Selection> manifests, EventScope scope, Consumer<Event> out) {
+  void sendManifests(List<ManifestSelection> manifests, EventScope scope, Consumer<Event> out) {
     ManifestInfos infos = new ManifestInfos(version, snapshotId, masking);
-    for (Selection each : manifests) {
+    for (ManifestSelection each : manifests) {
       ManifestInfo info = infos.describe(each.manifest());
       out.accept(scope.event(EventType.MANIFEST_ADDED, info, snapshotId, info.path(), each.copy()));
     }
   }
 
   void sendFiles(
-      List<Selection> selections,
+      List<ManifestSelection> selections,
       EventType type,
       EventScope scope,
       Consumer<Event> out,
@@ -70,7 +70,7 @@ final class FileEvents {
         });
   }
 
-  void scan(List<Selection> selections, Function<Selection, Visitor> visitors) {
+  void scan(List<ManifestSelection> selections, Function<ManifestSelection, Visitor> visitors) {
     ManifestScan.each(
         storage,
         selections,

@@ -41,7 +41,8 @@ final class LiveDifference {
     }
   }
 
-  LiveDifference(Storage storage, List<Selection> gained, List<Selection> lost, int maxKeys) {
+  LiveDifference(
+      Storage storage, List<ManifestSelection> gained, List<ManifestSelection> lost, int maxKeys) {
     this.storage = storage;
     this.maxKeys = maxKeys;
     this.gained = new Side(gained);
@@ -54,11 +55,11 @@ final class LiveDifference {
     strikeOff();
   }
 
-  List<Selection> added() {
+  List<ManifestSelection> added() {
     return gained.starts.isEmpty() ? gained.manifests : gained.unmatched();
   }
 
-  List<Selection> removed() {
+  List<ManifestSelection> removed() {
     return lost.unmatched();
   }
 
@@ -116,18 +117,18 @@ final class LiveDifference {
 
   /** Manifests whose entries are numbered through, from the first manifest to the last. */
   private static final class Side {
-    final List<Selection> manifests;
+    final List<ManifestSelection> manifests;
     final List<Integer> starts = new ArrayList<>();
     final BitSet unmatched = new BitSet();
     int entries;
 
-    Side(List<Selection> manifests) {
+    Side(List<ManifestSelection> manifests) {
       this.manifests = manifests;
     }
 
     /** Leaves out the manifests with nothing to report, so that they are not read again. */
-    List<Selection> unmatched() {
-      List<Selection> selections = new ArrayList<>();
+    List<ManifestSelection> unmatched() {
+      List<ManifestSelection> selections = new ArrayList<>();
       for (int i = 0; i < starts.size(); i++) {
         BitSet own =
             unmatched.get(starts.get(i), i + 1 < starts.size() ? starts.get(i + 1) : entries);

@@ -16,7 +16,9 @@ final class ManifestScan {
   private ManifestScan() {}
 
   static void each(
-      Storage storage, List<Selection> selections, BiConsumer<Selection, ManifestReader> action) {
+      Storage storage,
+      List<ManifestSelection> selections,
+      BiConsumer<ManifestSelection, ManifestReader> action) {
     int requested = 1;
     for (int at = 0; at < selections.size(); at++) {
       for (; requested < Math.min(selections.size(), at + 1 + FETCH_AHEAD); requested++) {

@@ -61,7 +61,7 @@ public final class SnapshotFiles {
       TableMetadata version, Snapshot snapshot, EventScope scope, Consumer<Event> out) {
     new FileEvents(storage, masking, version, snapshot.snapshotId())
         .sendFiles(
-            Selection.live(lists.of(snapshot)),
+            ManifestSelection.live(lists.of(snapshot)),
             EventType.FILE_EXISTING,
             scope,
             out,
@@ -104,13 +104,14 @@ public final class SnapshotFiles {
   /** Returns null if a manifest that only the base lists is lost. */
   private FileDelta.@Nullable Plan compare(
       List<ListedManifest> before, List<ListedManifest> after) {
-    List<Selection> gained = Selection.live(without(after, before));
+    List<ManifestSelection> gained = ManifestSelection.live(without(after, before));
     boolean lostNone = before.size() + gained.size() == after.size();
     if (lostNone) {
       return new FileDelta.Plan(true, gained, gained, List.of());
     }
     LiveDifference difference =
-        new LiveDifference(storage, gained, Selection.live(without(before, after)), maxKeys);
+        new LiveDifference(
+            storage, gained, ManifestSelection.live(without(before, after)), maxKeys);
     try {
       difference.compute();
     } catch (LiveDifference.OwnManifestLost e) {

@@ -13,7 +13,7 @@ public final class RegistryFormat {
   private RegistryFormat() {}
 
   public static void write(StateWriter out, TableRegistry registry) {
-    Coverage coverage = registry.coverage();
+    ListingHistory coverage = registry.coverage();
     out.text(registry.catalog())
         .list(registry.tables(), RegistryFormat::writeTable)
         .list(registry.vacancies(), RegistryFormat::writeVacancy)
@@ -30,11 +30,11 @@ public final class RegistryFormat {
         in.list(RegistryFormat::readTable),
         in.list(
             from ->
-                new Vacancy(
+                new NameTombstone(
                     CursorFormat.readName(from),
                     CursorFormat.readPredecessor(from),
                     from.integer())),
-        new Coverage(
+        new ListingHistory(
             in.text(),
             in.list(from -> new Listing.BlindSpot(from.list(StateReader::text), from.flag(), "")),
             Set.copyOf(in.list(CursorFormat::readName))));
@@ -46,7 +46,7 @@ public final class RegistryFormat {
         .optional(table.formerName(), CursorFormat::writeName)
         .number(table.renamedAtMs())
         .number(table.directives())
-        .optional(table.outstanding(), NoticeFormat::write);
+        .optional(table.outstanding(), LifecycleChangeFormat::write);
   }
 
   private static TrackedTable readTable(StateReader in) {
@@ -58,10 +58,10 @@ public final class RegistryFormat {
         in.optional(CursorFormat::readName),
         in.number(),
         in.integer(),
-        in.optional(NoticeFormat::read));
+        in.optional(LifecycleChangeFormat::read));
   }
 
-  private static void writeVacancy(StateWriter out, Vacancy vacancy) {
+  private static void writeVacancy(StateWriter out, NameTombstone vacancy) {
     CursorFormat.writeName(out, vacancy.name());
     CursorFormat.writePredecessor(out, vacancy.holder());
     out.number(vacancy.generation());

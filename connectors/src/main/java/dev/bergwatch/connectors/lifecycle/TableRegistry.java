@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of one catalog, by a stable id, and what their readers have yet to say of them. A
- * {@link Round} brings it up to date. For one thread.
+ * {@link Reconciler} brings it up to date. For one thread.
  */
 public final class TableRegistry {
   /**
@@ -30,9 +30,9 @@ public final class TableRegistry {
   private final Map<String, TrackedTable> tables = new LinkedHashMap<>();
 
   /** Oldest first. */
-  private final Map<TableName, Vacancy> vacancies = new LinkedHashMap<>();
+  private final Map<TableName, NameTombstone> vacancies = new LinkedHashMap<>();
 
-  private Coverage coverage = Coverage.NONE;
+  private ListingHistory coverage = ListingHistory.NONE;
 
   // Not stored: after a restore, absence is confirmed afresh.
   private final Map<String, Absence> absences = new HashMap<>();
@@ -44,7 +44,10 @@ public final class TableRegistry {
   }
 
   TableRegistry(
-      String catalog, List<TrackedTable> tables, List<Vacancy> vacancies, Coverage coverage) {
+      String catalog,
+      List<TrackedTable> tables,
+      List<NameTombstone> vacancies,
+      ListingHistory coverage) {
     this(catalog);
     tables.forEach(this::put);
     vacancies.forEach(vacancy -> this.vacancies.put(vacancy.name(), vacancy));
@@ -91,7 +94,7 @@ public final class TableRegistry {
 
   /** From here on, no name counts as new until another listing has been made. */
   public void forgetListings() {
-    coverage = Coverage.NONE;
+    coverage = ListingHistory.NONE;
     vacancies.clear();
   }
 
@@ -100,7 +103,7 @@ public final class TableRegistry {
     tables.replaceAll(
         (id, table) ->
             table.outstanding() == null && !covered.test(table.name())
-                ? table.directed(new Notice.Released(), 0)
+                ? table.directed(new LifecycleChange.Released(), 0)
                 : table);
   }
 
@@ -113,15 +116,16 @@ public final class TableRegistry {
    */
   public boolean acknowledge(String tableId, int number, @Nullable String schemaJson) {
     TrackedTable table = tables.get(tableId);
-    Notice notice = table == null ? null : table.outstanding();
+    LifecycleChange notice = table == null ? null : table.outstanding();
     if (table == null || notice == null || table.directives() != number) {
       return false;
     }
-    TableName left = notice instanceof Notice.Dropped ? table.name() : table.vacating();
+    TableName left = notice instanceof LifecycleChange.Dropped ? table.name() : table.vacating();
     if (left != null && schemaJson != null) {
       vacancies.remove(left);
       vacancies.put(
-          left, new Vacancy(left, new Predecessor(table.uuid(), schemaJson), table.generation()));
+          left,
+          new NameTombstone(left, new Predecessor(table.uuid(), schemaJson), table.generation()));
     }
     if (notice.ends()) {
       tables.remove(tableId);
@@ -139,11 +143,11 @@ public final class TableRegistry {
     tables.put(table.id(), table);
   }
 
-  Collection<Vacancy> vacancies() {
+  Collection<NameTombstone> vacancies() {
     return Collections.unmodifiableCollection(vacancies.values());
   }
 
-  @Nullable Vacancy takeVacancy(TableName name) {
+  @Nullable NameTombstone takeVacancy(TableName name) {
     return vacancies.remove(name);
   }
 
@@ -157,11 +161,11 @@ public final class TableRegistry {
     }
   }
 
-  Coverage coverage() {
+  ListingHistory coverage() {
     return coverage;
   }
 
-  void cover(Coverage updated) {
+  void cover(ListingHistory updated) {
     coverage = updated;
   }
 

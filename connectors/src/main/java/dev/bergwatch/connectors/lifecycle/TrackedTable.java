@@ -19,10 +19,10 @@ record TrackedTable(
     @Nullable TableName formerName,
     long renamedAtMs,
     int directives,
-    @Nullable Notice outstanding) {
+    @Nullable LifecycleChange outstanding) {
 
-  TrackedTable directed(Notice notice, long nowMs) {
-    return notice instanceof Notice.Renamed renamed
+  TrackedTable directed(LifecycleChange notice, long nowMs) {
+    return notice instanceof LifecycleChange.Renamed renamed
         ? new TrackedTable(id, generation, renamed.to(), uuid, name, nowMs, directives + 1, notice)
         : new TrackedTable(
             id, generation, name, uuid, formerName, renamedAtMs, directives + 1, notice);
@@ -39,18 +39,18 @@ record TrackedTable(
 
   /** The old name, while the rename is still to go out under it. */
   @Nullable TableName vacating() {
-    return outstanding instanceof Notice.Renamed ? formerName : null;
+    return outstanding instanceof LifecycleChange.Renamed ? formerName : null;
   }
 
-  boolean is(@Nullable Sighting sighting) {
+  boolean is(@Nullable LoadResult sighting) {
     return uuid != null
-        && sighting instanceof Sighting.Seen seen
+        && sighting instanceof LoadResult.Seen seen
         && uuid.equalsIgnoreCase(seen.uuid());
   }
 
-  boolean isNot(@Nullable Sighting sighting) {
+  boolean isNot(@Nullable LoadResult sighting) {
     return uuid != null
-        && sighting instanceof Sighting.Seen seen
+        && sighting instanceof LoadResult.Seen seen
         && seen.uuid() != null
         && !is(seen);
   }

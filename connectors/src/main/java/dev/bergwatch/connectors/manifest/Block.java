@@ -38,11 +38,11 @@ final class Block {
   }
 
   /** Points at the next bytes or string value, without copying it. */
-  void readBytes(Slice into) throws IOException {
+  void readBytes(ByteSlice into) throws IOException {
     readFixed(decoder.readInt(), into);
   }
 
-  void readFixed(int count, Slice into) throws IOException {
+  void readFixed(int count, ByteSlice into) throws IOException {
     int left = remaining();
     if (count < 0 || count > left) {
       throw new IOException("a value runs past the end of its block");

@@ -21,8 +21,8 @@ final class ColumnStatistics {
   static final class Column {
     final int id;
     final long[] counts = new long[LOWER];
-    final Slice lower = new Slice();
-    final Slice upper = new Slice();
+    final ByteSlice lower = new ByteSlice();
+    final ByteSlice upper = new ByteSlice();
     private int kinds;
 
     Column(int id) {
@@ -36,7 +36,7 @@ final class ColumnStatistics {
 
   private final ById<Column> columns = new ById<>(this::newColumn);
   private final List<Column> present = new ArrayList<>();
-  private final Slice early = new Slice();
+  private final ByteSlice early = new ByteSlice();
   private boolean sorted = true;
   private int distinct;
 

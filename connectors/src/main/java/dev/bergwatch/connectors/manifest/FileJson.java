@@ -117,7 +117,7 @@ public final class FileJson {
     out.append(']');
   }
 
-  private void writePath(Slice path, TextBuffer out) {
+  private void writePath(ByteSlice path, TextBuffer out) {
     if (masking.hidesPaths() || !STRING.writeJson(path.data, path.offset, path.length, out)) {
       out.quoted(masking.path(path.text()));
     }
@@ -183,7 +183,7 @@ public final class FileJson {
       out.append('}');
     }
 
-    private void writeBound(byte[] name, byte[] hexName, Slice bound, TextBuffer out) {
+    private void writeBound(byte[] name, byte[] hexName, ByteSlice bound, TextBuffer out) {
       int start = out.length();
       if (!text.writeJson(bound.data, bound.offset, bound.length, out.append(name))) {
         out.truncate(start);

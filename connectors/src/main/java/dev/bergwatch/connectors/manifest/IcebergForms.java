@@ -56,7 +56,7 @@ public final class IcebergForms {
     }
     PartitionData partition = new PartitionData(type);
     for (int i = 0; i < fields.size(); i++) {
-      Slice stored = entry.partition[i];
+      ByteSlice stored = entry.partition[i];
       if (stored.present()) {
         Object value =
             Conversions.fromByteBuffer(fields.get(i).type(), ByteBuffer.wrap(stored.copy()));
@@ -72,7 +72,7 @@ public final class IcebergForms {
         .map(
             stored ->
                 Optional.of(stored)
-                    .filter(Slice::present)
+                    .filter(ByteSlice::present)
                     .map(value -> ByteBuffer.wrap(value.copy())))
         .toList();
   }

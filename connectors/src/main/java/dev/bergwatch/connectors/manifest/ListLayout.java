@@ -100,16 +100,16 @@ final class ListLayout {
     };
   }
 
-  private static @Nullable ByteBuffer copy(Slice bound) {
+  private static @Nullable ByteBuffer copy(ByteSlice bound) {
     return bound.present() ? ByteBuffer.wrap(bound.copy()) : null;
   }
 
   /** An entry while it is read, with its numbers by field id. */
   private static final class Row {
     final @Nullable Long[] numbers = new Long[21];
-    final Slice path = new Slice();
-    final Slice lower = new Slice();
-    final Slice upper = new Slice();
+    final ByteSlice path = new ByteSlice();
+    final ByteSlice lower = new ByteSlice();
+    final ByteSlice upper = new ByteSlice();
     final List<ListedManifest.Range> ranges = new ArrayList<>();
 
     @Nullable Long number(int id) {

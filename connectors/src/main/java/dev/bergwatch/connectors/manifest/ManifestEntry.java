@@ -21,10 +21,10 @@ public final class ManifestEntry {
 
   private static final List<Status> STATUSES = List.of(Status.values());
 
-  final Slice path = new Slice();
-  final Slice format = new Slice();
-  final Slice referencedDataFile = new Slice();
-  final Slice[] partition;
+  final ByteSlice path = new ByteSlice();
+  final ByteSlice format = new ByteSlice();
+  final ByteSlice referencedDataFile = new ByteSlice();
+  final ByteSlice[] partition;
   final ColumnStatistics statistics = new ColumnStatistics();
   final List<Integer> equalityIds = new ArrayList<>();
   long position = -1;
@@ -41,7 +41,7 @@ public final class ManifestEntry {
   long firstRowId;
 
   ManifestEntry(int partitionFields) {
-    partition = Stream.generate(Slice::new).limit(partitionFields).toArray(Slice[]::new);
+    partition = Stream.generate(ByteSlice::new).limit(partitionFields).toArray(ByteSlice[]::new);
   }
 
   /** Counts all entries of the manifest from 0. */
@@ -99,7 +99,7 @@ public final class ManifestEntry {
     path.clear();
     format.clear();
     referencedDataFile.clear();
-    for (Slice value : partition) {
+    for (ByteSlice value : partition) {
       value.clear();
     }
     statistics.clear();

@@ -72,7 +72,7 @@ final class PartitionJson {
 
     void write(ManifestEntry entry, TextBuffer out) {
       out.append(name);
-      Slice value = storedAt < 0 ? null : entry.partition[storedAt];
+      ByteSlice value = storedAt < 0 ? null : entry.partition[storedAt];
       if (hidden) {
         out.append(MASK);
       } else if (value == null || !value.present()) {

@@ -84,7 +84,7 @@ interface Step<T> {
             });
   }
 
-  static <T> Step<T> bytes(Schema schema, Function<T, Slice> slice) {
+  static <T> Step<T> bytes(Schema schema, Function<T, ByteSlice> slice) {
     return optional(
         schema,
         value ->

@@ -5,7 +5,9 @@
  * status, fails on valid {@code fixed} partitions and builds six maps a file; the tests use it as
  * their oracle.
  */
+@Internal
 @NullMarked
 package dev.bergwatch.connectors.manifest;
 
+import dev.bergwatch.model.Internal;
 import org.jspecify.annotations.NullMarked;

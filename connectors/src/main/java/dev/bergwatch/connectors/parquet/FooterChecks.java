@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class FooterChecks {
   private final FooterDecoder decoder;
   private final Footer footer;
-  private final List<Finding> findings = new ArrayList<>();
+  private final List<ParquetFault> findings = new ArrayList<>();
 
   private FooterChecks(FooterDecoder decoder) {
     this.decoder = decoder;
     this.footer = decoder.footer();
   }
 
-  static List<Finding> run(FooterDecoder decoder) {
+  static List<ParquetFault> run(FooterDecoder decoder) {
     FooterChecks checks = new FooterChecks(decoder);
     checks.totals();
     decoder.footer().rowGroups().forEach(checks::rowGroup);
@@ -38,7 +38,7 @@ final class FooterChecks {
     long rows = footer.rowGroups().stream().mapToLong(Footer.RowGroup::numRows).sum();
     if (rows != footer.numRows()) {
       findings.add(
-          Finding.inFile(
+          ParquetFault.inFile(
               "row_count_mismatch",
               "the footer counts %d rows, its row groups %d".formatted(footer.numRows(), rows)));
     }
@@ -46,7 +46,7 @@ final class FooterChecks {
     for (Footer.Field field : footer.schema()) {
       if (field.fieldId() != null && field.fieldId() >= 0 && !ids.add(field.fieldId())) {
         String message = "field id %d is used twice".formatted(field.fieldId());
-        findings.add(new Finding("duplicate_field_id", message, null, field.path()));
+        findings.add(new ParquetFault("duplicate_field_id", message, null, field.path()));
       }
     }
   }
@@ -55,7 +55,7 @@ final class FooterChecks {
     int columns = footer.columns().size();
     if (group.chunks().size() != columns) {
       String message = "%d chunks for %d columns".formatted(group.chunks().size(), columns);
-      findings.add(new Finding("schema_mismatch", message, group.index(), null));
+      findings.add(new ParquetFault("schema_mismatch", message, group.index(), null));
     }
     for (Chunk chunk : group.chunks()) {
       inBody(chunk, "pages", chunk.range());
@@ -119,6 +119,6 @@ final class FooterChecks {
   }
 
   private void add(Chunk chunk, String code, String message) {
-    findings.add(Finding.in(chunk, code, message));
+    findings.add(ParquetFault.in(chunk, code, message));
   }
 }

@@ -12,14 +12,14 @@ import org.apache.parquet.format.Util;
 final class PageChecks {
   private final RangeReader file;
   private final Chunk chunk;
-  private final List<Finding> findings = new ArrayList<>();
+  private final List<ParquetFault> findings = new ArrayList<>();
 
   private PageChecks(RangeReader file, Chunk chunk) {
     this.file = file;
     this.chunk = chunk;
   }
 
-  static List<Finding> run(RangeReader file, Chunk chunk) {
+  static List<ParquetFault> run(RangeReader file, Chunk chunk) {
     PageChecks checks = new PageChecks(file, chunk);
     try {
       PageHeaders headers = new PageHeaders(file);
@@ -91,6 +91,6 @@ final class PageChecks {
   }
 
   private void add(String code, String message) {
-    findings.add(Finding.in(chunk, code, message));
+    findings.add(ParquetFault.in(chunk, code, message));
   }
 }

@@ -97,16 +97,16 @@ public final class ParquetFile implements AutoCloseable {
   }
 
   /** The faults that show without reading any more of the file. */
-  public List<Finding> checkFooter() {
+  public List<ParquetFault> checkFooter() {
     return FooterChecks.run(decoder);
   }
 
   /** Also reads the page headers and indexes of the chunks, and each page that has a checksum. */
-  public List<Finding> validate(List<Chunk> chunks, Consumer<Chunk> progress) {
-    List<Finding> findings = new ArrayList<>();
+  public List<ParquetFault> validate(List<Chunk> chunks, Consumer<Chunk> progress) {
+    List<ParquetFault> findings = new ArrayList<>();
     byte[] magic = file.read(new ByteRange(0, FooterDecoder.MAGIC_BYTES));
     if (!new String(magic, StandardCharsets.ISO_8859_1).equals(FooterDecoder.MAGIC)) {
-      findings.add(Finding.inFile("bad_magic", "the file does not start with PAR1"));
+      findings.add(ParquetFault.inFile("bad_magic", "the file does not start with PAR1"));
     }
     findings.addAll(checkFooter());
     for (Chunk chunk : chunks) {

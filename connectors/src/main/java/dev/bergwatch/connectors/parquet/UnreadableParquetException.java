@@ -27,11 +27,11 @@ public final class UnreadableParquetException extends RuntimeException {
     return !code.equals(ENCRYPTED) && !code.equals(TOO_LARGE);
   }
 
-  public Finding finding() {
-    return Finding.inFile(code, reason);
+  public ParquetFault finding() {
+    return ParquetFault.inFile(code, reason);
   }
 
-  Finding findingIn(Chunk chunk) {
-    return Finding.in(chunk, code, reason);
+  ParquetFault findingIn(Chunk chunk) {
+    return ParquetFault.in(chunk, code, reason);
   }
 }

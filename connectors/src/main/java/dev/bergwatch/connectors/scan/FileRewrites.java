@@ -1,6 +1,6 @@
 package dev.bergwatch.connectors.scan;
 
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class FileRewrites {
 
   private final Table table;
   private final RewriteRules rules;
-  private final Slicer slicer;
+  private final PartitionFilters slicer;
 
   private final int candidatesHeld;
 
@@ -49,11 +49,11 @@ public final class FileRewrites {
    */
   public record Plans(RewritePlan data, RewritePlan deletes) {}
 
-  public FileRewrites(Table table, RewriteRules rules, Slicer slicer) {
+  public FileRewrites(Table table, RewriteRules rules, PartitionFilters slicer) {
     this(table, rules, slicer, CANDIDATES_HELD);
   }
 
-  FileRewrites(Table table, RewriteRules rules, Slicer slicer, int candidatesHeld) {
+  FileRewrites(Table table, RewriteRules rules, PartitionFilters slicer, int candidatesHeld) {
     this.table = table;
     this.rules = rules;
     this.slicer = slicer;
@@ -66,12 +66,12 @@ public final class FileRewrites {
    *
    * @param rewritesData false if data files are to stay as they are, whatever their state
    */
-  public Plans plan(List<Slice> slices, boolean rewritesData, boolean rewritesDeletes) {
+  public Plans plan(List<PartitionFilter> slices, boolean rewritesData, boolean rewritesDeletes) {
     Plans plans = new Plans(new RewritePlan(slicer), new RewritePlan(slicer));
     if (slices.isEmpty() || table.currentSnapshot() == null || !(rewritesData || rewritesDeletes)) {
       return plans;
     }
-    Pass pass = new Pass(Slice.anyOf(slices), new RewriteHistory(table));
+    Pass pass = new Pass(PartitionFilter.anyOf(slices), new RewriteHistory(table));
     try {
       pass.planData(plans.data(), rewritesData);
       if (rewritesDeletes) {

@@ -1,13 +1,13 @@
 package dev.bergwatch.connectors.scan;
 
 import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.scan.TableProfile.Data;
 import dev.bergwatch.connectors.scan.TableProfile.Deletes;
 import dev.bergwatch.connectors.scan.TableProfile.Manifests;
 import dev.bergwatch.connectors.scan.TableProfile.Partition;
 import dev.bergwatch.connectors.scan.TableProfile.SizeClass;
 import dev.bergwatch.connectors.scan.TableProfile.Snapshots;
-import dev.bergwatch.connectors.storage.Threads;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.policy.Masking;
 import dev.bergwatch.model.value.Columns;

@@ -10,11 +10,11 @@ import org.apache.iceberg.ContentFile;
 
 /** The file groups that a planner chose, gathered into the statements that would rewrite them. */
 public final class RewritePlan {
-  private final Slicer slicer;
-  private final Map<Slice, Work> bySlice = new LinkedHashMap<>();
+  private final PartitionFilters slicer;
+  private final Map<PartitionFilter, Work> bySlice = new LinkedHashMap<>();
   private boolean indivisible;
 
-  RewritePlan(Slicer slicer) {
+  RewritePlan(PartitionFilters slicer) {
     this.slicer = slicer;
   }
 
@@ -28,7 +28,7 @@ public final class RewritePlan {
   }
 
   /** One entry for each statement. No file is in two. */
-  public Map<Slice, Work> statements() {
+  public Map<PartitionFilter, Work> statements() {
     return Collections.unmodifiableMap(bySlice);
   }
 
@@ -36,16 +36,16 @@ public final class RewritePlan {
   Work workOf(List<? extends ContentFile<?>> group) {
     ContentFile<?> first = group.get(0);
     boolean oneSpec = group.stream().allMatch(file -> file.specId() == first.specId());
-    Optional<Slice> slice =
+    Optional<PartitionFilter> slice =
         oneSpec ? slicer.of(first.specId(), first.partition()) : Optional.empty();
     if (slice.isEmpty() && !indivisible) {
       indivisible = true;
       Work all = bySlice.values().stream().reduce(new Work(), Work::absorb);
       bySlice.clear();
-      bySlice.put(Slice.WHOLE_TABLE, all);
+      bySlice.put(PartitionFilter.WHOLE_TABLE, all);
     }
     return bySlice.computeIfAbsent(
-        indivisible ? Slice.WHOLE_TABLE : slice.orElseThrow(), unused -> new Work());
+        indivisible ? PartitionFilter.WHOLE_TABLE : slice.orElseThrow(), unused -> new Work());
   }
 
   void discardIf(Predicate<Work> pointless) {

@@ -4,11 +4,11 @@ import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableName;
-import dev.bergwatch.connectors.lifecycle.Evidence;
-import dev.bergwatch.connectors.lifecycle.Round;
-import dev.bergwatch.connectors.lifecycle.Sighting;
+import dev.bergwatch.connectors.concurrent.Threads;
+import dev.bergwatch.connectors.lifecycle.CatalogObservation;
+import dev.bergwatch.connectors.lifecycle.LoadResult;
+import dev.bergwatch.connectors.lifecycle.Reconciler;
 import dev.bergwatch.connectors.storage.Failures;
-import dev.bergwatch.connectors.storage.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ final class Discovery implements AutoCloseable {
 
   private final String catalog;
   private final CatalogClient client;
-  private final Watch watch;
+  private final WatchSettings watch;
   private final Listener listener;
   private final Executor coordinator;
   private final Semaphore nudges = new Semaphore(0);
@@ -53,15 +53,19 @@ final class Discovery implements AutoCloseable {
 
   /** Its methods run on the coordinator's thread. */
   interface Listener {
-    Evidence listed(String catalog, Listing listing);
+    CatalogObservation listed(String catalog, Listing listing);
 
-    Round.Result examined(String catalog, Evidence evidence);
+    Reconciler.Result examined(String catalog, CatalogObservation evidence);
 
     void failed(String catalog, String cause);
   }
 
   Discovery(
-      String catalog, CatalogLoader loader, Watch watch, Listener listener, Executor coordinator) {
+      String catalog,
+      CatalogLoader loader,
+      WatchSettings watch,
+      Listener listener,
+      Executor coordinator) {
     this.catalog = catalog;
     this.client = CatalogClient.open(catalog, loader);
     this.watch = watch;
@@ -90,7 +94,7 @@ final class Discovery implements AutoCloseable {
   }
 
   private void run() {
-    ListingPace pace = new ListingPace(watch.pace().discoveryInterval());
+    ListingPace pace = new ListingPace(watch.polling().discoveryInterval());
     Set<String> warned = Set.of();
     try {
       while (!closed) {
@@ -98,7 +102,7 @@ final class Discovery implements AutoCloseable {
         Duration wait;
         try {
           long startedNanos = System.nanoTime();
-          Listing listing = client.list(watch::mayMatchUnder);
+          Listing listing = client.list(watch.tables()::mayMatchUnder);
           pace.listed(Duration.ofNanos(System.nanoTime() - startedNanos));
           warned = warnOnce(listing, warned);
           wait = pace.after(examine(listing));
@@ -115,8 +119,8 @@ final class Discovery implements AutoCloseable {
     }
   }
 
-  private Round.Result examine(Listing listing) {
-    Evidence evidence = onCoordinator(() -> listener.listed(catalog, listing));
+  private Reconciler.Result examine(Listing listing) {
+    CatalogObservation evidence = onCoordinator(() -> listener.listed(catalog, listing));
     for (Set<TableName> names = onCoordinator(evidence::questions);
         !names.isEmpty();
         names = onCoordinator(evidence::questions)) {
@@ -126,17 +130,17 @@ final class Discovery implements AutoCloseable {
     return onCoordinator(() -> listener.examined(catalog, evidence));
   }
 
-  private Map<TableName, Sighting> load(Set<TableName> names, Duration patience) {
-    long spacingNanos = 2 * TimeUnit.SECONDS.toNanos(1) / watch.pace().maxPollsPerSecond();
-    Map<TableName, Future<Sighting>> loads = new LinkedHashMap<>();
+  private Map<TableName, LoadResult> load(Set<TableName> names, Duration patience) {
+    long spacingNanos = 2 * TimeUnit.SECONDS.toNanos(1) / watch.polling().maxPollsPerSecond();
+    Map<TableName, Future<LoadResult>> loads = new LinkedHashMap<>();
     for (TableName name : names) {
       loads.put(
           name,
           loaders.schedule(() -> sight(name), loads.size() * spacingNanos, TimeUnit.NANOSECONDS));
     }
     long deadline = System.nanoTime() + names.size() * spacingNanos + patience.toNanos();
-    Map<TableName, Sighting> sightings = new HashMap<>();
-    for (Map.Entry<TableName, Future<Sighting>> load : loads.entrySet()) {
+    Map<TableName, LoadResult> sightings = new HashMap<>();
+    for (Map.Entry<TableName, Future<LoadResult>> load : loads.entrySet()) {
       try {
         // While answers keep coming the catalog is slow, not hung.
         sightings.put(
@@ -144,7 +148,7 @@ final class Discovery implements AutoCloseable {
         deadline = Math.max(deadline, System.nanoTime() + patience.toNanos());
       } catch (ExecutionException | TimeoutException e) {
         load.getValue().cancel(true);
-        sightings.put(load.getKey(), new Sighting.Unreadable());
+        sightings.put(load.getKey(), new LoadResult.Unreadable());
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new CancellationException("Interrupted");
@@ -153,10 +157,10 @@ final class Discovery implements AutoCloseable {
     return sightings;
   }
 
-  private Sighting sight(TableName name) {
+  private LoadResult sight(TableName name) {
     return client.poll(name, null) instanceof Poll.Found found
-        ? Sighting.Seen.of(found.head())
-        : new Sighting.Missing();
+        ? LoadResult.Seen.of(found.head())
+        : new LoadResult.Missing();
   }
 
   private Set<String> warnOnce(Listing listing, Set<String> warned) {

@@ -1,6 +1,6 @@
 package dev.bergwatch.connectors.source;
 
-import dev.bergwatch.connectors.lifecycle.Round;
+import dev.bergwatch.connectors.lifecycle.Reconciler;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +32,7 @@ final class ListingPace {
     backoff.reset();
   }
 
-  Duration after(Round.Result result) {
+  Duration after(Reconciler.Result result) {
     if (result.unloaded() > 0 && !result.admitted().isEmpty()) {
       return Duration.ZERO;
     }

@@ -79,7 +79,7 @@ public final class MetadataSource
   /** Needs at least one catalog. By default it watches every table, from its head. */
   public static final class Builder {
     private final Map<String, CatalogLoader> catalogs = new LinkedHashMap<>();
-    private Watch watch = Watch.ALL;
+    private WatchSettings watch = WatchSettings.ALL;
     private @Nullable Duration transactionTimeout;
     private List<Glob> tickedTables = List.of();
     private Duration tickInterval = Duration.ZERO;
@@ -98,7 +98,7 @@ public final class MetadataSource
       return this;
     }
 
-    public Builder watch(Watch tables) {
+    public Builder watch(WatchSettings tables) {
       this.watch = tables;
       return this;
     }

@@ -21,13 +21,13 @@ final class SourceMetrics {
   private final Counter gaps;
 
   // Written by the task's thread, read by a reporter's.
-  private volatile Census census;
+  private volatile ReaderStats census;
   private volatile long lagMs;
   private volatile long previousLagMs;
   private long lagWindowEndMs;
 
   SourceMetrics(MetricGroup parent, InstantSource clock) {
-    census = new Census(0, List.of(), List.of(), clock.millis(), Map.of());
+    census = new ReaderStats(0, List.of(), List.of(), clock.millis(), Map.of());
     MetricGroup group = parent.addGroup("bergwatch");
     group.gauge("tablesWatched", () -> census.watched());
     group.gauge("tablesFailing", () -> census.failing().size());
@@ -60,15 +60,15 @@ final class SourceMetrics {
     lagMs = Math.max(lagMs, ms);
   }
 
-  void polled(Turn turn, Ending ending, long nowMs) {
+  void polled(FetchTask turn, FetchResult ending, long nowMs) {
     polls.inc();
     pollTimeMs.inc(turn.pollMs() < 0 ? nowMs - turn.startedMs() : turn.pollMs());
-    if (ending.kind() == Ending.Kind.FAILED) {
+    if (ending.kind() == FetchResult.Kind.FAILED) {
       pollFailures.inc();
     }
   }
 
-  void counted(Census latest, long nowMs) {
+  void counted(ReaderStats latest, long nowMs) {
     census = latest;
     if (nowMs >= lagWindowEndMs) {
       lagWindowEndMs = nowMs + LAG_WINDOW_MS;

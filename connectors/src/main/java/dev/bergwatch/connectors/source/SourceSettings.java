@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SourceSettings(
     Map<String, CatalogLoader> catalogs,
-    Watch watch,
+    WatchSettings watch,
     @Nullable Duration transactionTimeout,
     List<Glob> tickedTables,
     Duration tickInterval,
@@ -25,6 +25,6 @@ record SourceSettings(
     implements Serializable {
 
   boolean covers(TableName table) {
-    return catalogs.containsKey(table.catalog()) && watch.matches(table.key());
+    return catalogs.containsKey(table.catalog()) && watch.tables().matches(table.key());
   }
 }

@@ -3,10 +3,10 @@ package dev.bergwatch.connectors.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.Listing;
-import dev.bergwatch.connectors.lifecycle.Evidence;
-import dev.bergwatch.connectors.lifecycle.Round;
-import dev.bergwatch.connectors.lifecycle.Selection;
+import dev.bergwatch.connectors.lifecycle.CatalogObservation;
+import dev.bergwatch.connectors.lifecycle.Reconciler;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
+import dev.bergwatch.connectors.lifecycle.WatchScope;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -39,18 +39,18 @@ final class TableEnumerator
 
   private final SourceSettings settings;
   private final SplitEnumeratorContext<TableSplit> context;
-  private final Selection selection;
+  private final WatchScope selection;
   private final Map<String, TableRegistry> registries = new TreeMap<>();
   private final Deque<TableSplit> unassigned;
   private final Map<String, Discovery> discoveries = new HashMap<>();
 
   // By catalog: how its last listing ended.
-  private final Map<String, Round.Result> results = new HashMap<>();
+  private final Map<String, Reconciler.Result> results = new HashMap<>();
   private final Map<String, String> failures = new TreeMap<>();
 
   // By reader.
-  private final Map<Integer, Report> reports = new HashMap<>();
-  private final Map<Integer, Orders> ordersSent = new HashMap<>();
+  private final Map<Integer, ReaderStatus> reports = new HashMap<>();
+  private final Map<Integer, ReaderInstructions> ordersSent = new HashMap<>();
 
   private int nextReader;
   private boolean caughtUp;
@@ -59,7 +59,7 @@ final class TableEnumerator
       SourceSettings settings, SplitEnumeratorContext<TableSplit> context, EnumeratorState state) {
     this.settings = settings;
     this.context = context;
-    this.selection = new Selection(settings.watch().selection(), settings::covers);
+    this.selection = new WatchScope(settings.watch().selection(), settings::covers);
     this.unassigned = new ArrayDeque<>(state.unassigned());
     for (TableRegistry registry : state.registries()) {
       if (!settings.catalogs().containsKey(registry.catalog())) {
@@ -89,16 +89,17 @@ final class TableEnumerator
   }
 
   @Override
-  public Evidence listed(String catalog, Listing listing) {
-    return new Evidence(requireNonNull(registries.get(catalog)), selection, listing, displaced());
+  public CatalogObservation listed(String catalog, Listing listing) {
+    return new CatalogObservation(
+        requireNonNull(registries.get(catalog)), selection, listing, displaced());
   }
 
   @Override
-  public Round.Result examined(String catalog, Evidence evidence) {
+  public Reconciler.Result examined(String catalog, CatalogObservation evidence) {
     Duration patience =
         settings.watch().dropPatience(requireNonNull(registries.get(catalog)).size());
-    Round.Result result = Round.decide(evidence, System.currentTimeMillis(), patience);
-    result.admitted().forEach(cursor -> unassigned.add(new TableSplit(cursor, Standing.NEW, 0)));
+    Reconciler.Result result = Reconciler.decide(evidence, System.currentTimeMillis(), patience);
+    result.admitted().forEach(cursor -> unassigned.add(new TableSplit(cursor, TableStatus.NEW, 0)));
     if (failures.remove(catalog) != null) {
       LOG.info("Catalog {} can be listed again", catalog);
     }
@@ -117,7 +118,7 @@ final class TableEnumerator
 
   @Override
   public void handleSourceEvent(int reader, SourceEvent event) {
-    Report report = (Report) event;
+    ReaderStatus report = (ReaderStatus) event;
     Set<String> knownDisplaced = displaced();
     reports.put(reader, report);
     for (TableRegistry registry : registries.values()) {
@@ -125,7 +126,7 @@ final class TableEnumerator
       boolean news =
           report.displaced().stream()
               .anyMatch(id -> registry.tracks(id) && !knownDisplaced.contains(id));
-      for (Report.Done done : report.done()) {
+      for (ReaderStatus.Done done : report.done()) {
         if (registry.acknowledge(done.tableId(), done.directive(), done.schemaJson())) {
           // It was renamed under the globs of an earlier run, perhaps.
           registry.release(settings::covers);
@@ -175,7 +176,7 @@ final class TableEnumerator
       assign();
     }
     for (int reader : context.registeredReaders().keySet()) {
-      Orders orders = ordersFor(reader);
+      ReaderInstructions orders = ordersFor(reader);
       if (!orders.equals(ordersSent.put(reader, orders))) {
         context.sendEventToSourceReader(reader, orders);
       }
@@ -201,12 +202,12 @@ final class TableEnumerator
     }
   }
 
-  private Orders ordersFor(int reader) {
-    Report report = reports.get(reader);
+  private ReaderInstructions ordersFor(int reader) {
+    ReaderStatus report = reports.get(reader);
     Set<String> forget = new HashSet<>();
     if (report != null) {
       report.done().stream()
-          .map(Report.Done::tableId)
+          .map(ReaderStatus.Done::tableId)
           .filter(id -> registries.values().stream().noneMatch(r -> r.tracks(id)))
           .forEach(forget::add);
     }
@@ -226,7 +227,7 @@ final class TableEnumerator
                 displaced().stream()
                     .filter(requireNonNull(registries.get(catalog))::tracks)
                     .forEach(unexplained::add));
-    return new Orders(
+    return new ReaderInstructions(
         registries.values().stream()
             .flatMap(registry -> registry.directives().stream())
             .limit(MAX_PER_MESSAGE)
@@ -247,12 +248,12 @@ final class TableEnumerator
                 name ->
                     failures.containsKey(name)
                         || Optional.ofNullable(results.get(name))
-                            .filter(Round.Result::settled)
+                            .filter(Reconciler.Result::settled)
                             .isPresent());
     return listed
         && reports.size() == context.currentParallelism()
-        && reports.values().stream().allMatch(Report::caughtUp)
-        && reports.values().stream().mapToInt(Report::tables).sum() == tableCount()
+        && reports.values().stream().allMatch(ReaderStatus::caughtUp)
+        && reports.values().stream().mapToInt(ReaderStatus::tables).sum() == tableCount()
         && registries.values().stream().allMatch(registry -> registry.directives().isEmpty());
   }
 

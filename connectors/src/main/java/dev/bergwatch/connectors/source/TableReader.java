@@ -2,7 +2,7 @@ package dev.bergwatch.connectors.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Gap;
@@ -40,28 +40,28 @@ final class TableReader implements SourceReader<Event, TableSplit> {
   private final SourceReaderContext context;
   private final InstantSource clock;
   private final Duration heartbeatInterval;
-  private final Outbox outbox = new Outbox();
-  private final Checkpoints checkpoints;
-  private final Tables tables;
+  private final FetchQueue outbox = new FetchQueue();
+  private final CheckpointTracker checkpoints;
+  private final ReaderTables tables;
   private final SourceMetrics metrics;
   private final ScheduledExecutorService ticker =
       Executors.newSingleThreadScheduledExecutor(Threads.named("tick"));
 
-  private Outbox.@Nullable Batch batch;
+  private FetchQueue.@Nullable Batch batch;
   private int nextStep;
   private boolean started;
   private long censusAtMs;
   private long heartbeatAtMs;
-  private @Nullable Report reported;
+  private @Nullable ReaderStatus reported;
 
   TableReader(SourceSettings settings, SourceReaderContext context, InstantSource clock) {
     this.context = context;
     this.clock = clock;
-    this.heartbeatInterval = settings.watch().pace().heartbeatInterval();
+    this.heartbeatInterval = settings.watch().polling().heartbeatInterval();
     this.heartbeatAtMs =
         clock.millis() + Math.min(FIRST_HEARTBEAT_MS, heartbeatInterval.toMillis());
-    this.checkpoints = new Checkpoints(clock.millis());
-    this.tables = new Tables(settings, checkpoints, outbox, clock);
+    this.checkpoints = new CheckpointTracker(clock.millis());
+    this.tables = new ReaderTables(settings, checkpoints, outbox, clock);
     this.metrics = new SourceMetrics(context.metricGroup(), clock);
   }
 
@@ -86,11 +86,11 @@ final class TableReader implements SourceReader<Event, TableSplit> {
       batch = outbox.poll();
       nextStep = 0;
     }
-    Outbox.Batch current = batch;
+    FetchQueue.Batch current = batch;
     if (current == null) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    WatchedTable table = current.turn().table();
+    TableSplitState table = current.turn().table();
     if (!current.turn().equals(table.turn)) {
       // The turn was given up on, and the table has gone on from its own cursor.
       current.turn().emitted(current);
@@ -115,7 +115,7 @@ final class TableReader implements SourceReader<Event, TableSplit> {
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    tables.obey((Orders) event);
+    tables.obey((ReaderInstructions) event);
   }
 
   @Override
@@ -141,7 +141,7 @@ final class TableReader implements SourceReader<Event, TableSplit> {
     tables.close();
   }
 
-  private void take(WatchedTable table, Outbox.Step step, ReaderOutput<Event> output) {
+  private void take(TableSplitState table, FetchQueue.Step step, ReaderOutput<Event> output) {
     Event event = step.event();
     if (event != null) {
       emit(table, event, output);
@@ -153,7 +153,7 @@ final class TableReader implements SourceReader<Event, TableSplit> {
     table.cursor = step.after();
   }
 
-  private void emit(WatchedTable table, Event event, ReaderOutput<Event> output) {
+  private void emit(TableSplitState table, Event event, ReaderOutput<Event> output) {
     output.collect(event);
     metrics.emitted(event.type());
     if (!event.type().internal()) {
@@ -175,9 +175,9 @@ final class TableReader implements SourceReader<Event, TableSplit> {
       return;
     }
     censusAtMs = nowMs + CENSUS_MS;
-    Census census = Census.of(tables, nowMs);
+    ReaderStats census = ReaderStats.of(tables, nowMs);
     metrics.counted(census, nowMs);
-    Report report = census.report(tables, checkpoints);
+    ReaderStatus report = census.report(tables, checkpoints);
     if (!report.equals(reported)) {
       reported = report;
       context.sendSourceEventToCoordinator(report);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One table's state in a checkpoint. Immutable. */
 public final class TableSplit implements SourceSplit {
   private final Cursor cursor;
-  private final Standing standing;
+  private final TableStatus standing;
   private final long uncommittedSinceMs;
 
   /** Most tables are idle, and are stored again unchanged by every checkpoint. */
@@ -21,7 +21,7 @@ public final class TableSplit implements SourceSplit {
   /**
    * The time is zero unless the table has events in a transaction that began no earlier than that.
    */
-  TableSplit(Cursor cursor, Standing standing, long uncommittedSinceMs) {
+  TableSplit(Cursor cursor, TableStatus standing, long uncommittedSinceMs) {
     this.cursor = cursor;
     this.standing = standing;
     this.uncommittedSinceMs = uncommittedSinceMs;
@@ -40,7 +40,7 @@ public final class TableSplit implements SourceSplit {
     return cursor;
   }
 
-  Standing standing() {
+  TableStatus standing() {
     return standing;
   }
 
@@ -55,7 +55,7 @@ public final class TableSplit implements SourceSplit {
   }
 
   static TableSplit read(StateReader in) {
-    return new TableSplit(CursorFormat.read(in), Standing.read(in), in.number());
+    return new TableSplit(CursorFormat.read(in), TableStatus.read(in), in.number());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.storage;
 
+import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

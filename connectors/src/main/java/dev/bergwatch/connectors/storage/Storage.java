@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.storage;
 
+import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest the last version that was reported in full; null before the baseline
  * @param recent the identities of up to 32 versions before that one, to recognise a step back
  * @param epoch counts rewinds, so that a pointer that moves A, B, A, B gives new ids each time
- * @param passage the version that is being reported, if any
+ * @param transition the version that is being reported, if any
  */
 public record Cursor(
     String tableId,
@@ -29,7 +29,7 @@ public record Cursor(
     List<Long> recent,
     int epoch,
     InventoryDue inventory,
-    @Nullable Passage passage) {
+    @Nullable VersionTransition transition) {
 
   private static final int MAX_RECENT = 32;
 
@@ -49,12 +49,12 @@ public record Cursor(
 
   /** Whether any event of the table has been emitted. */
   public boolean begun() {
-    return digest != null || (passage != null && !passage.position().equals(Position.START));
+    return digest != null || (transition != null && !transition.position().equals(Position.START));
   }
 
   /** Whether there is something to report even if the table's head has not moved. */
   public boolean owesEvents() {
-    return digest == null || passage != null || inventory == InventoryDue.NOW;
+    return digest == null || transition != null || inventory == InventoryDue.NOW;
   }
 
   /** A v1 table may have no UUID, and gaining one does not make it another table. */
@@ -64,7 +64,7 @@ public record Cursor(
 
   /** The newest version that events have spoken of. */
   public @Nullable Digest latest() {
-    return passage == null ? digest : passage.target();
+    return transition == null ? digest : transition.target();
   }
 
   /** For events that no version records. */
@@ -83,34 +83,35 @@ public record Cursor(
   /** If nothing has been said of the table yet, its baseline will name the predecessor. */
   public Cursor renamed(TableName to, @Nullable Predecessor predecessor) {
     Origin from = origin == null || begun() ? origin : origin.after(predecessor);
-    return new Cursor(tableId, to, uuid, from, digest, recent, epoch, inventory, passage);
+    return new Cursor(tableId, to, uuid, from, digest, recent, epoch, inventory, transition);
   }
 
   /** After events may have been lost on their way out: whatever mirrors hold must be replaced. */
   public Cursor distrusted() {
-    return passage == null
+    return transition == null
         ? with(InventoryDue.NOW).inNewEpoch()
-        : with(InventoryDue.NOW).with(passage.spoilingInventory());
+        : with(InventoryDue.NOW).with(transition.spoilingInventory());
   }
 
-  Cursor with(@Nullable Passage other) {
+  Cursor with(@Nullable VersionTransition other) {
     return new Cursor(tableId, name, uuid, origin, digest, recent, epoch, inventory, other);
   }
 
   Cursor with(InventoryDue due) {
-    return new Cursor(tableId, name, uuid, origin, digest, recent, epoch, due, passage);
+    return new Cursor(tableId, name, uuid, origin, digest, recent, epoch, due, transition);
   }
 
   Cursor inNewEpoch() {
-    return new Cursor(tableId, name, uuid, origin, digest, recent, epoch + 1, inventory, passage);
+    return new Cursor(
+        tableId, name, uuid, origin, digest, recent, epoch + 1, inventory, transition);
   }
 
-  /** At the end of a passage. */
+  /** At the end of a transition. */
   Cursor reaching(Digest reached) {
     List<Long> passed = new ArrayList<>();
 
     // After a rewind the abandoned versions are not behind us: the pointer may yet return to them.
-    if (digest != null && requireNonNull(passage).kind() != Passage.Kind.REWRITTEN) {
+    if (digest != null && requireNonNull(transition).kind() != VersionTransition.Kind.REWRITTEN) {
       passed.addAll(recent);
       passed.add(digest.version().identity());
       passed.remove(Long.valueOf(reached.version().identity()));

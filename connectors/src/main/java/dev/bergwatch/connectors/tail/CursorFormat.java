@@ -19,7 +19,7 @@ public final class CursorFormat {
         .list(cursor.recent(), StateWriter::bits)
         .number(cursor.epoch())
         .constant(cursor.inventory())
-        .optional(cursor.passage(), CursorFormat::writePassage);
+        .optional(cursor.transition(), CursorFormat::writeTransition);
   }
 
   public static Cursor read(StateReader in) {
@@ -32,7 +32,7 @@ public final class CursorFormat {
         in.list(StateReader::bits),
         in.integer(),
         in.constant(Cursor.InventoryDue.class),
-        in.optional(CursorFormat::readPassage));
+        in.optional(CursorFormat::readTransition));
   }
 
   public static void writeName(StateWriter out, TableName name) {
@@ -66,13 +66,13 @@ public final class CursorFormat {
         in.optional(CursorFormat::readPredecessor));
   }
 
-  private static void writePassage(StateWriter out, Passage passage) {
-    DigestFormat.write(out.constant(passage.kind()), passage.target());
-    Position position = passage.position();
-    out.number(passage.lostVersions())
-        .list(passage.newSnapshots(), StateWriter::bits)
-        .list(passage.incomplete(), StateWriter::bits)
-        .flag(passage.inventorySpoiled())
+  private static void writeTransition(StateWriter out, VersionTransition transition) {
+    DigestFormat.write(out.constant(transition.kind()), transition.target());
+    Position position = transition.position();
+    out.number(transition.lostVersions())
+        .list(transition.newSnapshots(), StateWriter::bits)
+        .list(transition.incomplete(), StateWriter::bits)
+        .flag(transition.inventorySpoiled())
         .number(position.item())
         .constant(position.stage())
         .number(position.emitted())
@@ -82,9 +82,9 @@ public final class CursorFormat {
         .number(position.filesRemoved());
   }
 
-  private static Passage readPassage(StateReader in) {
-    return new Passage(
-        in.constant(Passage.Kind.class),
+  private static VersionTransition readTransition(StateReader in) {
+    return new VersionTransition(
+        in.constant(VersionTransition.Kind.class),
         DigestFormat.read(in),
         in.integer(),
         in.list(StateReader::bits),

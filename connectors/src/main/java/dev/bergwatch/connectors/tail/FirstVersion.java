@@ -20,7 +20,7 @@ final class FirstVersion {
     if (origin.created()) {
       Cursor first = oldestOf(head, MetadataLog.of(head), true, cursor, settings);
       // Read from its very beginning, a table's file events are its inventory.
-      boolean late = requireNonNull(first.passage()).lostVersions() > 0;
+      boolean late = requireNonNull(first.transition()).lostVersions() > 0;
       return late && start.mode() == Start.Mode.INVENTORY
           ? first.with(Cursor.InventoryDue.NOW)
           : first;
@@ -43,19 +43,19 @@ final class FirstVersion {
     return begin(
         cursor,
         then.orElse(head.version()),
-        Passage.Kind.BASELINE,
+        VersionTransition.Kind.BASELINE,
         then.isPresent() ? 0 : 1,
         settings);
   }
 
   private static Cursor asOf(TableHead head, long timeMs, Cursor cursor, TailSettings settings) {
     if (head.version().ref().lastUpdatedMs() <= timeMs) {
-      return begin(cursor, head.version(), Passage.Kind.BASELINE, 0, settings);
+      return begin(cursor, head.version(), VersionTransition.Kind.BASELINE, 0, settings);
     }
     MetadataLog log = MetadataLog.backTo(head, version -> version.lastUpdatedMs() <= timeMs);
     return Optional.ofNullable(log.stoppedAt())
         .flatMap(then -> MetadataLog.tryRead(head, then))
-        .map(then -> begin(cursor, then, Passage.Kind.BASELINE, 0, settings))
+        .map(then -> begin(cursor, then, VersionTransition.Kind.BASELINE, 0, settings))
         .orElseGet(() -> oldestOf(head, log, true, cursor, settings));
   }
 
@@ -71,7 +71,7 @@ final class FirstVersion {
         return begin(
             cursor,
             oldest,
-            Passage.Kind.FULL_BASELINE,
+            VersionTransition.Kind.FULL_BASELINE,
             promised ? Math.max(lost, atLeast) : 0,
             settings);
       } catch (LostFileException e) {
@@ -89,7 +89,11 @@ final class FirstVersion {
   }
 
   private static Cursor begin(
-      Cursor cursor, TableVersion version, Passage.Kind kind, int lost, TailSettings settings) {
-    return cursor.with(Passage.to(version, kind, lost, cursor, settings.masking()));
+      Cursor cursor,
+      TableVersion version,
+      VersionTransition.Kind kind,
+      int lost,
+      TailSettings settings) {
+    return cursor.with(VersionTransition.to(version, kind, lost, cursor, settings.masking()));
   }
 }

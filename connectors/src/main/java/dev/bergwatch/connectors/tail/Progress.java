@@ -41,8 +41,8 @@ final class Progress {
     return cursor;
   }
 
-  Passage passage() {
-    return requireNonNull(cursor.passage());
+  VersionTransition transition() {
+    return requireNonNull(cursor.transition());
   }
 
   /** Takes effect with the next event. */
@@ -52,7 +52,7 @@ final class Progress {
 
   /** Begins or resumes a stage, unless all its events are out. */
   boolean enter(int nextItem, Stage nextStage) {
-    Position position = passage().position();
+    Position position = transition().position();
     if (position.isPast(nextItem, nextStage)) {
       return false;
     }
@@ -88,7 +88,7 @@ final class Progress {
     send(event, true);
   }
 
-  /** Ends the passage. */
+  /** Ends the transition. */
   void arrive(@Nullable Event event, Digest reached) {
     cursor = cursor.reaching(reached);
     sink.accept(event, cursor);
@@ -98,13 +98,13 @@ final class Progress {
   private void next(Event event) {
     if (toSkip == 0) {
       send(event, false);
-    } else if (--toSkip == 0 && !event.id().equals(passage().position().lastId())) {
+    } else if (--toSkip == 0 && !event.id().equals(transition().position().lastId())) {
       throw new Diverged();
     }
   }
 
   private void send(Event event, boolean last) {
-    Position before = passage().position();
+    Position before = transition().position();
     boolean opens = stage == Stage.SNAPSHOT_ADDED || stage == Stage.INVENTORY_STARTED;
     boolean added = event.type() == EventType.FILE_ADDED || event.type() == EventType.FILE_EXISTING;
     boolean removed = event.type() == EventType.FILE_REMOVED;
@@ -117,7 +117,7 @@ final class Progress {
             last,
             opens ? 0 : before.filesAdded() + (added ? 1 : 0),
             opens ? 0 : before.filesRemoved() + (removed ? 1 : 0));
-    cursor = cursor.with(passage().at(after));
+    cursor = cursor.with(transition().at(after));
     sink.accept(event, cursor);
   }
 }

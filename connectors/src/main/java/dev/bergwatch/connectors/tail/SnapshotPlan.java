@@ -20,7 +20,8 @@ import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a passage has to say about snapshots. It follows from the two digests, so a restore agrees.
+ * What a transition has to say about snapshots. It follows from the two digests, so a restore
+ * agrees.
  */
 final class SnapshotPlan {
   private final @Nullable Digest before;
@@ -32,16 +33,16 @@ final class SnapshotPlan {
   /** Oldest first. */
   private final Set<Long> reachingMain = new LinkedHashSet<>();
 
-  SnapshotPlan(@Nullable Digest before, Passage passage) {
+  SnapshotPlan(@Nullable Digest before, VersionTransition transition) {
     this.before = before;
-    this.after = passage.target();
+    this.after = transition.target();
     this.known = before == null ? Ancestry.EMPTY : before.snapshots();
-    this.fresh = new LinkedHashSet<>(passage.newSnapshots());
-    if (passage.kind() != Passage.Kind.BASELINE) {
+    this.fresh = new LinkedHashSet<>(transition.newSnapshots());
+    if (transition.kind() != VersionTransition.Kind.BASELINE) {
       List<Long> line = new ArrayList<>(lineOf(SnapshotRef.MAIN_BRANCH));
       line.removeIf(id -> !after.snapshots().contains(id) || known.marked(id, Ancestry.PUBLISHED));
       Long oldMain = before == null ? null : before.mainSnapshotId();
-      if (oldMain != null && passage.kind() != Passage.Kind.NEXT) {
+      if (oldMain != null && transition.kind() != VersionTransition.Kind.NEXT) {
         // A rewind can bring back snapshots whose marks expired with them.
         line.removeIf(after.snapshots().union(known).lineOf(oldMain)::contains);
       }

@@ -22,7 +22,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Reports one snapshot of a passage: its announcement, its files and its publication. */
+/** Reports one snapshot of a transition: its announcement, its files and its publication. */
 final class SnapshotReporter {
   /** More partitions than this are read a second time for the publication, not held. */
   private static final int MAX_HELD_TOTALS = 10_000;
@@ -69,7 +69,7 @@ final class SnapshotReporter {
       orGap(this::files, true);
     }
     if (progress.enter(item, Stage.SNAPSHOT_COMPLETED)) {
-      Position counts = progress.passage().position();
+      Position counts = progress.transition().position();
       SnapshotCompleted completed =
           new SnapshotCompleted(
               Long.toString(id),
@@ -85,7 +85,7 @@ final class SnapshotReporter {
   /** False if the version's metadata is gone and the publication is still to be made. */
   boolean publish() {
     if (!plan.reachesMain(id)
-        || progress.passage().position().isPast(item, Stage.SNAPSHOT_PUBLISHED)) {
+        || progress.transition().position().isPast(item, Stage.SNAPSHOT_PUBLISHED)) {
       return true;
     }
     if (version == null) {
@@ -147,7 +147,7 @@ final class SnapshotReporter {
     try {
       progress.stream(stage);
     } catch (LostFileException | Progress.Diverged e) {
-      progress.update(progress.cursor().with(progress.passage().withIncomplete(id)));
+      progress.update(progress.cursor().with(progress.transition().withIncomplete(id)));
       if (tell) {
         String detail =
             "Some files of snapshot " + id + " cannot be reported: " + Failures.describe(e);
@@ -158,7 +158,7 @@ final class SnapshotReporter {
 
   private FileDelta delta() {
     if (delta == null) {
-      VersionFiles source = VersionFiles.required(version, progress.passage());
+      VersionFiles source = VersionFiles.required(version, progress.transition());
       delta = source.files().delta(source.metadata(), source.snapshot(id), base(source.metadata()));
     }
     return delta;
@@ -179,7 +179,7 @@ final class SnapshotReporter {
   }
 
   private boolean complete() {
-    return !progress.passage().incomplete().contains(id);
+    return !progress.transition().incomplete().contains(id);
   }
 
   private SnapshotInfo info(VersionFiles source) {

@@ -70,7 +70,7 @@ public final class Tail {
     if (cursor.inventory() == Cursor.InventoryDue.NOW) {
       cursor = cursor.inNewEpoch();
       report(
-          cursor.with(passage(head.version(), Passage.Kind.RESYNC, 0, cursor)),
+          cursor.with(transition(head.version(), VersionTransition.Kind.RESYNC, 0, cursor)),
           head.version(),
           files,
           sink);
@@ -87,17 +87,17 @@ public final class Tail {
     if (head != null) {
       return finish(head, new SnapshotFiles(head.storage(), settings.masking()), cursor, sink);
     }
-    return cursor.passage() == null
+    return cursor.transition() == null
         ? cursor
         : new VersionReporter(cursor, settings, null, sink).run();
   }
 
   private Cursor finish(TableHead head, SnapshotFiles files, Cursor cursor, EventSink sink) {
-    Passage passage = cursor.passage();
-    if (passage == null) {
+    VersionTransition transition = cursor.transition();
+    if (transition == null) {
       return cursor;
     }
-    VersionRef target = passage.target().version();
+    VersionRef target = transition.target().version();
     return MetadataLog.tryRead(head, target)
         .filter(version -> version.ref().identity() == target.identity())
         .map(version -> report(cursor, version, files, sink))
@@ -112,10 +112,10 @@ public final class Tail {
             log.versions(),
             settings.files() == FileDetail.NONE ? snapshot -> {} : files::prefetch);
     Cursor cursor = from;
-    Passage.Kind kind =
+    VersionTransition.Kind kind =
         log.stoppedAt() != null
-            ? Passage.Kind.NEXT
-            : log.rooted() ? Passage.Kind.UNLOGGED : Passage.Kind.AFTER_MISSING;
+            ? VersionTransition.Kind.NEXT
+            : log.rooted() ? VersionTransition.Kind.UNLOGGED : VersionTransition.Kind.AFTER_MISSING;
     int lost = 0;
     while (versions.hasNext()) {
       TableVersion version;
@@ -124,13 +124,13 @@ public final class Tail {
       } catch (LostFileException e) {
         lost++;
         kind =
-            e.isMissing() && kind != Passage.Kind.AFTER_UNREADABLE
-                ? Passage.Kind.AFTER_MISSING
-                : Passage.Kind.AFTER_UNREADABLE;
+            e.isMissing() && kind != VersionTransition.Kind.AFTER_UNREADABLE
+                ? VersionTransition.Kind.AFTER_MISSING
+                : VersionTransition.Kind.AFTER_UNREADABLE;
         continue;
       }
-      cursor = report(cursor.with(passage(version, kind, lost, cursor)), version, files, sink);
-      kind = Passage.Kind.NEXT;
+      cursor = report(cursor.with(transition(version, kind, lost, cursor)), version, files, sink);
+      kind = VersionTransition.Kind.NEXT;
       lost = 0;
     }
     return cursor;
@@ -173,7 +173,10 @@ public final class Tail {
     }
     doubtedSince = null;
     return decided(
-        cursor.inNewEpoch().with(passage(head.version(), Passage.Kind.REWRITTEN, 0, cursor)), sink);
+        cursor
+            .inNewEpoch()
+            .with(transition(head.version(), VersionTransition.Kind.REWRITTEN, 0, cursor)),
+        sink);
   }
 
   private static Outcome decided(Cursor cursor, EventSink sink) {
@@ -182,8 +185,9 @@ public final class Tail {
     return Outcome.DECIDED;
   }
 
-  private Passage passage(TableVersion version, Passage.Kind kind, int lost, Cursor from) {
-    return Passage.to(version, kind, lost, from, settings.masking());
+  private VersionTransition transition(
+      TableVersion version, VersionTransition.Kind kind, int lost, Cursor from) {
+    return VersionTransition.to(version, kind, lost, from, settings.masking());
   }
 
   private Cursor report(Cursor cursor, TableVersion version, SnapshotFiles files, EventSink sink) {

@@ -25,9 +25,9 @@ record VersionFiles(TableMetadata metadata, SnapshotFiles files) {
    *
    * @param version null when a restore found the version's metadata file gone
    */
-  static VersionFiles required(@Nullable VersionFiles version, Passage passage) {
+  static VersionFiles required(@Nullable VersionFiles version, VersionTransition transition) {
     if (version == null) {
-      throw LostFileException.missing(passage.target().version().location(), null);
+      throw LostFileException.missing(transition.target().version().location(), null);
     }
     return version;
   }

@@ -2,7 +2,7 @@ package dev.bergwatch.connectors.tail;
 
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.model.digest.VersionRef;
 import java.util.ArrayDeque;
 import java.util.Deque;

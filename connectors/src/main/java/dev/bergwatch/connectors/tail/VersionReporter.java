@@ -22,7 +22,7 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports the cursor's passage from wherever it stands to its end, in the order that events
+ * Reports the cursor's transition from wherever it stands to its end, in the order that events
  * promise.
  */
 final class VersionReporter {
@@ -44,8 +44,8 @@ final class VersionReporter {
     this.settings = settings;
     this.version = version;
     this.before = cursor.digest();
-    this.after = progress.passage().target();
-    this.plan = new SnapshotPlan(before, progress.passage());
+    this.after = progress.transition().target();
+    this.plan = new SnapshotPlan(before, progress.transition());
     this.scope =
         new EventScope(
             cursor.tableId(),
@@ -62,17 +62,19 @@ final class VersionReporter {
   }
 
   Cursor run() {
-    if (progress.passage().kind() == Passage.Kind.RESYNC) {
+    if (progress.transition().kind() == VersionTransition.Kind.RESYNC) {
       inventory(1);
       progress.arrive(null, after);
       return progress.cursor();
     }
-    if (progress.passage().kind() == Passage.Kind.CUT_SHORT) {
+    if (progress.transition().kind() == VersionTransition.Kind.CUT_SHORT) {
       return complete(after);
     }
     if (progress.enter(0, Stage.DEFINITION)) {
       TableMetadata metadata = version == null ? null : version.metadata();
-      emit(Opening.of(progress.cursor(), progress.passage(), plan, metadata, settings.masking()));
+      emit(
+          VersionStartEvents.of(
+              progress.cursor(), progress.transition(), plan, metadata, settings.masking()));
     }
     List<Long> items = plan.items();
     for (int i = 0; i < items.size(); i++) {
@@ -104,7 +106,7 @@ final class VersionReporter {
         new VersionCompleted(
             before == null ? null : before.version().location(),
             EventJson.snapshotId(reached.mainSnapshotId()),
-            progress.passage().coalesced());
+            progress.transition().coalesced());
     progress.arrive(scope.event(EventType.VERSION_COMPLETED, completed), reached);
     return progress.cursor();
   }
@@ -123,11 +125,11 @@ final class VersionReporter {
     }
     if (main != null && progress.enter(item, Stage.INVENTORY)) {
       try {
-        VersionFiles source = VersionFiles.required(version, progress.passage());
+        VersionFiles source = VersionFiles.required(version, progress.transition());
         progress.stream(
             out -> source.files().inventory(source.metadata(), source.snapshot(main), scope, out));
       } catch (LostFileException | Progress.Diverged e) {
-        progress.update(progress.cursor().with(progress.passage().spoilingInventory()));
+        progress.update(progress.cursor().with(progress.transition().spoilingInventory()));
         setDue(e instanceof LostFileException ? InventoryDue.WITH_NEXT_VERSION : InventoryDue.NOW);
         String detail =
             "The inventory of snapshot " + main + " is not whole: " + Failures.describe(e);
@@ -136,11 +138,11 @@ final class VersionReporter {
       }
     }
     if (progress.enter(item, Stage.INVENTORY_COMPLETED)) {
-      boolean complete = !progress.passage().inventorySpoiled();
+      boolean complete = !progress.transition().inventorySpoiled();
       if (complete) {
         setDue(InventoryDue.NO);
       }
-      long files = progress.passage().position().filesAdded();
+      long files = progress.transition().position().filesAdded();
       progress.finish(
           scope.event(
               EventType.INVENTORY_COMPLETED, new InventoryCompleted(snapshotId, files, complete)));
@@ -151,15 +153,15 @@ final class VersionReporter {
     if (settings.files() != FileDetail.EVENTS) {
       return false;
     }
-    Passage passage = progress.passage();
+    VersionTransition transition = progress.transition();
     boolean broken =
-        !passage.incomplete().isEmpty()
-            || (passage.kind() != Passage.Kind.BASELINE && !plan.carriesMirrors());
+        !transition.incomplete().isEmpty()
+            || (transition.kind() != VersionTransition.Kind.BASELINE && !plan.carriesMirrors());
     return progress.cursor().inventory() != InventoryDue.NO || (settings.resync() && broken);
   }
 
   /**
-   * Ends a passage whose metadata is gone. The digest keeps the old refs and lacks the snapshots
+   * Ends a transition whose metadata is gone. The digest keeps the old refs and lacks the snapshots
    * that were not announced, so the next version reports them if it still has them.
    */
   private Cursor cutShort(List<Long> announced, List<Long> finished) {
@@ -181,7 +183,7 @@ final class VersionReporter {
         Gap.of(
             Gap.Reason.METADATA_MISSING,
             "This version became unreadable before all of it was reported. What the next version still has of it is reported there.");
-    progress.update(progress.cursor().with(progress.passage().cutShortAt(reached)));
+    progress.update(progress.cursor().with(progress.transition().cutShortAt(reached)));
     progress.finish(scope.event(EventType.GAP_DETECTED, gap, "cut short"));
     return complete(reached);
   }
@@ -189,7 +191,7 @@ final class VersionReporter {
   private void prefetch(List<Long> items, int current) {
     if (version == null
         || settings.files() == FileDetail.NONE
-        || progress.passage().position().item() > current + 1) {
+        || progress.transition().position().item() > current + 1) {
       return;
     }
     int from = current == 0 ? 1 : current + SNAPSHOTS_AHEAD;
@@ -201,7 +203,7 @@ final class VersionReporter {
 
   private boolean reportedInFull(long snapshotId) {
     return settings.files() == FileDetail.EVENTS
-        && !progress.passage().incomplete().contains(snapshotId);
+        && !progress.transition().incomplete().contains(snapshotId);
   }
 
   private void setDue(InventoryDue due) {

@@ -124,7 +124,7 @@ class ValidationTest {
   private static List<String> codes(Path path) {
     try (ParquetFile file = ParquetSamples.open(path, Masking.DEFAULT)) {
       return file.validate(file.footer().chunks().toList(), chunk -> {}).stream()
-          .map(Finding::code)
+          .map(ParquetFault::code)
           .toList();
     } catch (UnreadableParquetException e) {
       return List.of(e.finding().code());

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FileRewritesTest {
   private static final RewriteRules RULES = new RewriteRules(null, 5, 50, 0.3);
-  private static final List<Slice> ALL = List.of(Slice.WHOLE_TABLE);
+  private static final List<PartitionFilter> ALL = List.of(PartitionFilter.WHOLE_TABLE);
 
   @TempDir static Path folder;
   private static Lake lake;
@@ -108,7 +108,7 @@ class FileRewritesTest {
             table.table().currentSnapshot().allManifests(table.table().io()).get(0).path());
     table.append("eu", 5);
     Files.delete(others);
-    Slice eu = slicer(table).named(0, Map.of("region", "eu")).orElseThrow();
+    PartitionFilter eu = slicer(table).named(0, Map.of("region", "eu")).orElseThrow();
 
     assertThat(rewrites(table).plan(List.of(eu), true, true).data().statements().get(eu).inputs())
         .isEqualTo(5);
@@ -220,7 +220,7 @@ class FileRewritesTest {
     return new FileRewrites(table.table(), RULES, slicer(table));
   }
 
-  private static Slicer slicer(TestTable table) {
-    return new Slicer(table.metadata(), Masking.DEFAULT);
+  private static PartitionFilters slicer(TestTable table) {
+    return new PartitionFilters(table.metadata(), Masking.DEFAULT);
   }
 }

@@ -11,6 +11,8 @@ import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Heartbeat;
 import dev.bergwatch.model.event.TableFailure;
+import dev.bergwatch.model.policy.Overrides;
+import dev.bergwatch.model.policy.TableFilter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -169,14 +171,13 @@ class CatalogTroubleTest {
 
   @Test
   void heartbeatsNameWhatIsFailing() {
-    Pace pace = DrivenSource.BRISK;
+    PollingSettings pace = DrivenSource.BRISK;
     source.watch =
-        new Watch(
-            Watch.ALL.include(),
-            List.of(),
+        new WatchSettings(
+            TableFilter.ALL,
             TailSettings.DEFAULT,
-            List.of(),
-            new Pace(
+            new Overrides<>(List.of()),
+            new PollingSettings(
                 pace.pollInterval(),
                 pace.maxPollsPerSecond(),
                 pace.discoveryInterval(),

@@ -10,6 +10,8 @@ import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.Overrides;
+import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -41,8 +43,8 @@ final class DrivenSource implements AutoCloseable {
   /** Reader time runs this much faster, so that reports and retries come soon. */
   private static final int SPEED = 10;
 
-  static final Pace BRISK =
-      new Pace(
+  static final PollingSettings BRISK =
+      new PollingSettings(
           Duration.ofMillis(100),
           10_000,
           Duration.ofMillis(30),
@@ -54,7 +56,7 @@ final class DrivenSource implements AutoCloseable {
 
   final List<Event> emitted = new ArrayList<>();
   final List<List<String>> caughtUp = new ArrayList<>();
-  Watch watch = watching(List.of("*"), List.of());
+  WatchSettings watch = watching(List.of("*"), List.of());
   Duration transactionTimeout;
   List<Glob> ticked = List.of();
   int parallelism = 2;
@@ -82,12 +84,11 @@ final class DrivenSource implements AutoCloseable {
     catalog(Lake.NAME, lake);
   }
 
-  static Watch watching(List<String> include, List<String> exclude) {
-    return new Watch(
-        Glob.all(include),
-        Glob.all(exclude),
+  static WatchSettings watching(List<String> include, List<String> exclude) {
+    return new WatchSettings(
+        new TableFilter(Glob.all(include), Glob.all(exclude)),
         TailSettings.DEFAULT.withRewindAfter(Duration.ofSeconds(1)),
-        List.of(),
+        new Overrides<>(List.of()),
         BRISK);
   }
 
@@ -102,12 +103,8 @@ final class DrivenSource implements AutoCloseable {
 
   void tail(UnaryOperator<TailSettings> change) {
     watch =
-        new Watch(
-            watch.include(),
-            watch.exclude(),
-            change.apply(watch.tail()),
-            watch.overrides(),
-            watch.pace());
+        new WatchSettings(
+            watch.tables(), change.apply(watch.tail()), watch.overrides(), watch.polling());
   }
 
   void skip(Duration time) {

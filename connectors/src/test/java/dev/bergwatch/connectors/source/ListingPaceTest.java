@@ -2,7 +2,7 @@ package dev.bergwatch.connectors.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bergwatch.connectors.lifecycle.Round;
+import dev.bergwatch.connectors.lifecycle.Reconciler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -10,8 +10,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ListingPaceTest {
-  private static final Round.Result SETTLED = new Round.Result(List.of(), Set.of(), 0, true);
-  private static final Round.Result UNSETTLED = new Round.Result(List.of(), Set.of(), 0, false);
+  private static final Reconciler.Result SETTLED =
+      new Reconciler.Result(List.of(), Set.of(), 0, true);
+  private static final Reconciler.Result UNSETTLED =
+      new Reconciler.Result(List.of(), Set.of(), 0, false);
 
   private final ListingPace pace = new ListingPace(Duration.ofSeconds(5));
 

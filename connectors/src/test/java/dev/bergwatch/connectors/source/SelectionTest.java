@@ -9,6 +9,8 @@ import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.Overrides;
+import dev.bergwatch.model.policy.TableFilter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -124,12 +126,16 @@ class SelectionTest {
 
   @Test
   void aDropWaitsUntilEveryTableCanHaveBeenPolled() {
-    Watch.TableOverride slow =
-        new Watch.TableOverride(List.of(), Duration.ofMinutes(1), null, null, null);
-    assertThat(Watch.ALL.dropPatience(100)).hasSeconds(10);
-    assertThat(Watch.ALL.dropPatience(10_000)).hasSeconds(200);
+    WatchSettings.TableOverride slow =
+        new WatchSettings.TableOverride(List.of(), Duration.ofMinutes(1), null, null, null);
+    assertThat(WatchSettings.ALL.dropPatience(100)).hasSeconds(10);
+    assertThat(WatchSettings.ALL.dropPatience(10_000)).hasSeconds(200);
     assertThat(
-            new Watch(List.of(), List.of(), TailSettings.DEFAULT, List.of(slow), Pace.DEFAULT)
+            new WatchSettings(
+                    TableFilter.ALL,
+                    TailSettings.DEFAULT,
+                    new Overrides<>(List.of(slow)),
+                    PollingSettings.DEFAULT)
                 .dropPatience(100))
         .hasMinutes(2);
   }
@@ -140,15 +146,14 @@ class SelectionTest {
         DrivenSource source = new DrivenSource(lake)) {
       lake.create("finance.t").append(2);
       lake.create("sales.t").append(3);
-      Watch.TableOverride finance =
-          new Watch.TableOverride(
+      WatchSettings.TableOverride finance =
+          new WatchSettings.TableOverride(
               Glob.all(List.of("lake.finance.*")), null, Start.INVENTORY, null, null);
       source.watch =
-          new Watch(
-              Watch.ALL.include(),
-              List.of(),
+          new WatchSettings(
+              TableFilter.ALL,
               TailSettings.DEFAULT,
-              List.of(finance),
+              new Overrides<>(List.of(finance)),
               DrivenSource.BRISK);
       source.ticked = Glob.all(List.of("lake.sales.*"));
       source.start().untilCaughtUp();

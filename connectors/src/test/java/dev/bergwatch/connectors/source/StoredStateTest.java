@@ -6,20 +6,20 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.lifecycle.CatalogObservation;
 import dev.bergwatch.connectors.lifecycle.Directive;
-import dev.bergwatch.connectors.lifecycle.Evidence;
-import dev.bergwatch.connectors.lifecycle.Notice;
-import dev.bergwatch.connectors.lifecycle.NoticeFormat;
-import dev.bergwatch.connectors.lifecycle.Round;
-import dev.bergwatch.connectors.lifecycle.Selection;
-import dev.bergwatch.connectors.lifecycle.Sighting;
+import dev.bergwatch.connectors.lifecycle.LifecycleChange;
+import dev.bergwatch.connectors.lifecycle.LifecycleChangeFormat;
+import dev.bergwatch.connectors.lifecycle.LoadResult;
+import dev.bergwatch.connectors.lifecycle.Reconciler;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
+import dev.bergwatch.connectors.lifecycle.WatchScope;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Origin;
-import dev.bergwatch.connectors.tail.Passage;
 import dev.bergwatch.connectors.tail.Position;
 import dev.bergwatch.connectors.tail.Predecessor;
+import dev.bergwatch.connectors.tail.VersionTransition;
 import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Definition;
 import dev.bergwatch.model.digest.Digest;
@@ -87,15 +87,16 @@ class StoredStateTest {
               List.of(-3L, 4L),
               2,
               Cursor.InventoryDue.WITH_NEXT_VERSION,
-              new Passage(
-                  Passage.Kind.AFTER_MISSING,
+              new VersionTransition(
+                  VersionTransition.Kind.AFTER_MISSING,
                   DIGEST,
                   6,
                   List.of(5L, 8L),
                   List.of(8L),
                   true,
                   new Position(2, Position.Stage.FILES, 137, "last-id", false, 130, 4))),
-          new Standing(new Notice.Renamed(NAME, true, PREDECESSOR), 18, 3, 1, "timed out", false),
+          new TableStatus(
+              new LifecycleChange.Renamed(NAME, true, PREDECESSOR), 18, 3, 1, "timed out", false),
           19);
 
   @Test
@@ -116,7 +117,8 @@ class StoredStateTest {
     assertThat(registry.size()).isEqualTo(2);
     assertThat(registry.directives())
         .containsExactly(
-            new Directive(name("db.dropping").tableId("dropping", 0), 1, new Notice.Dropped(null)));
+            new Directive(
+                name("db.dropping").tableId("dropping", 0), 1, new LifecycleChange.Dropped(null)));
 
     assertThat(
             round(
@@ -135,16 +137,16 @@ class StoredStateTest {
 
   @Test
   void everyNoticeOpensAsItWasStored() throws IOException {
-    List<Notice> notices =
+    List<LifecycleChange> notices =
         List.of(
-            new Notice.Renamed(NAME, false, null),
-            new Notice.Dropped("uuid-2"),
-            new Notice.Released(),
-            new Notice.Failed("403"),
-            new Notice.Recovered());
+            new LifecycleChange.Renamed(NAME, false, null),
+            new LifecycleChange.Dropped("uuid-2"),
+            new LifecycleChange.Released(),
+            new LifecycleChange.Failed("403"),
+            new LifecycleChange.Recovered());
     assertThat(
-            StateReader.<List<Notice>>read(
-                frozen("notices-v1.bin"), "notices", in -> in.list(NoticeFormat::read)))
+            StateReader.<List<LifecycleChange>>read(
+                frozen("notices-v1.bin"), "notices", in -> in.list(LifecycleChangeFormat::read)))
         .isEqualTo(notices);
   }
 
@@ -159,14 +161,14 @@ class StoredStateTest {
   }
 
   /** One round in which the names have these UUIDs. */
-  static Round.Result round(
+  static Reconciler.Result round(
       TableRegistry registry, List<Listing.BlindSpot> blindSpots, Map<String, String> uuids) {
     Listing listing =
         new Listing(
             uuids.keySet().stream().map(StoredStateTest::name).collect(Collectors.toSet()),
             blindSpots);
-    Evidence evidence =
-        new Evidence(registry, new Selection("globs", table -> true), listing, Set.of());
+    CatalogObservation evidence =
+        new CatalogObservation(registry, new WatchScope("globs", table -> true), listing, Set.of());
     for (Set<TableName> names = evidence.questions();
         !names.isEmpty();
         names = evidence.questions()) {
@@ -177,10 +179,10 @@ class StoredStateTest {
                       table -> table,
                       table ->
                           uuids.containsKey(table.subject())
-                              ? new Sighting.Seen(uuids.get(table.subject()), V2, "{}")
-                              : new Sighting.Missing())));
+                              ? new LoadResult.Seen(uuids.get(table.subject()), V2, "{}")
+                              : new LoadResult.Missing())));
     }
-    return Round.decide(evidence, 1_000, Duration.ZERO);
+    return Reconciler.decide(evidence, 1_000, Duration.ZERO);
   }
 
   static TableName name(String subject) {

@@ -15,7 +15,7 @@ public final class AlertSettings implements Serializable {
 
   private final Map<BuiltIn, Rule> builtIns = new EnumMap<>(BuiltIn.class);
   private final List<CustomRule> rules;
-  private final List<Policy> policies;
+  private final List<PropertyPolicy> policies;
   private final List<Freshness> freshness;
   private final List<Webhook> webhooks;
   private final Duration foldWindow;
@@ -51,20 +51,20 @@ public final class AlertSettings implements Serializable {
 
   /** The rule, if it is on for this table. */
   Optional<Rule> builtIn(BuiltIn rule, String table) {
-    return builtIn(rule).filter(on -> on.tables().contains(table));
+    return builtIn(rule).filter(on -> on.tables().matches(table));
   }
 
   /** The policies and the freshness limits. */
   Stream<Rule> standingRules() {
     return Stream.concat(
-        policies.stream().map(Policy::rule), freshness.stream().map(Freshness::rule));
+        policies.stream().map(PropertyPolicy::rule), freshness.stream().map(Freshness::rule));
   }
 
   List<CustomRule> rules() {
     return rules;
   }
 
-  List<Policy> policies() {
+  List<PropertyPolicy> policies() {
     return policies;
   }
 

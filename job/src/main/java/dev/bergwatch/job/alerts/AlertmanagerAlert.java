@@ -36,7 +36,7 @@ final class AlertmanagerAlert {
         .put("alert_id", alert.alertId());
     ObjectNode notes =
         json.putObject("annotations")
-            .put("summary", Finding.oneLine(event.table()) + ": " + alert.message())
+            .put("summary", RuleMatch.oneLine(event.table()) + ": " + alert.message())
             .put("time", EventJson.time(event.time().toEpochMilli()))
             .put("count", Integer.toString(alert.count()));
     putIfSet(notes, "item", alert.item());

@@ -1,5 +1,6 @@
 package dev.bergwatch.job.alerts;
 
+import dev.bergwatch.model.policy.TableFilter;
 import java.util.Locale;
 
 /** The rules that are on unless the configuration says otherwise. */
@@ -26,6 +27,6 @@ enum BuiltIn {
   }
 
   Rule byDefault() {
-    return new Rule(ruleName(), severity, Tables.ALL);
+    return new Rule(ruleName(), severity, TableFilter.ALL);
   }
 }

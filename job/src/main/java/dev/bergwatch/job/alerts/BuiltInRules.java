@@ -48,7 +48,7 @@ final class BuiltInRules {
   private static final int LISTED = 10;
 
   /** A finding and the rule that made it. */
-  record Match(BuiltIn rule, Finding finding) {}
+  record Match(BuiltIn rule, RuleMatch finding) {}
 
   private BuiltInRules() {}
 
@@ -86,7 +86,7 @@ final class BuiltInRules {
         };
     return new Match(
         BuiltIn.SENSITIVE_PROPERTY,
-        new Finding(change.key(), change.key() + what, change.before(), change.after()));
+        new RuleMatch(change.key(), change.key() + what, change.before(), change.after()));
   }
 
   private static Match table(TableChange change) {
@@ -97,7 +97,7 @@ final class BuiltInRules {
         "The %s changed from %s to %s".formatted(change.field().replace('_', ' '), before, after);
     return new Match(
         location ? BuiltIn.LOCATION_CHANGED : BuiltIn.FORMAT_UPGRADE,
-        new Finding(change.field(), message, before, after));
+        new RuleMatch(change.field(), message, before, after));
   }
 
   private static @Nullable Match takeover(@Nullable List<FieldChange> changes) {
@@ -114,7 +114,7 @@ final class BuiltInRules {
     FieldChange only = breaking.size() == 1 ? breaking.get(0) : null;
     return new Match(
         BuiltIn.BREAKING_SCHEMA,
-        new Finding(
+        new RuleMatch(
             listed(breaking, FieldChange::path),
             lead + ": " + listed(breaking, BuiltInRules::describe),
             only == null ? null : only.before(),
@@ -139,7 +139,7 @@ final class BuiltInRules {
   private static @Nullable Match drop(TableDropped drop) {
     return drop.replacedByUuid() != null
         ? null
-        : new Match(BuiltIn.TABLE_DROPPED, Finding.of(null, "The table was dropped"));
+        : new Match(BuiltIn.TABLE_DROPPED, RuleMatch.of(null, "The table was dropped"));
   }
 
   private static @Nullable Match main(RefChange ref, boolean historyLost) {
@@ -163,7 +163,7 @@ final class BuiltInRules {
         };
     return message == null
         ? null
-        : new Match(BuiltIn.MAIN_REWRITTEN, new Finding(ref.name(), message, before, after));
+        : new Match(BuiltIn.MAIN_REWRITTEN, new RuleMatch(ref.name(), message, before, after));
   }
 
   private static @Nullable Match file(FileInspection file) {
@@ -177,7 +177,7 @@ final class BuiltInRules {
             .collect(Collectors.joining("; "));
     return new Match(
         BuiltIn.FILE_MISMATCH,
-        Finding.of(file.findings().get(0).code(), file.path() + ": " + faults));
+        RuleMatch.of(file.findings().get(0).code(), file.path() + ": " + faults));
   }
 
   private static @Nullable Match gap(Gap gap) {
@@ -185,6 +185,6 @@ final class BuiltInRules {
     return gap.routine()
         ? null
         : new Match(
-            BuiltIn.GAP, Finding.of(reason, "Gap in the feed (" + reason + "): " + gap.detail()));
+            BuiltIn.GAP, RuleMatch.of(reason, "Gap in the feed (" + reason + "): " + gap.detail()));
   }
 }

@@ -122,7 +122,7 @@ final class CatalogTrouble {
                   .formatted(waiting.size(), first.event().key(), first.cause());
       outage =
           causeOfOutage(nowMs, first.event().id(), first.event().decode())
-              .raiseStanding(rule, Finding.of(null, message));
+              .raiseStanding(rule, RuleMatch.of(null, message));
       out.accept(outage);
     }
     waiting.forEach(
@@ -156,7 +156,8 @@ final class CatalogTrouble {
     ChangeEvent event = failure.event().decode();
     Event raised =
         new Cause(EventScope.causedBy(tableId, event), event, false)
-            .raiseStanding(rule, Finding.of(null, "The table cannot be read: " + failure.cause()));
+            .raiseStanding(
+                rule, RuleMatch.of(null, "The table cannot be read: " + failure.cause()));
     failures.put(tableId, failure.with(false, raised));
     out.accept(raised);
   }

@@ -19,20 +19,20 @@ record Cause(EventScope scope, @Nullable ChangeEvent event, boolean historical) 
       Set.of(EventType.PROPERTY_CHANGED, EventType.TABLE_CHANGED, EventType.SCHEMA_CHANGED);
 
   /** An alert about something that happened. Setting something to another value is no repeat. */
-  Event raise(Rule rule, Finding finding) {
+  Event raise(Rule rule, RuleMatch finding) {
     boolean byValue = event != null && SETTINGS.contains(event.type());
     return raise(
         rule, finding, alertId(rule, finding.item(), byValue ? finding.after() : null), false);
   }
 
-  Event raiseStanding(Rule rule, Finding finding) {
+  Event raiseStanding(Rule rule, RuleMatch finding) {
     return raise(rule, finding, alertId(rule, finding.item(), null), true);
   }
 
   /** Ends a standing alert, under the name and with the history mark that it was raised with. */
   Event resolve(ChangeEvent raised, String message, @Nullable String value) {
     Alert open = raised.data(Alert.class);
-    Finding end = new Finding(open.item(), message, open.after(), value);
+    RuleMatch end = new RuleMatch(open.item(), message, open.after(), value);
     Alert alert = alert(open.rule(), open.severity(), end, open.alertId(), true, open.historical());
     return new EventScope(
             scope.tableId(),
@@ -45,7 +45,7 @@ record Cause(EventScope scope, @Nullable ChangeEvent event, boolean historical) 
         .event(EventType.ALERT_RESOLVED, alert, raised.id());
   }
 
-  private Event raise(Rule rule, Finding finding, String alertId, boolean standing) {
+  private Event raise(Rule rule, RuleMatch finding, String alertId, boolean standing) {
     Alert alert =
         alert(rule.name(), rule.severity().label(), finding, alertId, standing, historical);
     return scope.event(EventType.ALERT_RAISED, alert, alertId, historical);
@@ -54,7 +54,7 @@ record Cause(EventScope scope, @Nullable ChangeEvent event, boolean historical) 
   private Alert alert(
       String rule,
       String severity,
-      Finding finding,
+      RuleMatch finding,
       String alertId,
       boolean standing,
       boolean past) {

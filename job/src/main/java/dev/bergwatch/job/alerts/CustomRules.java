@@ -38,9 +38,9 @@ final class CustomRules {
     this.onFailure = onFailure;
   }
 
-  void check(Event encoded, ChangeEvent event, BiConsumer<Rule, Finding> out) {
+  void check(Event encoded, ChangeEvent event, BiConsumer<Rule, RuleMatch> out) {
     List<Compiled> concerned =
-        rules.stream().filter(rule -> rule.rule().tables().contains(event.table())).toList();
+        rules.stream().filter(rule -> rule.rule().tables().matches(event.table())).toList();
     if (concerned.isEmpty()) {
       return;
     }
@@ -52,7 +52,7 @@ final class CustomRules {
         JsonNode data = json.path("data");
         out.accept(
             rule.rule(),
-            new Finding(
+            new RuleMatch(
                 first(data, "key", "field", "name", "reason"),
                 rule.message().render(variables, failed),
                 first(data, "old", "old_snapshot_id", "old_name"),
@@ -92,9 +92,9 @@ final class CustomRules {
           "Alert rule {} failed on a {} event of {} (failure {}): {}. Test `type` first, and optional fields with has().",
           rule.name(),
           event.type().shortName(),
-          Finding.oneLine(event.table()),
+          RuleMatch.oneLine(event.table()),
           count,
-          Finding.oneLine(String.valueOf(failure.getMessage())));
+          RuleMatch.oneLine(String.valueOf(failure.getMessage())));
     }
   }
 }

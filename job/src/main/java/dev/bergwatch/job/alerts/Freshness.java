@@ -10,14 +10,14 @@ import java.util.Optional;
 record Freshness(Rule rule, Duration within) implements Serializable {
 
   /** Judges a table that is known to have had no data between the two times. */
-  Optional<Finding> violation(long quietSinceMs, long asOfMs) {
+  Optional<RuleMatch> violation(long quietSinceMs, long asOfMs) {
     if (asOfMs - quietSinceMs <= within.toMillis()) {
       return Optional.empty();
     }
     String since = EventJson.time(quietSinceMs);
     String limit = Values.text(within);
     return Optional.of(
-        new Finding(
+        new RuleMatch(
             null,
             "No data has reached main for more than %s, since %s".formatted(limit, since),
             null,

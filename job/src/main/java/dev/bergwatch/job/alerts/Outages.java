@@ -91,7 +91,9 @@ final class Outages {
   }
 
   private Optional<Rule> ruleFor(String catalog) {
-    return settings.builtIn(BuiltIn.TABLE_FAILING).filter(rule -> rule.tables().reachInto(catalog));
+    return settings
+        .builtIn(BuiltIn.TABLE_FAILING)
+        .filter(rule -> rule.tables().mayMatchUnder(catalog + "."));
   }
 
   private CatalogTrouble troubleOf(String catalog) {

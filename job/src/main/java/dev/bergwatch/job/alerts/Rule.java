@@ -1,6 +1,7 @@
 package dev.bergwatch.job.alerts;
 
+import dev.bergwatch.model.policy.TableFilter;
 import java.io.Serializable;
 
 /** What every kind of rule has: a name that no other has, a severity and its tables. */
-record Rule(String name, Severity severity, Tables tables) implements Serializable {}
+record Rule(String name, Severity severity, TableFilter tables) implements Serializable {}

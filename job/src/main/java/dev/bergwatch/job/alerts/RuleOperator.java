@@ -1,6 +1,6 @@
 package dev.bergwatch.job.alerts;
 
-import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.model.event.Event;
 import java.io.IOException;
@@ -20,11 +20,11 @@ final class RuleOperator extends KeyedProcessFunction<String, Event, Event> {
   private static final long serialVersionUID = 1L;
 
   private final AlertSettings settings;
-  private final Watch watch;
+  private final WatchSettings watch;
   private transient TableRules rules;
   private transient ValueState<byte[]> stored;
 
-  RuleOperator(AlertSettings settings, Watch watch) {
+  RuleOperator(AlertSettings settings, WatchSettings watch) {
     this.settings = settings;
     this.watch = watch;
   }

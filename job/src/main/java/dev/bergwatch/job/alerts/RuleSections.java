@@ -3,6 +3,7 @@ package dev.bergwatch.job.alerts;
 import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -44,8 +45,8 @@ final class RuleSections {
         Objects.requireNonNullElse(message, "A {{ type }} event matched the rule"));
   }
 
-  Policy policy(Section section) {
-    return new Policy(
+  PropertyPolicy policy(Section section) {
+    return new PropertyPolicy(
         rule(section),
         section.requiredText("property"),
         section.texts("equals", List.of()),
@@ -60,9 +61,9 @@ final class RuleSections {
         Objects.requireNonNullElse(section.optional("within", Values::interval), Duration.ZERO));
   }
 
-  static Tables tables(Section section) {
-    return new Tables(
-        section.globs("tables", Tables.ALL.include()), section.globs("exclude", List.of()));
+  static TableFilter tables(Section section) {
+    return new TableFilter(
+        section.globs("tables", TableFilter.ALL.include()), section.globs("exclude", List.of()));
   }
 
   /** The section's name, which must not be among those taken, and is added to them. */
@@ -94,7 +95,7 @@ final class RuleSections {
                   () ->
                       new IllegalArgumentException(
                           "no event has the type "
-                              + Finding.oneLine(written)
+                              + RuleMatch.oneLine(written)
                               + ". See docs/events.md"));
       if (!type.wireName().equals(written)) {
         throw new IllegalArgumentException("types carry a prefix. Write " + type.wireName());

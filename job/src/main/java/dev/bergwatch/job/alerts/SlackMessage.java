@@ -21,7 +21,7 @@ final class SlackMessage {
         escape(
             "[%s] %s (%s%s)\n%s"
                 .formatted(
-                    state, Finding.oneLine(event.table()), alert.rule(), times, alert.message()));
+                    state, RuleMatch.oneLine(event.table()), alert.rule(), times, alert.message()));
 
     ObjectNode message = JsonNodeFactory.instance.objectNode();
     // The text is for notifications, and for receivers that know no blocks.

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Policies and freshness: conditions that are raised once and resolved when they end. */
 final class StandingRules {
-  private final List<Policy> policies;
+  private final List<PropertyPolicy> policies;
   private final List<Freshness> freshness;
 
   StandingRules(AlertSettings settings) {
@@ -33,8 +33,8 @@ final class StandingRules {
   void review(TableState state, Cause cause, boolean current, Consumer<Event> out) {
     String table = cause.scope().key();
     Set<String> orphans = new TreeSet<>(state.standing.keySet());
-    for (Policy policy : policies) {
-      if (policy.rule().tables().contains(table)) {
+    for (PropertyPolicy policy : policies) {
+      if (policy.rule().tables().matches(table)) {
         orphans.remove(policy.rule().name());
         String value = state.properties.get(policy.property());
         policy
@@ -52,9 +52,9 @@ final class StandingRules {
       }
     }
     for (Freshness limit : freshness) {
-      if (limit.rule().tables().contains(table)) {
+      if (limit.rule().tables().matches(table)) {
         orphans.remove(limit.rule().name());
-        Optional<Finding> stale = limit.violation(state.quietSinceMs(), cause.scope().timeMs());
+        Optional<RuleMatch> stale = limit.violation(state.quietSinceMs(), cause.scope().timeMs());
         if (stale.isPresent() && current) {
           raise(state, limit.rule(), stale.get(), cause, out);
         } else if (stale.isEmpty() && (current || bringsData(cause))) {
@@ -81,11 +81,11 @@ final class StandingRules {
     ChangeEvent event = cause.event();
     return event != null
         && event.type() == EventType.SNAPSHOT_PUBLISHED
-        && new Totals(event.data(SnapshotInfo.class)).addsData();
+        && new SnapshotSummaryView(event.data(SnapshotInfo.class)).addsData();
   }
 
   private static void raise(
-      TableState state, Rule rule, Finding finding, Cause cause, Consumer<Event> out) {
+      TableState state, Rule rule, RuleMatch finding, Cause cause, Consumer<Event> out) {
     Event open = state.standing.get(rule.name());
     // What began in history and still holds is news to the webhooks, so it is raised once more.
     if (open == null || (!cause.historical() && open.decode().data(Alert.class).historical())) {
@@ -95,12 +95,12 @@ final class StandingRules {
     }
   }
 
-  private static Finding withOldValue(Finding finding, Cause cause) {
+  private static RuleMatch withOldValue(RuleMatch finding, Cause cause) {
     ChangeEvent event = cause.event();
     return event != null
             && event.data() instanceof PropertyChange change
             && change.key().equals(finding.item())
-        ? new Finding(finding.item(), finding.message(), change.before(), finding.after())
+        ? new RuleMatch(finding.item(), finding.message(), change.before(), finding.after())
         : finding;
   }
 

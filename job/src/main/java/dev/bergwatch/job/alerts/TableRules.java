@@ -118,11 +118,11 @@ final class TableRules {
         PropertyChange change = event.data(PropertyChange.class);
         String value = change.after();
         state.properties.compute(
-            change.key(), (key, old) -> value == null ? null : Finding.clip(value));
+            change.key(), (key, old) -> value == null ? null : RuleMatch.clip(value));
       }
       case SNAPSHOT_PUBLISHED -> {
         SnapshotInfo snapshot = event.data(SnapshotInfo.class);
-        if (new Totals(snapshot).addsData()) {
+        if (new SnapshotSummaryView(snapshot).addsData()) {
           // A staged snapshot counts from its publication; a baseline's were published earlier.
           long atMs =
               state.inBaseline ? Instant.parse(snapshot.committedAt()).toEpochMilli() : timeMs;
@@ -166,7 +166,7 @@ final class TableRules {
     state.baselineMs = timeMs;
     state.historyEndMs = millis(baseline.watchedSince());
     state.properties.clear();
-    baseline.properties().forEach((key, value) -> state.properties.put(key, Finding.clip(value)));
+    baseline.properties().forEach((key, value) -> state.properties.put(key, RuleMatch.clip(value)));
     state.lastDataMs = millis(baseline.lastDataCommitAt());
     SnapshotInfo head = baseline.currentSnapshot();
     if (head != null) {

@@ -37,8 +37,8 @@ final class TableState {
   /** The standing alerts that are open, by rule. */
   final Map<String, Event> standing = new TreeMap<>();
 
-  final Halving halving = new Halving();
-  final Folds folds = new Folds();
+  final RecordsHalvedRule halving = new RecordsHalvedRule();
+  final AlertGrouping folds = new AlertGrouping();
 
   /** The time of the last data on {@code main} or, if none is known, of the baseline. */
   long quietSinceMs() {

@@ -6,6 +6,7 @@ import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.policy.TableFilter;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +17,8 @@ import java.util.Set;
  *
  * @param severities those it receives
  */
-record Webhook(Endpoint endpoint, WebhookFormat format, List<Severity> severities, Tables tables)
+record Webhook(
+    Endpoint endpoint, WebhookFormat format, List<Severity> severities, TableFilter tables)
     implements Serializable {
 
   static List<Webhook> readAll(List<Section> sections) {
@@ -39,8 +41,8 @@ record Webhook(Endpoint endpoint, WebhookFormat format, List<Severity> severitie
     Alert alert = event.data(Alert.class);
     boolean concerned =
         event.subject().equals(CatalogTrouble.WHOLE_CATALOG)
-            ? tables.reachInto(event.catalog())
-            : tables.contains(event.table());
+            ? tables.mayMatchUnder(event.catalog() + ".")
+            : tables.matches(event.table());
     return concerned && !alert.historical() && severities.contains(Severity.of(alert));
   }
 }

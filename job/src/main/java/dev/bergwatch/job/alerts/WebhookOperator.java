@@ -1,7 +1,7 @@
 package dev.bergwatch.job.alerts;
 
+import dev.bergwatch.connectors.http.DeliveryQueues;
 import dev.bergwatch.connectors.http.Endpoint;
-import dev.bergwatch.connectors.http.Outboxes;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
@@ -41,7 +41,7 @@ final class WebhookOperator extends KeyedProcessFunction<String, Event, Void>
   private static final int ALERTS_PER_REMINDER = 100;
 
   private final AlertSettings settings;
-  private transient Outboxes outboxes;
+  private transient DeliveryQueues outboxes;
   private transient ListState<List<Event>> stored;
 
   /** By alert id: at most one for each table and standing rule. */
@@ -75,7 +75,7 @@ final class WebhookOperator extends KeyedProcessFunction<String, Event, Void>
             hook ->
                 bodies.put(hook.endpoint(), message -> hook.format().body(message, Instant.now())));
     outboxes =
-        new Outboxes(
+        new DeliveryQueues(
             bodies,
             context.getOperatorStateStore(),
             getRuntimeContext().getMetricGroup().addGroup("bergwatch"),

@@ -5,7 +5,7 @@ import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
-import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.job.terminal.Text;
 import java.io.EOFException;
@@ -26,11 +26,11 @@ import org.apache.iceberg.TableMetadata;
 final class CatalogCheck {
   private static final int CONCURRENT_LOADS = 8;
 
-  private final Watch watch;
+  private final WatchSettings watch;
   private final Duration outage;
-  private final Consumer<Verdict> report;
+  private final Consumer<CheckResult> report;
 
-  CatalogCheck(Watch watch, Duration outage, Consumer<Verdict> report) {
+  CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> report) {
     this.watch = watch;
     this.outage = outage;
     this.report = report;
@@ -41,14 +41,14 @@ final class CatalogCheck {
     try (CatalogClient client = CatalogClient.open(catalog.name(), catalog)) {
       Listing listing;
       try {
-        listing = client.list(watch::mayMatchUnder);
+        listing = client.list(watch.tables()::mayMatchUnder);
       } catch (RuntimeException e) {
-        report.accept(Verdict.failed("catalog", catalog.name(), e));
+        report.accept(CheckResult.failed("catalog", catalog.name(), e));
         return 0;
       }
       List<TableName> matching =
           listing.tables().stream()
-              .filter(table -> watch.matches(table.key()))
+              .filter(table -> watch.tables().matches(table.key()))
               .sorted(Comparator.comparing(TableName::key))
               .toList();
       reportListing(catalog.name(), listing, matching.size());
@@ -67,14 +67,14 @@ final class CatalogCheck {
                 matching == 1 ? "is" : "are");
     report.accept(
         matching > 0
-            ? Verdict.ok("catalog", catalog, found)
-            : Verdict.warning(
+            ? CheckResult.ok("catalog", catalog, found)
+            : CheckResult.warning(
                 "catalog",
                 catalog,
                 found + ". Check watch.include, watch.exclude and the warehouse."));
     for (Listing.BlindSpot spot : listing.blindSpots()) {
       report.accept(
-          Verdict.warning(
+          CheckResult.warning(
               "catalog",
               catalog,
               "cannot list %s%s, so tables there go unseen: %s"
@@ -98,16 +98,16 @@ final class CatalogCheck {
     }
     if (read.get() > 0) {
       report.accept(
-          Verdict.ok("storage", catalog, "read a file of " + Text.count(read.get(), "table")));
+          CheckResult.ok("storage", catalog, "read a file of " + Text.count(read.get(), "table")));
     }
   }
 
-  private List<Verdict> checkTable(CatalogClient client, TableName table, AtomicInteger read) {
+  private List<CheckResult> checkTable(CatalogClient client, TableName table, AtomicInteger read) {
     TableHead head;
     try {
       head = client.load(table.identifier());
     } catch (RuntimeException e) {
-      return List.of(Verdict.failed("table", table.key(), e));
+      return List.of(CheckResult.failed("table", table.key(), e));
     }
     TableMetadata metadata = head.metadata();
     FileDetail files = watch.settingsOf(table.key()).files();
@@ -123,19 +123,19 @@ final class CatalogCheck {
         }
         read.incrementAndGet();
       } catch (IOException | RuntimeException | LinkageError e) {
-        return List.of(Verdict.failed("storage", table.key(), e));
+        return List.of(CheckResult.failed("storage", table.key(), e));
       }
     }
     List<String> risks = RetentionRisk.of(metadata, outage, files);
     return risks.isEmpty()
         ? List.of(
-            Verdict.ok(
+            CheckResult.ok(
                 "table",
                 table.key(),
                 "format v%s, %s"
                     .formatted(
                         metadata.formatVersion(),
                         Text.count(metadata.snapshots().size(), "snapshot"))))
-        : risks.stream().map(risk -> Verdict.warning("table", table.key(), risk)).toList();
+        : risks.stream().map(risk -> CheckResult.warning("table", table.key(), risk)).toList();
   }
 }

@@ -6,7 +6,7 @@ import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
 import dev.bergwatch.connectors.storage.SetupException;
-import dev.bergwatch.job.cli.Verdict.Status;
+import dev.bergwatch.job.cli.CheckResult.Status;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.job.options.ConfigOption;
 import dev.bergwatch.job.options.ListOptions;
@@ -42,7 +42,7 @@ final class CheckCommand implements Callable<Integer> {
   private static final int TABLES_PER_CATALOG = 200;
 
   private final Terminal terminal;
-  private final List<Verdict> verdicts = new ArrayList<>();
+  private final List<CheckResult> verdicts = new ArrayList<>();
 
   @Mixin private ConfigOption file;
   @Mixin private ListOptions list;
@@ -67,7 +67,7 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     int limit = list.limit(TABLES_PER_CATALOG);
     Config config = offline ? Config.loadForElsewhere(file.path()) : file.load();
-    report(Verdict.ok("configuration", file.path().toString(), "valid"));
+    report(CheckResult.ok("configuration", file.path().toString(), "valid"));
     int unchecked = 0;
     if (!offline) {
       CatalogCheck check = new CatalogCheck(config.watch(), outage, this::report);
@@ -98,13 +98,13 @@ final class CheckCommand implements Callable<Integer> {
   private void checkKafka(Config config) {
     KafkaSettings kafka = config.kafka();
     if (kafka == null) {
-      report(Verdict.ok("kafka", "(none)", "events go to stdout"));
+      report(CheckResult.ok("kafka", "(none)", "events go to stdout"));
       return;
     }
     try (KafkaCluster cluster = KafkaCluster.connect(kafka)) {
       int brokers = cluster.brokers();
       report(
-          Verdict.ok(
+          CheckResult.ok(
               "kafka", kafka.bootstrapServers(), "reached; " + Text.count(brokers, "broker")));
       Set<Topic> needed = Pipeline.topics(config);
       List<String> missing = cluster.missingTopics(needed);
@@ -114,32 +114,32 @@ final class CheckCommand implements Callable<Integer> {
             report(
                 missing.contains(name)
                     ? missingTopic(name, kafka.topics(), brokers)
-                    : Verdict.ok("topic", name, "exists"));
+                    : CheckResult.ok("topic", name, "exists"));
           });
     } catch (SetupException e) {
-      report(Verdict.failed("kafka", kafka.bootstrapServers(), e));
+      report(CheckResult.failed("kafka", kafka.bootstrapServers(), e));
     }
   }
 
-  private static Verdict missingTopic(String name, Topics topics, int brokers) {
+  private static CheckResult missingTopic(String name, Topics topics, int brokers) {
     if (!topics.create()) {
-      return new Verdict(
+      return new CheckResult(
           Status.FAILED,
           "topic",
           name,
           "does not exist. Create it, or set kafka.topics.create to true.");
     }
     if (Objects.requireNonNullElse(topics.replication(), 1) > brokers) {
-      return new Verdict(
+      return new CheckResult(
           Status.FAILED,
           "topic",
           name,
           "cannot be created on so few brokers. Lower kafka.topics.replication.");
     }
-    return Verdict.ok("topic", name, "does not exist yet; the job will ask to create it");
+    return CheckResult.ok("topic", name, "does not exist yet; the job will ask to create it");
   }
 
-  private void report(Verdict verdict) {
+  private void report(CheckResult verdict) {
     verdicts.add(verdict);
     if (!list.json()) {
       Style style =

@@ -60,7 +60,7 @@ final class StatusCommand implements Callable<Integer> {
   public Integer call() {
     Config config = broker.config();
     KafkaSettings kafka = broker.kafka(config);
-    Duration interval = config.watch().pace().heartbeatInterval();
+    Duration interval = config.watch().polling().heartbeatInterval();
     if (interval.isZero()) {
       throw CommandFailure.usage(
           "The job sends no heartbeats.", "Set watch.heartbeat-interval above 0.");

@@ -1,13 +1,13 @@
 package dev.bergwatch.job.config;
 
 import dev.bergwatch.connectors.kafka.KafkaSettings;
-import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.job.alerts.AlertSettings;
 import dev.bergwatch.job.footers.FooterSettings;
 import dev.bergwatch.job.lineage.LineageSettings;
 import dev.bergwatch.job.maintenance.MaintenanceSettings;
+import dev.bergwatch.job.settings.ConfigDocument;
 import dev.bergwatch.job.settings.ConfigException;
-import dev.bergwatch.job.settings.Document;
 import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.policy.Masking;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Config(
     Map<String, Map<String, String>> catalogs,
-    Watch watch,
+    WatchSettings watch,
     @Nullable KafkaSettings kafka,
     AlertSettings alerts,
     LineageSettings lineage,
@@ -45,19 +45,19 @@ public record Config(
    * @throws ConfigException with every problem in it
    */
   public static Config load(Path file) {
-    return Document.load(file, true, root -> read(root, true));
+    return ConfigDocument.load(file, true, root -> read(root, true));
   }
 
   /**
    * Reads a file for a command that uses a part of it, and so may lack the other parts' secrets.
    */
   public static Config loadPart(Path file) {
-    return Document.load(file, false, root -> read(root, false));
+    return ConfigDocument.load(file, false, root -> read(root, false));
   }
 
   /** Reads a file for a job that will run on another machine, where its references resolve. */
   public static Config loadForElsewhere(Path file) {
-    return Document.load(file, false, root -> read(root, true));
+    return ConfigDocument.load(file, false, root -> read(root, true));
   }
 
   /** As {@link #loadPart}, from text. Empty text gives the defaults. */
@@ -78,7 +78,7 @@ public record Config(
   static Config read(Section root, boolean needsCatalog) {
     Map<String, Map<String, String>> catalogs =
         CatalogsSection.read(root.section("catalogs"), needsCatalog);
-    Watch watch =
+    WatchSettings watch =
         WatchSection.read(root.section("watch"), root.section("masking"), catalogs.keySet());
     return new Config(
         catalogs,

@@ -1,14 +1,16 @@
 package dev.bergwatch.job.config;
 
-import dev.bergwatch.connectors.source.Pace;
-import dev.bergwatch.connectors.source.Watch;
-import dev.bergwatch.connectors.source.Watch.TableOverride;
+import dev.bergwatch.connectors.source.PollingSettings;
+import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.WatchSettings.TableOverride;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
+import dev.bergwatch.model.policy.Overrides;
+import dev.bergwatch.model.policy.TableFilter;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -18,8 +20,8 @@ import java.util.regex.PatternSyntaxException;
 final class WatchSection {
   private WatchSection() {}
 
-  static Watch read(Section watch, Section masking, Set<String> catalogs) {
-    List<Glob> include = watch.globs("include", Watch.ALL.include());
+  static WatchSettings read(Section watch, Section masking, Set<String> catalogs) {
+    List<Glob> include = watch.globs("include", TableFilter.ALL.include());
     if (include.isEmpty()) {
       watch.problem("include", "an empty list watches nothing. Remove it to watch every table.");
     }
@@ -35,12 +37,13 @@ final class WatchSection {
             watch.duration("rewind-after", usual.rewindAfter()));
     List<TableOverride> overrides =
         watch.sections("overrides").stream().map(each -> override(each, catalogs)).toList();
-    return new Watch(include, exclude, tail, overrides, pace(watch));
+    return new WatchSettings(
+        new TableFilter(include, exclude), tail, new Overrides<>(overrides), polling(watch));
   }
 
-  private static Pace pace(Section watch) {
-    Pace usual = Pace.DEFAULT;
-    return new Pace(
+  private static PollingSettings polling(Section watch) {
+    PollingSettings usual = PollingSettings.DEFAULT;
+    return new PollingSettings(
         watch.interval("poll-interval", usual.pollInterval()),
         watch.integer("max-polls-per-second", usual.maxPollsPerSecond(), 1, Integer.MAX_VALUE),
         watch.interval("discovery-interval", usual.discoveryInterval()),

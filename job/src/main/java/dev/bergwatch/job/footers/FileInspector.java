@@ -7,7 +7,7 @@ import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
-import dev.bergwatch.connectors.parquet.Finding;
+import dev.bergwatch.connectors.parquet.ParquetFault;
 import dev.bergwatch.connectors.parquet.ParquetFile;
 import dev.bergwatch.connectors.parquet.UnreadableParquetException;
 import dev.bergwatch.connectors.storage.LostFileException;
@@ -80,7 +80,7 @@ final class FileInspector implements AutoCloseable {
       }
       inspection =
           Inspections.withoutFooter(
-              file, new Finding("file_missing", "the file does not exist", null, null));
+              file, new ParquetFault("file_missing", "the file does not exist", null, null));
     }
     EventScope scope = EventScope.causedBy(added.tableId(), cause);
     // A file that is read again after a restart may have changed, and is then another event.

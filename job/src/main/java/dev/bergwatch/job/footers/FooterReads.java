@@ -2,8 +2,8 @@ package dev.bergwatch.job.footers;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.storage.Failures;
-import dev.bergwatch.connectors.storage.Threads;
 import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.Event;
 import java.time.Duration;

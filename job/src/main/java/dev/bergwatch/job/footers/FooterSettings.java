@@ -1,6 +1,6 @@
 package dev.bergwatch.job.footers;
 
-import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.job.settings.Section;
 import dev.bergwatch.model.event.Event;
@@ -35,11 +35,12 @@ public record FooterSettings(
   }
 
   /** Also rejects the settings under which no file could ever be read. */
-  public static FooterSettings read(Section section, Watch watch) {
+  public static FooterSettings read(Section section, WatchSettings watch) {
     FooterSettings settings = read(section);
     boolean fileEvents =
         watch.tail().files() == FileDetail.EVENTS
-            || watch.overrides().stream().anyMatch(other -> other.files() == FileDetail.EVENTS);
+            || watch.overrides().entries().stream()
+                .anyMatch(other -> other.files() == FileDetail.EVENTS);
     if (settings.enabled() && !fileEvents) {
       section.problem("needs file events. Set watch.files to events, or remove this section.");
     }

@@ -1,8 +1,8 @@
 package dev.bergwatch.job.footers;
 
 import dev.bergwatch.connectors.parquet.Chunk;
-import dev.bergwatch.connectors.parquet.Finding;
 import dev.bergwatch.connectors.parquet.Footer;
+import dev.bergwatch.connectors.parquet.ParquetFault;
 import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.event.FileInfo;
 import dev.bergwatch.model.event.FileInspection;
@@ -17,7 +17,7 @@ final class Inspections {
 
   private Inspections() {}
 
-  static FileInspection of(FileInfo file, Footer footer, List<Finding> faults) {
+  static FileInspection of(FileInfo file, Footer footer, List<ParquetFault> faults) {
     List<FileInspection.Finding> findings = new ArrayList<>();
     if (footer.numRows() != file.recordCount()) {
       findings.add(mismatch("record_count_mismatch", "rows", file.recordCount(), footer.numRows()));
@@ -52,7 +52,7 @@ final class Inspections {
         findings);
   }
 
-  static FileInspection withoutFooter(FileInfo file, Finding why) {
+  static FileInspection withoutFooter(FileInfo file, ParquetFault why) {
     return new FileInspection(
         file.snapshotId(),
         file.path(),
@@ -68,7 +68,7 @@ final class Inspections {
         List.of(finding(why)));
   }
 
-  private static FileInspection.Finding finding(Finding fault) {
+  private static FileInspection.Finding finding(ParquetFault fault) {
     return new FileInspection.Finding(fault.code(), Text.shorten(fault.describe(), MAX_TEXT));
   }
 

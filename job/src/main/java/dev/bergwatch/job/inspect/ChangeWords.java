@@ -202,7 +202,7 @@ public final class ChangeWords {
   }
 
   private static long counter(SnapshotInfo snapshot, String key) {
-    return Objects.requireNonNullElse(Totals.counter(snapshot.summary(), key), 0L);
+    return Objects.requireNonNullElse(TableSize.counter(snapshot.summary(), key), 0L);
   }
 
   private static @Nullable String plusMinus(long added, long removed, String noun) {

@@ -54,14 +54,15 @@ public final class DiffCommand implements Runnable {
       description = "The same. Default: head.")
   private String to = "head";
 
-  private record Side(String file, String timestamp, @Nullable String snapshotId, Totals totals) {
+  private record Side(
+      String file, String timestamp, @Nullable String snapshotId, TableSize totals) {
     static Side of(TableVersion version) {
       Snapshot current = version.metadata().currentSnapshot();
       return new Side(
           version.ref().location(),
           EventJson.time(version.ref().lastUpdatedMs()),
           current == null ? null : Long.toString(current.snapshotId()),
-          Totals.of(current));
+          TableSize.of(current));
     }
   }
 
@@ -86,7 +87,7 @@ public final class DiffCommand implements Runnable {
               .sorted(Comparator.comparing(change -> change.data() instanceof SnapshotInfo))
               .toList();
       NetFiles files = NetFiles.between(head.storage(), before.metadata(), after.metadata());
-      new Listing<Happening>(
+      new ItemPrinter<Happening>(
               terminal, options, "diff", new TextTable("CHANGE", "WHAT"), DiffCommand::addRows)
           .title("From " + describe(before.ref()) + " to " + describe(after.ref()))
           .field("from", Side.of(before))

@@ -108,8 +108,8 @@ final class FilesCommand implements Runnable {
     Expression filter = where == null ? null : parse(where, schema);
     List<String> bounded =
         filter == null || !columns.isEmpty() ? columns : namesIn(filter, schema, head.metadata());
-    Listing<FileItem> listing =
-        new Listing<>(
+    ItemPrinter<FileItem> listing =
+        new ItemPrinter<>(
             terminal,
             options,
             "inspect-files",
@@ -157,8 +157,8 @@ final class FilesCommand implements Runnable {
   }
 
   private void entries(TableHead head, ManifestSearch.Hit hit) {
-    Listing<FileItem> listing =
-        new Listing<>(
+    ItemPrinter<FileItem> listing =
+        new ItemPrinter<>(
             terminal,
             options,
             "inspect-files",

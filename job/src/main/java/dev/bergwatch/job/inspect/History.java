@@ -3,9 +3,9 @@ package dev.bergwatch.job.inspect;
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.Locations;
-import dev.bergwatch.connectors.storage.Threads;
 import dev.bergwatch.job.inspect.VersionRow.Status;
 import dev.bergwatch.job.terminal.Text;
 import dev.bergwatch.model.digest.Ancestry;
@@ -192,7 +192,7 @@ public final class History {
                 .map(SnapshotInfo::writer)
                 .orElse(null),
         changes,
-        read == null ? null : Totals.of(read.version().metadata().currentSnapshot()),
+        read == null ? null : TableSize.of(read.version().metadata().currentSnapshot()),
         ref);
   }
 }

@@ -69,7 +69,7 @@ public final class HistoryCommand implements Runnable {
       throw CommandFailure.usage(
           "--property and --at show properties.", "Leave out --no-properties.");
     }
-    int limit = Listing.limit(options);
+    int limit = ItemPrinter.limit(options);
     try (TableArgument argument = table) {
       TableHead head = argument.open();
       History history = new History(head, argument.masking());
@@ -91,7 +91,8 @@ public final class HistoryCommand implements Runnable {
                 : new TextTable(
                     "TIME (UTC)", "VERSION", "SNAPSHOT", "SCHEMA", "SEQ", "WRITER", "CHANGES"))
             .alignRight("SCHEMA", "SEQ");
-    Listing<VersionRow> listing = new Listing<>(terminal, options, NAME, columns, this::addRows);
+    ItemPrinter<VersionRow> listing =
+        new ItemPrinter<>(terminal, options, NAME, columns, this::addRows);
     Warnings warnings = new Warnings(terminal, versions);
     List<VersionRef> refs = versions.refs();
     listing.skip(from);
@@ -109,8 +110,8 @@ public final class HistoryCommand implements Runnable {
     read(history, versions.refs(), 0, versions.refs().size(), warnings, timeline::add);
     List<PropertyTimeline.Item> items = timeline.items();
     int from = Math.max(0, items.size() - limit);
-    Listing<PropertyTimeline.Item> listing =
-        new Listing<>(
+    ItemPrinter<PropertyTimeline.Item> listing =
+        new ItemPrinter<>(
             terminal,
             options,
             NAME,
@@ -124,8 +125,8 @@ public final class HistoryCommand implements Runnable {
 
   private void moment(History history, Versions versions, int place) {
     VersionRef ref = versions.refs().get(place);
-    Listing<VersionRow> listing =
-        new Listing<>(
+    ItemPrinter<VersionRow> listing =
+        new ItemPrinter<>(
             terminal, options, NAME, new TextTable("PROPERTY", "VALUE"), this::addProperties);
     listing.title(
         "Version %s, current from %s UTC"

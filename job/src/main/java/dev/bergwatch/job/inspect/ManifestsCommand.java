@@ -48,8 +48,8 @@ final class ManifestsCommand implements Runnable {
                 "REUSED",
                 "PARTITIONS")
             .alignRight("SIZE", "SEQ", "ADDED", "EXISTING", "DELETED");
-    Listing<ManifestItem> listing =
-        new Listing<>(terminal, options, "inspect-manifests", columns, ManifestsCommand::row);
+    ItemPrinter<ManifestItem> listing =
+        new ItemPrinter<>(terminal, options, "inspect-manifests", columns, ManifestsCommand::row);
     try (TableArgument argument = table) {
       TableHead head = argument.open();
       Snapshot snapshot = choice.of(head);

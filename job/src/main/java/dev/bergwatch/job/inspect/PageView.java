@@ -40,10 +40,10 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
                 "FIRST ROW",
                 "CRC")
             .alignRight("GROUP", "PAGE", "SIZE", "UNCOMPRESSED", "VALUES", "FIRST ROW");
-    Listing<PageItem> listing = listing("pages", table, PageView::headerRow);
+    ItemPrinter<PageItem> listing = listing("pages", table, PageView::headerRow);
     // All are read before any is printed, so that a damaged page does not leave half a list.
     List<PageItem> items = new ArrayList<>();
-    int limit = Listing.limit(options);
+    int limit = ItemPrinter.limit(options);
     for (Chunk chunk : selection.chunks()) {
       terminal.progress(
           () -> "Reading row group %d, column %s".formatted(chunk.rowGroup(), chunk.column()));
@@ -82,12 +82,12 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
     if (raw) {
       dump(item, file.bytes(chunk, item.page()));
     } else {
-      values(item, file.values(chunk, pages, number, Listing.limit(options)));
+      values(item, file.values(chunk, pages, number, ItemPrinter.limit(options)));
     }
   }
 
   private void values(PageItem item, List<PageValue> values) {
-    Listing<PageValue> listing =
+    ItemPrinter<PageValue> listing =
         listing(
             "values",
             new TextTable("INDEX", "REPETITION", "DEFINITION", "VALUE")
@@ -104,7 +104,7 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
   }
 
   private void dump(PageItem item, byte[] bytes) {
-    Listing<DumpLine> listing =
+    ItemPrinter<DumpLine> listing =
         listing(
             "bytes",
             new TextTable("OFFSET", "HEX", "TEXT").alignRight("OFFSET"),
@@ -126,8 +126,8 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
         List.of("The first %d bytes are the header.".formatted(item.page().headerBytes())));
   }
 
-  private <T> Listing<T> listing(String kind, TextTable table, BiConsumer<TextTable, T> row) {
-    return new Listing<>(terminal, options, FooterView.SCHEMA_NAME + "-" + kind, table, row)
+  private <T> ItemPrinter<T> listing(String kind, TextTable table, BiConsumer<TextTable, T> row) {
+    return new ItemPrinter<>(terminal, options, FooterView.SCHEMA_NAME + "-" + kind, table, row)
         .field("summary", ParquetSummary.of(path, file.footer()));
   }
 

@@ -1,6 +1,6 @@
 package dev.bergwatch.job.inspect;
 
-import dev.bergwatch.connectors.parquet.Finding;
+import dev.bergwatch.connectors.parquet.ParquetFault;
 import dev.bergwatch.connectors.parquet.ParquetFile;
 import dev.bergwatch.connectors.parquet.UnreadableParquetException;
 import dev.bergwatch.job.config.Config;
@@ -113,7 +113,7 @@ final class ParquetCommand implements Callable<Integer> {
     } else if (pages) {
       new PageView(terminal, options, path, file).headers(selection);
     } else if (validate) {
-      List<Finding> findings =
+      List<ParquetFault> findings =
           file.validate(
               selection.chunks(),
               chunk ->
@@ -130,11 +130,11 @@ final class ParquetCommand implements Callable<Integer> {
     return 0;
   }
 
-  private int report(List<Finding> findings, @Nullable JsonList json) {
+  private int report(List<ParquetFault> findings, @Nullable JsonList json) {
     if (json != null) {
       json.field("valid", findings.isEmpty()).field("findings", findings).finish();
     } else {
-      new Listing<Finding>(
+      new ItemPrinter<ParquetFault>(
               terminal,
               options,
               FooterView.SCHEMA_NAME,

@@ -82,7 +82,8 @@ final class SnapshotChoice {
   }
 
   /** Says which table, version and snapshot the items are of. */
-  static <T> Listing<T> introduce(Listing<T> listing, TableHead head, @Nullable Snapshot snapshot) {
+  static <T> ItemPrinter<T> introduce(
+      ItemPrinter<T> listing, TableHead head, @Nullable Snapshot snapshot) {
     return listing
         .title(
             snapshot == null

@@ -34,7 +34,7 @@ public record VersionRow(
     boolean coalesced,
     @Nullable Writer writer,
     @Nullable List<Happening> changes,
-    @Nullable Totals totals,
+    @Nullable TableSize totals,
     @JsonIgnore VersionRef ref) {
 
   /** What came of reading the version's file. */

@@ -39,7 +39,7 @@ final class Warnings {
   }
 
   /** Finishes the listing, with the warnings in it for scripts and after it for people. */
-  void finish(Listing<?> listing, List<String> closing) {
+  void finish(ItemPrinter<?> listing, List<String> closing) {
     listing.field("warnings", lines()).finish(closing);
     lines().forEach(terminal::warn);
   }

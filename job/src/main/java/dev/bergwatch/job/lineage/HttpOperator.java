@@ -1,7 +1,7 @@
 package dev.bergwatch.job.lineage;
 
+import dev.bergwatch.connectors.http.DeliveryQueues;
 import dev.bergwatch.connectors.http.Endpoint;
-import dev.bergwatch.connectors.http.Outboxes;
 import dev.bergwatch.connectors.kafka.KeyedJson;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -22,7 +22,7 @@ final class HttpOperator extends AbstractStreamOperator<Void>
   private static final long serialVersionUID = 1L;
 
   private final @Nullable Endpoint endpoint;
-  private transient Outboxes outboxes;
+  private transient DeliveryQueues outboxes;
 
   HttpOperator(@Nullable Endpoint endpoint) {
     this.endpoint = endpoint;
@@ -32,7 +32,7 @@ final class HttpOperator extends AbstractStreamOperator<Void>
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     outboxes =
-        new Outboxes(
+        new DeliveryQueues(
             endpoint == null ? Map.of() : Map.of(endpoint, UnaryOperator.identity()),
             context.getOperatorStateStore(),
             getMetricGroup().addGroup("bergwatch"),

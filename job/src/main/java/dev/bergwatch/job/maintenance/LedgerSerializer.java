@@ -11,9 +11,10 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * Gives Flink the {@link LedgerFormat}. Checkpoints name its snapshot class, which must not move.
+ * Gives Flink the {@link MaintenanceStateFormat}. Checkpoints name its snapshot class, which must
+ * not move.
  */
-final class LedgerSerializer extends TypeSerializerSingleton<Ledger> {
+final class LedgerSerializer extends TypeSerializerSingleton<MaintenanceState> {
   private static final long serialVersionUID = 1L;
 
   @Override
@@ -22,12 +23,12 @@ final class LedgerSerializer extends TypeSerializerSingleton<Ledger> {
   }
 
   @Override
-  public Ledger createInstance() {
-    return new Ledger();
+  public MaintenanceState createInstance() {
+    return new MaintenanceState();
   }
 
   @Override
-  public Ledger copy(Ledger from) {
+  public MaintenanceState copy(MaintenanceState from) {
     try {
       DataOutputSerializer bytes = new DataOutputSerializer(512);
       serialize(from, bytes);
@@ -38,7 +39,7 @@ final class LedgerSerializer extends TypeSerializerSingleton<Ledger> {
   }
 
   @Override
-  public Ledger copy(Ledger from, Ledger reuse) {
+  public MaintenanceState copy(MaintenanceState from, MaintenanceState reuse) {
     return copy(from);
   }
 
@@ -53,33 +54,34 @@ final class LedgerSerializer extends TypeSerializerSingleton<Ledger> {
   }
 
   @Override
-  public void serialize(Ledger ledger, DataOutputView target) throws IOException {
-    byte[] bytes = LedgerFormat.write(ledger);
-    target.writeByte(LedgerFormat.VERSION);
+  public void serialize(MaintenanceState ledger, DataOutputView target) throws IOException {
+    byte[] bytes = MaintenanceStateFormat.write(ledger);
+    target.writeByte(MaintenanceStateFormat.VERSION);
     target.writeInt(bytes.length);
     target.write(bytes);
   }
 
   @Override
-  public Ledger deserialize(DataInputView source) throws IOException {
+  public MaintenanceState deserialize(DataInputView source) throws IOException {
     int version = source.readUnsignedByte();
     byte[] bytes = new byte[source.readInt()];
     source.readFully(bytes);
-    return LedgerFormat.read(version, bytes);
+    return MaintenanceStateFormat.read(version, bytes);
   }
 
   @Override
-  public Ledger deserialize(Ledger reuse, DataInputView source) throws IOException {
+  public MaintenanceState deserialize(MaintenanceState reuse, DataInputView source)
+      throws IOException {
     return deserialize(source);
   }
 
   @Override
-  public TypeSerializerSnapshot<Ledger> snapshotConfiguration() {
+  public TypeSerializerSnapshot<MaintenanceState> snapshotConfiguration() {
     return new Stored();
   }
 
   /** Each value carries its own version, so every release is compatible as it is. */
-  public static final class Stored extends SimpleTypeSerializerSnapshot<Ledger> {
+  public static final class Stored extends SimpleTypeSerializerSnapshot<MaintenanceState> {
     public Stored() {
       super(LedgerSerializer::new);
     }

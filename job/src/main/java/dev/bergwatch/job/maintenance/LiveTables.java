@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Loads the tables that the job has questions about, and examines them, on threads of its own. */
 final class LiveTables implements AutoCloseable {
   private final Map<String, CatalogClient> clients = new HashMap<>();
-  private final Examiner examiner;
+  private final MaintenancePlanner examiner;
   private final ExecutorService pool;
 
-  LiveTables(List<ConfiguredCatalog> catalogs, Examiner examiner, ExecutorService pool) {
+  LiveTables(List<ConfiguredCatalog> catalogs, MaintenancePlanner examiner, ExecutorService pool) {
     catalogs.forEach(
         catalog -> clients.put(catalog.name(), CatalogClient.open(catalog.name(), catalog)));
     this.examiner = examiner;
@@ -27,7 +27,7 @@ final class LiveTables implements AutoCloseable {
   }
 
   /** Returns at once. The ledger is not read after that. */
-  Future<Verdict> ask(Ledger ledger, Question question) {
+  Future<MaintenancePlan> ask(MaintenanceState ledger, PlanScope question) {
     TableName name = TableName.parse(ledger.catalog, ledger.subject);
     String uuid = ledger.uuid;
     long versionMs = ledger.versionMs;

@@ -23,7 +23,7 @@ public final class MaintenanceFeed {
             .map(catalog -> new ConfiguredCatalog(catalog.getKey(), catalog.getValue()))
             .toList();
     return events
-        .filter(event -> Nominator.reads(event.type()))
+        .filter(event -> CandidateTracker.reads(event.type()))
         .uid("maintenance-input")
         .name("maintenance input")
         .keyBy(Event::tableId, Types.STRING)

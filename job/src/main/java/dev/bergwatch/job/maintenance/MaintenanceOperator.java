@@ -3,8 +3,8 @@ package dev.bergwatch.job.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
-import dev.bergwatch.connectors.source.Watch;
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.io.IOException;
@@ -24,8 +24,9 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs {@link Triggers} on keyed state. It is an operator and not a function because it visits
- * every table after a restore, and has one clock for all of them, by which it limits the rate.
+ * Runs {@link MaintenanceTrigger} on keyed state. It is an operator and not a function because it
+ * visits every table after a restore, and has one clock for all of them, by which it limits the
+ * rate.
  */
 final class MaintenanceOperator extends AbstractStreamOperator<Event>
     implements OneInputStreamOperator<Event, Event> {
@@ -37,15 +38,16 @@ final class MaintenanceOperator extends AbstractStreamOperator<Event>
   private static final long MAX_DRAIN_MS = 60_000;
 
   private final MaintenanceSettings settings;
-  private final Watch watch;
+  private final WatchSettings watch;
   private final List<ConfiguredCatalog> catalogs;
 
   private transient @Nullable LiveTables tables;
-  private transient @Nullable Triggers triggers;
+  private transient @Nullable MaintenanceTrigger triggers;
 
   private transient volatile int tablesDue;
 
-  MaintenanceOperator(MaintenanceSettings settings, Watch watch, List<ConfiguredCatalog> catalogs) {
+  MaintenanceOperator(
+      MaintenanceSettings settings, WatchSettings watch, List<ConfiguredCatalog> catalogs) {
     this.settings = settings;
     this.watch = watch;
     this.catalogs = catalogs;
@@ -62,10 +64,10 @@ final class MaintenanceOperator extends AbstractStreamOperator<Event>
     tables =
         new LiveTables(
             catalogs,
-            new Examiner(settings, watch.tail().masking()),
+            new MaintenancePlanner(settings, watch.tail().masking()),
             Threads.pool("maintenance", 2 * limits.concurrentChecks()));
-    Triggers opened =
-        new Triggers(
+    MaintenanceTrigger opened =
+        new MaintenanceTrigger(
             settings,
             watch,
             getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks(),
@@ -138,15 +140,15 @@ final class MaintenanceOperator extends AbstractStreamOperator<Event>
     return getProcessingTimeService().getCurrentProcessingTime();
   }
 
-  private final class KeyedLedgers implements Ledgers {
-    private final ValueState<Ledger> state;
+  private final class KeyedLedgers implements MaintenanceStates {
+    private final ValueState<MaintenanceState> state;
 
-    KeyedLedgers(ValueState<Ledger> state) {
+    KeyedLedgers(ValueState<MaintenanceState> state) {
       this.state = state;
     }
 
     @Override
-    public @Nullable Ledger get(String tableId) {
+    public @Nullable MaintenanceState get(String tableId) {
       setCurrentKey(tableId);
       try {
         return state.value();
@@ -156,7 +158,7 @@ final class MaintenanceOperator extends AbstractStreamOperator<Event>
     }
 
     @Override
-    public void put(String tableId, Ledger ledger) {
+    public void put(String tableId, MaintenanceState ledger) {
       setCurrentKey(tableId);
       try {
         state.update(ledger);

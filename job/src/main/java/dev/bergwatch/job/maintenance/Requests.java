@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Opens, repeats and resolves one table's requests, at one moment. */
 final class Requests {
   private final String tableId;
-  private final Ledger ledger;
+  private final MaintenanceState ledger;
   private final long nowMs;
   private final Consumer<Event> out;
 
-  Requests(String tableId, Ledger ledger, long nowMs, Consumer<Event> out) {
+  Requests(String tableId, MaintenanceState ledger, long nowMs, Consumer<Event> out) {
     this.tableId = tableId;
     this.ledger = ledger;
     this.nowMs = nowMs;
@@ -33,16 +33,17 @@ final class Requests {
   }
 
   /**
-   * Brings the requests in line with the verdict of the check that {@link Ledger#checking} began.
+   * Brings the requests in line with the verdict of the check that {@link
+   * MaintenanceState#checking} began.
    */
-  void reconcile(Verdict verdict, Policy policy, int maxOpen) {
+  void reconcile(MaintenancePlan verdict, Policy policy, int maxOpen) {
     boolean remindersDue =
         ledger.tickets.entrySet().stream()
             .anyMatch(
                 entry ->
                     entry.getKey().action().byPartition() && entry.getValue().dueMs() <= nowMs);
-    Map<Target, Need> needs =
-        verdict.needs().stream().collect(Collectors.toMap(Need::target, need -> need));
+    Map<Target, PlannedAction> needs =
+        verdict.needs().stream().collect(Collectors.toMap(PlannedAction::target, need -> need));
     for (Target target : List.copyOf(ledger.tickets.keySet())) {
       if (verdict.covers(target)) {
         ledger.tickets.computeIfPresent(
@@ -55,7 +56,7 @@ final class Requests {
 
     ledger.overflowed &= verdict.examined() != null;
     int room = maxOpen - ofPartitions(true).size();
-    for (Need need : verdict.needs()) {
+    for (PlannedAction need : verdict.needs()) {
       boolean counted = need.target().action().byPartition();
       if (ledger.tickets.containsKey(need.target()) || (counted && unsettled(need.target()))) {
         continue;
@@ -75,8 +76,12 @@ final class Requests {
   }
 
   /** What becomes of a ticket; null if nothing of it remains. */
-  private @Nullable Ticket review(
-      Target target, Ticket ticket, @Nullable Need need, Verdict verdict, Policy policy) {
+  private @Nullable RequestState review(
+      Target target,
+      RequestState ticket,
+      @Nullable PlannedAction need,
+      MaintenancePlan verdict,
+      Policy policy) {
     if (!verdict.actions().contains(target.action())) {
       resolve(target, ticket, Reason.OPTED_OUT, verdict);
       return null;
@@ -125,11 +130,12 @@ final class Requests {
         .toList();
   }
 
-  private Ticket send(MaintenanceRequest request, Need need, Verdict verdict, Policy policy) {
+  private RequestState send(
+      MaintenanceRequest request, PlannedAction need, MaintenancePlan verdict, Policy policy) {
     out.accept(
         scope(request.requestId(), verdict)
             .event(EventType.MAINTENANCE_REQUESTED, request, request.attempt()));
-    return new Ticket(
+    return new RequestState(
         request.requestId(),
         request.attempt(),
         true,
@@ -138,7 +144,8 @@ final class Requests {
         need.witnesses());
   }
 
-  private void resolve(Target target, Ticket ticket, Reason reason, @Nullable Verdict verdict) {
+  private void resolve(
+      Target target, RequestState ticket, Reason reason, @Nullable MaintenancePlan verdict) {
     if (ticket.open()) {
       MaintenanceResolution resolution =
           new MaintenanceResolution(
@@ -155,7 +162,7 @@ final class Requests {
     }
   }
 
-  private EventScope scope(String requestId, @Nullable Verdict verdict) {
+  private EventScope scope(String requestId, @Nullable MaintenancePlan verdict) {
     String metadataFile = verdict == null ? ledger.metadataFile : verdict.version().location();
     return new EventScope(
         tableId,

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.scan.Condition;
-import dev.bergwatch.connectors.scan.Slice;
+import dev.bergwatch.connectors.scan.PartitionFilter;
 import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.model.event.MaintenanceAction;
 import java.math.BigDecimal;
@@ -51,7 +51,8 @@ record SparkSql(String catalog, List<String> table) {
     return name;
   }
 
-  String rewrite(MaintenanceAction action, Slice slice, SortedMap<String, String> options) {
+  String rewrite(
+      MaintenanceAction action, PartitionFilter slice, SortedMap<String, String> options) {
     List<String> arguments = new ArrayList<>();
     if (!slice.conditions().isEmpty()) {
       arguments.add(

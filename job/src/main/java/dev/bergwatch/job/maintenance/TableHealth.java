@@ -35,8 +35,9 @@ public record TableHealth(
   static TableHealth of(TableHead head, Config config, SparkSql spark) {
     MaintenanceSettings settings = config.maintenance();
     try {
-      Verdict verdict =
-          new Examiner(settings, config.masking()).examine(head, Question.WHOLE_TABLE, spark);
+      MaintenancePlan verdict =
+          new MaintenancePlanner(settings, config.masking())
+              .examine(head, PlanScope.WHOLE_TABLE, spark);
       Policy policy = settings.policyOf(head.name().key(), verdict.options());
       return new TableHealth(
           Profiler.profile(head, policy.rules(), config.masking()),

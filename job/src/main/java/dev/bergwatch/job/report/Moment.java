@@ -3,7 +3,7 @@ package dev.bergwatch.job.report;
 import dev.bergwatch.job.inspect.ChangeWords;
 import dev.bergwatch.job.inspect.Happening;
 import dev.bergwatch.job.inspect.Happening.Topic;
-import dev.bergwatch.job.inspect.Totals;
+import dev.bergwatch.job.inspect.TableSize;
 import dev.bergwatch.job.inspect.VersionRow;
 import dev.bergwatch.job.inspect.Versions;
 import dev.bergwatch.model.event.FieldChange;
@@ -28,7 +28,7 @@ record Moment(
     List<Line> lines,
     List<PropertyChange> properties,
     List<FieldChange> fields,
-    @Nullable Totals totals,
+    @Nullable TableSize totals,
     @Nullable String problem) {
 
   private static final int MAX_LINES = 30;

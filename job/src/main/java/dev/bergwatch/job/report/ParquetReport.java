@@ -4,8 +4,8 @@ import static dev.bergwatch.job.report.Html.tag;
 
 import dev.bergwatch.connectors.parquet.ByteRange;
 import dev.bergwatch.connectors.parquet.Chunk;
-import dev.bergwatch.connectors.parquet.Finding;
 import dev.bergwatch.connectors.parquet.Footer;
+import dev.bergwatch.connectors.parquet.ParquetFault;
 import dev.bergwatch.job.terminal.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,11 +29,11 @@ final class ParquetReport {
     this.footer = footer;
   }
 
-  static Document of(String path, Footer footer, List<Finding> findings) {
+  static HtmlPage of(String path, Footer footer, List<ParquetFault> findings) {
     ParquetReport report = new ParquetReport(footer);
     long plain = footer.chunks().mapToLong(Chunk::uncompressedBytes).sum();
-    Document page =
-        new Document("Parquet file", path.substring(path.lastIndexOf('/') + 1), path)
+    HtmlPage page =
+        new HtmlPage("Parquet file", path.substring(path.lastIndexOf('/') + 1), path)
             .figure(
                 "Rows",
                 Text.number(footer.numRows()),

@@ -81,13 +81,13 @@ public final class ReportCommand implements Runnable {
     terminal.note("Wrote " + output + ".");
   }
 
-  private Document table() {
+  private HtmlPage table() {
     try (TableArgument argument = table) {
       return TableReport.of(argument.open(), argument.config(), terminal);
     }
   }
 
-  private Document parquet(String path) {
+  private HtmlPage parquet(String path) {
     try (ParquetAccess storage = access;
         ParquetFile file = storage.open(path, table.config())) {
       return ParquetReport.of(path, file.footer(), file.checkFooter());

@@ -33,7 +33,7 @@ final class TableReport {
   private final TableHead head;
   private final Config config;
   private final Terminal terminal;
-  private final Document page;
+  private final HtmlPage page;
 
   private TableReport(TableHead head, Config config, Terminal terminal) {
     this.head = head;
@@ -41,17 +41,17 @@ final class TableReport {
     this.terminal = terminal;
     TableName name = head.name();
     this.page =
-        new Document(
+        new HtmlPage(
             "Iceberg table, format " + head.metadata().formatVersion(),
             name.catalog().equals(TableFolder.CATALOG) ? name.subject() : name.key(),
             head.metadata().location());
   }
 
-  static Document of(TableHead head, Config config, Terminal terminal) {
+  static HtmlPage of(TableHead head, Config config, Terminal terminal) {
     return new TableReport(head, config, terminal).build();
   }
 
-  private Document build() {
+  private HtmlPage build() {
     List<Moment> moments = moments();
     Optional<TableHealth> health = attempt("files", () -> TableHealth.of(head, config));
     Optional<HealthSections> sections = health.map(HealthSections::new);

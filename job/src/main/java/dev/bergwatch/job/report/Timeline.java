@@ -2,7 +2,7 @@ package dev.bergwatch.job.report;
 
 import static dev.bergwatch.job.report.Html.tag;
 
-import dev.bergwatch.job.inspect.Totals;
+import dev.bergwatch.job.inspect.TableSize;
 import dev.bergwatch.job.terminal.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ final class Timeline {
           new Lane("unreadable", "Unreadable"));
 
   private final List<Moment> moments;
-  private final SortedMap<Long, Totals> sizes = new TreeMap<>();
+  private final SortedMap<Long, TableSize> sizes = new TreeMap<>();
   private final TimeScale scale;
 
   private record Lane(String look, String name) {}
@@ -53,7 +53,7 @@ final class Timeline {
     for (var entry : head.snapshotLog()) {
       Snapshot snapshot = head.snapshot(entry.snapshotId());
       if (snapshot != null && entry.timestampMillis() < firstRead) {
-        sizes.put(entry.timestampMillis(), Totals.of(snapshot));
+        sizes.put(entry.timestampMillis(), TableSize.of(snapshot));
       }
     }
     var times =
@@ -69,9 +69,9 @@ final class Timeline {
             .attribute("style", "--slots:" + SLOTS)
             .with(
                 LANES.stream().map(this::lane),
-                chart("Data files", "append", Totals::dataFiles, Text::number),
-                chart("Delete files", "overwrite", Totals::deleteFiles, Text::number),
-                chart("Bytes", "rewrite", Totals::bytes, Text::size),
+                chart("Data files", "append", TableSize::dataFiles, Text::number),
+                chart("Delete files", "overwrite", TableSize::deleteFiles, Text::number),
+                chart("Bytes", "rewrite", TableSize::bytes, Text::size),
                 tag("span").with(),
                 scale.ticks()),
         Parts.note(
@@ -125,7 +125,7 @@ final class Timeline {
   private Html chart(
       String name,
       String look,
-      Function<Totals, @Nullable Long> figure,
+      Function<TableSize, @Nullable Long> figure,
       LongFunction<String> format) {
     List<StepChart.Point> points = new ArrayList<>();
     sizes.forEach(

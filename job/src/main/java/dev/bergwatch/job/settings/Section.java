@@ -25,7 +25,7 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
  * whether or not it will be used. A key without a value counts as absent.
  */
 public final class Section {
-  private final Document document;
+  private final ConfigDocument document;
   private final String path;
   private final int line;
   private final Map<String, NodeTuple> entries;
@@ -35,7 +35,7 @@ public final class Section {
   private final Map<String, Section> children = new HashMap<>();
 
   Section(
-      Document document,
+      ConfigDocument document,
       String path,
       int line,
       Map<String, NodeTuple> entries,
@@ -55,7 +55,7 @@ public final class Section {
    * @throws ConfigException with every problem that the reader or its unknown keys gave
    */
   public static <T> T read(String yaml, Function<Section, T> reader) {
-    return new Document("configuration", false).read(yaml, reader);
+    return new ConfigDocument("configuration", false).read(yaml, reader);
   }
 
   /** Whether the file names this section, even with nothing in it. */
@@ -244,7 +244,7 @@ public final class Section {
 
   private List<Node> items(String key) {
     Node node = value(key);
-    return node == null ? List.of() : Document.items(node);
+    return node == null ? List.of() : ConfigDocument.items(node);
   }
 
   private <T> @Nullable T parse(String key, Node node, Function<String, T> parser) {
@@ -260,7 +260,7 @@ public final class Section {
   }
 
   private void flatten(String key, String name, Map<String, String> properties, int depth) {
-    if (hasSection(key) && depth < Document.MAX_DEPTH) {
+    if (hasSection(key) && depth < ConfigDocument.MAX_DEPTH) {
       Section nested = section(key);
       nested
           .keys()
@@ -279,6 +279,6 @@ public final class Section {
   }
 
   private String pathOf(String key) {
-    return (path.isEmpty() ? "" : path + ".") + Document.shownKey(key);
+    return (path.isEmpty() ? "" : path + ".") + ConfigDocument.shownKey(key);
   }
 }

@@ -10,6 +10,7 @@ import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,8 +21,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class WebhookTest {
-  private static final Rule OWNED = new Rule("owned", Severity.CRITICAL, Tables.ALL);
-  private static final Finding NO_OWNER = Finding.of("owner", "No owner");
+  private static final Rule OWNED = new Rule("owned", Severity.CRITICAL, TableFilter.ALL);
+  private static final RuleMatch NO_OWNER = RuleMatch.of("owner", "No owner");
 
   private final Receiver receiver = new Receiver();
 
@@ -34,7 +35,8 @@ class WebhookTest {
   void alertsAreRoutedBySeverityAndTableAndHistoryGoesNowhere() throws Exception {
     Event pages = cause("finance.ledger", false).raise(OWNED, NO_OWNER);
     Event mild =
-        cause("finance.ledger", false).raise(new Rule("mild", Severity.INFO, Tables.ALL), NO_OWNER);
+        cause("finance.ledger", false)
+            .raise(new Rule("mild", Severity.INFO, TableFilter.ALL), NO_OWNER);
     Event other = cause("sales.orders", false).raise(OWNED, NO_OWNER);
     Event outage = cause("*", false).raise(OWNED, NO_OWNER);
     try (var operator =
@@ -111,7 +113,7 @@ class WebhookTest {
         cause("<!here>", false)
             .raise(
                 OWNED,
-                Finding.of(null, "<!channel> <@U1> @all <http://x|y> *b*\n" + "&".repeat(900)));
+                RuleMatch.of(null, "<!channel> <@U1> @all <http://x|y> *b*\n" + "&".repeat(900)));
     JsonNode message = EventJson.tree(WebhookFormat.SLACK.body(alert.json(), Instant.EPOCH));
     JsonNode block = message.at("/blocks/0/text");
 

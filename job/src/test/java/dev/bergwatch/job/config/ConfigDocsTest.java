@@ -3,7 +3,7 @@ package dev.bergwatch.job.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.connectors.testing.Checkout;
-import dev.bergwatch.job.settings.Document;
+import dev.bergwatch.job.settings.ConfigDocument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
@@ -24,7 +24,7 @@ class ConfigDocsTest {
   void theTablesListEverySettingWithItsDefault() throws IOException {
     String sample = "watch: {overrides: {tables: x}}";
     Map<String, String> read =
-        new TreeMap<>(Document.defaults(sample, root -> Config.read(root, false)));
+        new TreeMap<>(ConfigDocument.defaults(sample, root -> Config.read(root, false)));
     read.keySet().removeIf(FEEDS.asMatchPredicate());
     read.put("kafka.bootstrap.servers", ""); // Passed through, so never read by name.
     read.put("masking.allow", ""); // Unset is not the same as empty.

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
-import dev.bergwatch.connectors.source.Watch;
+import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
@@ -65,23 +65,23 @@ class ConfigTest {
     assertThat(config.catalogs().get("lake"))
         .containsEntry("credential", "${env:LAKE_CREDENTIAL}")
         .hasSize(4);
-    assertThat(config.watch().matches("lake.sales.orders")).isTrue();
-    assertThat(config.watch().matches("lake.sales.orders__dbt_tmp")).isFalse();
+    assertThat(config.watch().tables().matches("lake.sales.orders")).isTrue();
+    assertThat(config.watch().tables().matches("lake.sales.orders__dbt_tmp")).isFalse();
     assertThat(config.watch().tail())
         .isEqualTo(
             TailSettings.DEFAULT
                 .withStart(Start.at(Instant.parse("2026-01-31T12:00:00Z")))
                 .withFiles(FileDetail.TOTALS)
                 .withResync(true));
-    assertThat(config.watch().overrides())
+    assertThat(config.watch().overrides().entries())
         .containsExactly(
-            new Watch.TableOverride(
+            new WatchSettings.TableOverride(
                 List.of(new Glob("lake.finance.*")),
                 Duration.ofMillis(500),
                 Start.INVENTORY,
                 null,
                 false));
-    assertThat(config.watch().pace().pollInterval()).hasSeconds(30);
+    assertThat(config.watch().polling().pollInterval()).hasSeconds(30);
     assertThat(config.kafka().client())
         .isEqualTo(Map.of("bootstrap.servers", "a:9092,b:9092", "linger.ms", "5"));
     assertThat(config.kafka().delivery()).isEqualTo(Delivery.EXACTLY_ONCE);
@@ -101,7 +101,7 @@ class ConfigTest {
 
   @Test
   void anEmptyFileHasTheDefaultsButCannotRunTheJob() throws IOException {
-    assertThat(Config.parse("").watch()).isEqualTo(Watch.ALL);
+    assertThat(Config.parse("").watch()).isEqualTo(WatchSettings.ALL);
     assertThat(Config.parse("").kafka()).isNull();
     Path empty = Files.writeString(folder.resolve("empty.yaml"), "# nothing yet\n");
     assertThatThrownBy(() -> Config.load(empty)).hasMessageContaining("no catalog is named");

@@ -33,13 +33,16 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** {@link Triggers} behind the real tail of a real catalog, with a clock that the test moves. */
+/**
+ * {@link MaintenanceTrigger} behind the real tail of a real catalog, with a clock that the test
+ * moves.
+ */
 final class Rig implements AutoCloseable {
   final List<Runnable> heldChecks = new ArrayList<>();
-  final Map<String, Ledger> stored = new HashMap<>();
+  final Map<String, MaintenanceState> stored = new HashMap<>();
   boolean holdChecks;
   long nowMs = System.currentTimeMillis();
-  Triggers triggers;
+  MaintenanceTrigger triggers;
 
   private final ConfiguredCatalog catalog;
   private final CatalogClient client;
@@ -64,10 +67,11 @@ final class Rig implements AutoCloseable {
     tables =
         new LiveTables(
             List.of(catalog),
-            new Examiner(config.maintenance(), config.masking()),
+            new MaintenancePlanner(config.maintenance(), config.masking()),
             new SameThread());
     triggers =
-        new Triggers(config.maintenance(), config.watch(), 1, new Stored(), tables, this::emit);
+        new MaintenanceTrigger(
+            config.maintenance(), config.watch(), 1, new Stored(), tables, this::emit);
     List.copyOf(stored.keySet()).forEach(tableId -> triggers.restore(tableId, nowMs));
   }
 
@@ -85,7 +89,7 @@ final class Rig implements AutoCloseable {
     EventSink sink =
         (event, after) -> {
           cursors.put(id, after);
-          if (event != null && Nominator.reads(event.type())) {
+          if (event != null && CandidateTracker.reads(event.type())) {
             ChangeEvent change = event.decode();
             // These two say which version the catalog has served, so their times must stay true.
             boolean versioned =
@@ -170,16 +174,16 @@ final class Rig implements AutoCloseable {
   }
 
   /** Keeps copies only, as RocksDB does, so a change that is not put back is lost. */
-  private final class Stored implements Ledgers {
+  private final class Stored implements MaintenanceStates {
     private final LedgerSerializer serializer = new LedgerSerializer();
 
     @Override
-    public Ledger get(String tableId) {
+    public MaintenanceState get(String tableId) {
       return stored.containsKey(tableId) ? serializer.copy(stored.get(tableId)) : null;
     }
 
     @Override
-    public void put(String tableId, Ledger ledger) {
+    public void put(String tableId, MaintenanceState ledger) {
       stored.put(tableId, ledger);
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.bergwatch.connectors.scan.Slice;
-import dev.bergwatch.connectors.scan.Slicer;
+import dev.bergwatch.connectors.scan.PartitionFilter;
+import dev.bergwatch.connectors.scan.PartitionFilters;
 import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.policy.Masking;
 import java.util.Collections;
@@ -74,7 +74,7 @@ class SparkSqlTest {
   @ParameterizedTest
   @MethodSource("filters")
   void aPartitionBecomesItsFilter(String type, String transform, String value, String where) {
-    Slice slice = slice(type, transform, value).orElseThrow();
+    PartitionFilter slice = slice(type, transform, value).orElseThrow();
 
     assertThat(
             ORDERS.rewrite(
@@ -87,7 +87,7 @@ class SparkSqlTest {
   @ParameterizedTest
   @CsvSource({"long, bucket[8], 3", "double, identity, 0.0", "timestamp_ns, day, 2026-01-31"})
   void aFieldThatNoFilterSelectsIsLeftOut(String type, String transform, String value) {
-    assertThat(slice(type, transform, value)).contains(Slice.WHOLE_TABLE);
+    assertThat(slice(type, transform, value)).contains(PartitionFilter.WHOLE_TABLE);
   }
 
   @ParameterizedTest
@@ -115,7 +115,7 @@ class SparkSqlTest {
         .hasMessageContaining("Spark cannot address");
   }
 
-  private static Optional<Slice> slice(String type, String transform, String value) {
+  private static Optional<PartitionFilter> slice(String type, String transform, String value) {
     Schema schema = new Schema(Types.NestedField.optional(1, "c", Types.fromPrimitiveString(type)));
     PartitionSpec spec =
         PartitionSpecParser.fromJson(
@@ -124,6 +124,7 @@ class SparkSqlTest {
                 .formatted(transform));
     TableMetadata table =
         TableMetadata.newTableMetadata(schema, spec, "/nowhere", Map.of("format-version", "3"));
-    return new Slicer(table, Masking.DEFAULT).named(0, Collections.singletonMap("p", value));
+    return new PartitionFilters(table, Masking.DEFAULT)
+        .named(0, Collections.singletonMap("p", value));
   }
 }

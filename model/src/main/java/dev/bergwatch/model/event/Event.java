@@ -1,5 +1,6 @@
 package dev.bergwatch.model.event;
 
+import dev.bergwatch.model.Internal;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -10,6 +11,7 @@ import java.nio.charset.StandardCharsets;
  * @param json the whole CloudEvent in UTF-8, without a line end; never modified
  */
 @SuppressWarnings("ArrayRecordComponent") // A copy or a wrapper per file would double the garbage.
+@Internal
 public record Event(String tableId, String key, EventType type, String id, byte[] json) {
 
   /** Parses the JSON into its typed form. */

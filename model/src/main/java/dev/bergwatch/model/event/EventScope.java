@@ -1,5 +1,6 @@
 package dev.bergwatch.model.event;
 
+import dev.bergwatch.model.Internal;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param occasion what happened, such as a step from one version to the next; with the table's id,
  *     the type and a discriminator it makes an event's id
  */
+@Internal
 public record EventScope(
     String tableId,
     String catalog,

@@ -1,8 +1,10 @@
 package dev.bergwatch.model.event;
 
+import dev.bergwatch.model.Internal;
 import java.nio.charset.StandardCharsets;
 
 /** An encoded envelope that lacks only its id and the fields of its type. Immutable. */
+@Internal
 public final class EventTemplate {
   private static final byte[] BEFORE_ID =
       "{\"specversion\":\"1.0\",\"id\":\"".getBytes(StandardCharsets.US_ASCII);

@@ -1,5 +1,6 @@
 package dev.bergwatch.model.event;
 
+import dev.bergwatch.model.Internal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -8,6 +9,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** 128 bits of a SHA-256 over a list of values. Ids are made of these, so it must never change. */
+@Internal
 public record Fingerprint(long high, long low) {
 
   /** Each part counts by its text and its length, so no two lists share their input. */

@@ -2,10 +2,10 @@ package dev.bergwatch.job.benchmarks;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
 import dev.bergwatch.connectors.storage.Failures;
-import dev.bergwatch.connectors.storage.Threads;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import java.nio.charset.StandardCharsets;

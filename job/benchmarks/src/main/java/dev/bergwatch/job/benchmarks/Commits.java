@@ -2,7 +2,7 @@ package dev.bergwatch.job.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

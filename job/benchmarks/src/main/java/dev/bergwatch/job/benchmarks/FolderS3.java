@@ -1,7 +1,7 @@
 package dev.bergwatch.job.benchmarks;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.model.value.TextBuffer;
 import java.io.IOException;
 import java.nio.file.Files;

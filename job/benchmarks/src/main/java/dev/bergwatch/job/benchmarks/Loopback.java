@@ -3,7 +3,7 @@ package dev.bergwatch.job.benchmarks;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

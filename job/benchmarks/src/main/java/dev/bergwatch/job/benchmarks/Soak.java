@@ -1,6 +1,6 @@
 package dev.bergwatch.job.benchmarks;
 
-import dev.bergwatch.connectors.storage.Threads;
+import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.model.event.EventType;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -1,0 +1,181 @@
+package dev.bergwatch.connectors.lifecycle;
+
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.TableName;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One listing, and the loads that it takes to make sense of it. */
+public final class CatalogObservation {
+  /** More new names than this wait for the next round, so that the first ones get going. */
+  private static final int MAX_NEW_NAMES = 200;
+
+  /** How many unwatched names are searched in one round for a table that has left its own. */
+  private static final int MAX_BYSTANDERS = 200;
+
+  private final TableRegistry registry;
+  private final WatchScope selection;
+  private final Listing listing;
+  private final Set<String> displaced;
+  private final Map<TableName, LoadResult> sightings = new HashMap<>();
+  private final SortedMap<String, TableName> unwatched = new TreeMap<>();
+
+  /** The displaced are the ids of tables whose readers do not find them under their names. */
+  public CatalogObservation(
+      TableRegistry registry, WatchScope selection, Listing listing, Set<String> displaced) {
+    this.registry = registry;
+    this.selection = selection;
+    this.listing = listing;
+    this.displaced = displaced;
+    listing.tables().stream()
+        .filter(selection.matches().negate())
+        .forEach(name -> unwatched.put(name.key(), name));
+  }
+
+  /**
+   * The names to load next. Answers can raise more questions; when there are none, it is complete.
+   */
+  public Set<TableName> questions() {
+    Set<TableName> names = new LinkedHashSet<>();
+    // Names that were there from the start come last, so a new table does not queue behind them.
+    untracked().stream()
+        .sorted(Comparator.comparing(name -> !registry.coverage().isNew(name)))
+        .limit(MAX_NEW_NAMES)
+        .forEach(names::add);
+    Set<String> uuidsSeen = new HashSet<>();
+    sightings.values().forEach(sighting -> uuidsSeen.add(uuidOf(sighting)));
+    uuidsSeen.remove("");
+    boolean anyAbsent = false;
+    for (TrackedTable table : registry.tables()) {
+      if (isSuspect(table)
+          || (table.uuid() != null && uuidsSeen.contains(table.uuid().toLowerCase(Locale.ROOT)))) {
+        names.add(table.name());
+      }
+      if (isAbsent(table)) {
+        anyAbsent = true;
+        // A backup's name is used again and again, so having been there before does not clear it.
+        unwatchedStartingWith(table.name().key()).forEach(names::add);
+        Optional.ofNullable(table.formerName())
+            .filter(listing.tables()::contains)
+            .ifPresent(names::add);
+      }
+    }
+    if (anyAbsent) {
+      unsearched().limit(MAX_BYSTANDERS).forEach(names::add);
+    }
+    names.removeAll(sightings.keySet());
+    return names;
+  }
+
+  public void add(Map<TableName, LoadResult> answers) {
+    sightings.putAll(answers);
+  }
+
+  TableRegistry registry() {
+    return registry;
+  }
+
+  WatchScope selection() {
+    return selection;
+  }
+
+  Listing listing() {
+    return listing;
+  }
+
+  @Nullable LoadResult at(@Nullable TableName name) {
+    return sightings.get(name);
+  }
+
+  /** The names where tables were seen, by their UUID in lower case. */
+  Map<String, List<TableName>> namesByUuid() {
+    return sightings.keySet().stream()
+        .sorted(Comparator.comparing(TableName::key))
+        .collect(Collectors.groupingBy(name -> uuidOf(sightings.get(name))));
+  }
+
+  /**
+   * It takes both a listing and a load to say that nothing is there; another UUID is proof alone.
+   */
+  boolean isAbsent(TrackedTable table) {
+    LoadResult there = at(table.name());
+    return table.outstanding() == null
+        && (table.isNot(there)
+            || (there instanceof LoadResult.Missing && listing.lacks(table.name())));
+  }
+
+  /** Its reader cannot find it, and yet nothing shows that it has gone. */
+  boolean isUnexplained(TrackedTable table) {
+    return displaced.contains(table.id())
+        && table.outstanding() == null
+        && !isAbsent(table)
+        && !(at(table.name()) instanceof LoadResult.Seen);
+  }
+
+  /** Listed, matching, and no tracked table's name. */
+  Set<TableName> untracked() {
+    Set<TableName> names = new LinkedHashSet<>(listing.tables());
+    registry.tables().forEach(table -> names.remove(table.name()));
+    names.removeIf(selection.matches().negate());
+    return names;
+  }
+
+  Set<TableName> unwatched() {
+    return new HashSet<>(unwatched.values());
+  }
+
+  /** The unwatched names that may be an absent table's new one. */
+  Stream<TableName> unsearched() {
+    return unwatched.values().stream().filter(name -> !registry.bystanders().contains(name));
+  }
+
+  /** Whether some table is not under its name, or may not be. */
+  public boolean anyUnaccounted() {
+    return registry.tables().stream().anyMatch(table -> isSuspect(table) && !isPresent(table));
+  }
+
+  /** Its name is listed, and nothing says that the name is no longer its own. */
+  boolean isUnreadableInPlace(TrackedTable table) {
+    return at(table.name()) instanceof LoadResult.Unreadable
+        && !isSuspect(table)
+        && table.outstanding() == null;
+  }
+
+  private boolean isPresent(TrackedTable table) {
+    LoadResult there = at(table.name());
+    // Listed and yet not found is a fault of the catalog, and no sign of a move.
+    return there instanceof LoadResult.Missing
+        ? !listing.lacks(table.name())
+        : there instanceof LoadResult.Seen && !table.isNot(there);
+  }
+
+  private Stream<TableName> unwatchedStartingWith(String prefix) {
+    return unwatched.subMap(prefix, prefix + Character.MAX_VALUE).values().stream()
+        .limit(MAX_BYSTANDERS);
+  }
+
+  private boolean isSuspect(TrackedTable table) {
+    return table.outstanding() == null
+        && (displaced.contains(table.id())
+            || registry.wasAbsent(table.id())
+            || listing.lacks(table.name()));
+  }
+
+  static String uuidOf(@Nullable LoadResult sighting) {
+    return sighting instanceof LoadResult.Seen seen && seen.uuid() != null
+        ? seen.uuid().toLowerCase(Locale.ROOT)
+        : "";
+  }
+}

@@ -1,0 +1,51 @@
+package dev.bergwatch.connectors.state;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * The stored form of a value. To change it, add a decoder and keep the others.
+ *
+ * @param what names the value in an error
+ * @param encoder writes the latest format
+ * @param decoders one for each format, from format 1 on
+ */
+public record StateCodec<T>(String what, Encoder<T> encoder, List<Decoder<T>> decoders) {
+  /** From a value to its bytes. */
+  public interface Encoder<T> {
+    byte[] encode(T value) throws IOException;
+  }
+
+  /** From the bytes of one format to the value. */
+  public interface Decoder<T> {
+    T decode(byte[] bytes) throws IOException;
+  }
+
+  /** For a value that has only ever had format 1, made of {@link StateWriter}'s primitives. */
+  public static <T> StateCodec<T> of(
+      String what, BiConsumer<T, StateWriter> write, Function<StateReader, T> read) {
+    return new StateCodec<>(
+        what,
+        value -> {
+          StateWriter out = new StateWriter();
+          write.accept(value, out);
+          return out.toBytes();
+        },
+        List.of(bytes -> StateReader.read(bytes, what, read)));
+  }
+
+  public int version() {
+    return decoders.size();
+  }
+
+  public byte[] encode(T value) throws IOException {
+    return encoder.encode(value);
+  }
+
+  public T decode(int version, byte[] bytes) throws IOException {
+    StateReader.requireVersion(version, version(), what);
+    return decoders.get(version - 1).decode(bytes);
+  }
+}

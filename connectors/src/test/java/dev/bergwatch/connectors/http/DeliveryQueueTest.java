@@ -1,0 +1,139 @@
+package dev.bergwatch.connectors.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DeliveryQueueTest {
+  private final Receiver receiver = new Receiver();
+  private final DeliveryCounters counters = new DeliveryCounters();
+
+  @AfterEach
+  void stop() {
+    receiver.close();
+  }
+
+  @Test
+  void retriesInOrder() {
+    receiver.answerNext(503, 200, 429);
+    try (DeliveryQueue outbox = outbox(3, Duration.ofSeconds(10))) {
+      Stream.of("1", "2", "3").forEach(text -> outbox.add(bytes(text)));
+      await().until(() -> outbox.size() == 0);
+    }
+    assertThat(receiver.requests())
+        .extracting(Receiver.Request::body)
+        .containsExactly("1", "1", "2", "2", "3");
+    assertThat(counters.delivered().getCount()).isEqualTo(3);
+    assertThat(counters.failures().getCount()).isEqualTo(2);
+    assertThat(counters.dropped().getCount()).isZero();
+  }
+
+  @Test
+  void givesUpAfterItsAttemptsAndAtOnceOnARefusalOrRedirect() {
+    receiver.answerNext(500, 500, 400, 307);
+    try (DeliveryQueue outbox = outbox(2, Duration.ofSeconds(10))) {
+      Stream.of("1", "2", "3", "4").forEach(text -> outbox.add(bytes(text)));
+      await().until(() -> outbox.size() == 0);
+    }
+    assertThat(receiver.requests())
+        .extracting(Receiver.Request::body)
+        .containsExactly("1", "1", "2", "3", "4");
+    assertThat(counters.dropped().getCount()).isEqualTo(3);
+  }
+
+  @Test
+  void aSilentEndpointTimesOut() {
+    receiver.hang();
+    try (DeliveryQueue outbox = outbox(1, Duration.ofMillis(100))) {
+      outbox.add(bytes("1"));
+      await().until(() -> counters.dropped().getCount() == 1);
+    }
+    assertThat(counters.delivered().getCount()).isZero();
+  }
+
+  @Test
+  void aFullQueueDropsItsOldestAndNobodyWaitsForIt() throws InterruptedException {
+    receiver.hang();
+    try (DeliveryQueue outbox = outbox(1, Duration.ofHours(1))) {
+      outbox.add(bytes("in flight"));
+      await().until(() -> !receiver.requests().isEmpty());
+      IntStream.range(0, DeliveryQueue.MAX_MESSAGES + 5).forEach(i -> outbox.add(bytes("" + i)));
+      outbox.awaitDelivery(
+          System.nanoTime() + Duration.ofHours(1).toNanos(), Duration.ofMillis(10));
+
+      assertThat(outbox.undelivered())
+          .hasSize(DeliveryQueue.MAX_MESSAGES + 1)
+          .startsWith(bytes("in flight"), bytes("5"));
+      assertThat(counters.dropped().getCount()).isEqualTo(5);
+
+      IntStream.range(0, 20).forEach(i -> outbox.add(new byte[1 << 20]));
+      assertThat(outbox.size()).isEqualTo(1 + (DeliveryQueue.MAX_BYTES >> 20));
+    }
+  }
+
+  @Test
+  void secretsAreReadForEachRequestAndNeverRepeated(@TempDir Path folder) throws Exception {
+    Path url = Files.writeString(folder.resolve("url"), receiver.url("/hook/canary") + "\n");
+    Path token = Files.writeString(folder.resolve("token"), "first");
+    Endpoint endpoint =
+        new Endpoint(
+            "chat",
+            "${file:" + url + "}",
+            Map.of("Authorization", "Bearer ${file:" + token + "}"),
+            Duration.ofSeconds(10),
+            1);
+    Poster poster = new Poster(endpoint);
+
+    assertThat(poster.post(bytes("1"))).isEmpty();
+    Files.writeString(token, "second");
+    assertThat(poster.post(bytes("2"))).isEmpty();
+    assertThat(receiver.requests())
+        .extracting(request -> request.headers().getFirst("Authorization"))
+        .containsExactly("Bearer first", "Bearer second");
+
+    Files.writeString(token, "a\ncanary");
+    assertThat(poster.post(bytes("3")).orElseThrow().cause())
+        .contains("Authorization")
+        .doesNotContain("canary");
+    Files.writeString(url, receiver.url("/a canary"));
+    assertThat(poster.post(bytes("4")).orElseThrow().cause())
+        .contains("expected a URL")
+        .doesNotContain("canary");
+    assertThat(endpoint).hasToString("chat");
+  }
+
+  @Test
+  void readsTheFirstStoredFormat() throws IOException {
+    Undelivered entry =
+        Undelivered.SERIALIZER.deserialize(1, HexFormat.of().parseHex("05636861747b7d"));
+    assertThat(entry.endpoint()).isEqualTo("chat");
+    assertThat(entry.message()).isEqualTo(bytes("{}"));
+    assertThatThrownBy(() -> Undelivered.SERIALIZER.deserialize(2, new byte[0]))
+        .hasMessageContaining("format 2");
+  }
+
+  private DeliveryQueue outbox(int attempts, Duration timeout) {
+    return new DeliveryQueue(
+        new Endpoint("test", receiver.url("/"), Map.of(), timeout, attempts),
+        UnaryOperator.identity(),
+        counters);
+  }
+
+  private static byte[] bytes(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+}
