@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>bergwatch-job</artifactId>
-  <description>The Flink job, its configuration and the command line.</description>
+  <description>The Flink job and its configuration.</description>
 
   <dependencies>
     <dependency>
@@ -20,27 +20,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-      <version>2.10</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.cel</groupId>
-      <artifactId>cel</artifactId>
-      <version>0.15.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.openlineage</groupId>
-      <artifactId>openlineage-java</artifactId>
-      <version>1.55.0</version>
+      <groupId>dev.bergwatch</groupId>
+      <artifactId>bergwatch-analysis</artifactId>
+      <version>${project.version}</version>
     </dependency>
 
-    <!-- Provided: in the tarball and for the launcher, but not in the jar for a cluster. -->
+    <!-- Provided: a cluster brings its own. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
@@ -59,23 +44,6 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-runtime-web</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
-      <version>${kafka.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>provided</scope>
-    </dependency>
 
     <dependency>
       <groupId>dev.bergwatch</groupId>
@@ -85,9 +53,15 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit-junit5</artifactId>
-      <version>1.5.0</version>
+      <groupId>dev.bergwatch</groupId>
+      <artifactId>bergwatch-analysis</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -157,7 +131,6 @@
                     <filter>
                       <artifact>*:*</artifact>
                       <excludes>
-                        <exclude>dev/bergwatch/job/demo/**</exclude>
                         <exclude>**/module-info.class</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
                         <exclude>META-INF/DEPENDENCIES</exclude>
@@ -197,79 +170,6 @@
                       </manifestEntries>
                     </transformer>
                   </transformers>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <!-- bergwatch-VERSION.tar.gz. Its jars are gathered first: the assembly plugin would resolve
-               each scope by itself, and ship two versions of the libraries that they share. -->
-          <plugin>
-            <artifactId>maven-clean-plugin</artifactId>
-            <version>3.5.0</version>
-            <executions>
-              <execution>
-                <id>forget-old-libraries</id>
-                <phase>prepare-package</phase>
-                <goals>
-                  <goal>clean</goal>
-                </goals>
-                <configuration>
-                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
-                  <filesets>
-                    <fileset>
-                      <directory>${project.build.directory}/lib</directory>
-                    </fileset>
-                  </filesets>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>runtime-libraries</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                  <silent>true</silent>
-                </configuration>
-              </execution>
-              <execution>
-                <id>provided-libraries</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>provided</includeScope>
-                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                  <silent>true</silent>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>single</goal>
-                </goals>
-                <configuration>
-                  <descriptors>
-                    <descriptor>src/assembly/tarball.xml</descriptor>
-                  </descriptors>
-                  <finalName>bergwatch-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
                 </configuration>
               </execution>
             </executions>

@@ -1,5 +1,5 @@
-import dev.bergwatch.job.cli.Bergwatch;
-import dev.bergwatch.job.terminal.Terminal;
+import dev.bergwatch.cli.command.Bergwatch;
+import dev.bergwatch.cli.terminal.Terminal;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;

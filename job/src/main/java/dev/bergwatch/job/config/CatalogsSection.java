@@ -1,7 +1,7 @@
 package dev.bergwatch.job.config;
 
-import dev.bergwatch.job.settings.Section;
-import dev.bergwatch.job.settings.Spelling;
+import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.analysis.settings.Spelling;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

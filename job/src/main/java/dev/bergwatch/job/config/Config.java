@@ -1,15 +1,16 @@
 package dev.bergwatch.job.config;
 
+import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.footers.FooterSettings;
+import dev.bergwatch.analysis.lineage.LineageSettings;
+import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
+import dev.bergwatch.analysis.settings.ConfigDocument;
+import dev.bergwatch.analysis.settings.ConfigException;
+import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.analysis.settings.WatchSection;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.source.WatchSettings;
-import dev.bergwatch.job.alerts.AlertSettings;
-import dev.bergwatch.job.footers.FooterSettings;
-import dev.bergwatch.job.lineage.LineageSettings;
-import dev.bergwatch.job.maintenance.MaintenanceSettings;
-import dev.bergwatch.job.settings.ConfigDocument;
-import dev.bergwatch.job.settings.ConfigException;
-import dev.bergwatch.job.settings.Section;
-import dev.bergwatch.job.settings.Values;
 import dev.bergwatch.model.policy.Masking;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.bergwatch.job.config;
 
+import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
-import dev.bergwatch.job.settings.Section;
-import dev.bergwatch.job.settings.Values;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package dev.bergwatch.job.maintenance;
 
+import dev.bergwatch.analysis.maintenance.MaintenanceState;
+import dev.bergwatch.analysis.maintenance.MaintenanceStateFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
@@ -55,8 +57,8 @@ final class LedgerSerializer extends TypeSerializerSingleton<MaintenanceState> {
 
   @Override
   public void serialize(MaintenanceState ledger, DataOutputView target) throws IOException {
-    byte[] bytes = MaintenanceStateFormat.write(ledger);
-    target.writeByte(MaintenanceStateFormat.VERSION);
+    byte[] bytes = MaintenanceStateFormat.CODEC.encode(ledger);
+    target.writeByte(MaintenanceStateFormat.CODEC.version());
     target.writeInt(bytes.length);
     target.write(bytes);
   }
@@ -66,7 +68,7 @@ final class LedgerSerializer extends TypeSerializerSingleton<MaintenanceState> {
     int version = source.readUnsignedByte();
     byte[] bytes = new byte[source.readInt()];
     source.readFully(bytes);
-    return MaintenanceStateFormat.read(version, bytes);
+    return MaintenanceStateFormat.CODEC.decode(version, bytes);
   }
 
   @Override

@@ -2,6 +2,12 @@ package dev.bergwatch.job.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bergwatch.analysis.maintenance.LiveTables;
+import dev.bergwatch.analysis.maintenance.MaintenancePlanner;
+import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
+import dev.bergwatch.analysis.maintenance.MaintenanceState;
+import dev.bergwatch.analysis.maintenance.MaintenanceStates;
+import dev.bergwatch.analysis.maintenance.MaintenanceTrigger;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.source.WatchSettings;
@@ -28,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * visits every table after a restore, and has one clock for all of them, by which it limits the
  * rate.
  */
-final class MaintenanceOperator extends AbstractStreamOperator<Event>
+public final class MaintenanceOperator extends AbstractStreamOperator<Event>
     implements OneInputStreamOperator<Event, Event> {
   private static final long serialVersionUID = 1L;
   private static final String STATE = "ledger";
@@ -46,7 +52,7 @@ final class MaintenanceOperator extends AbstractStreamOperator<Event>
 
   private transient volatile int tablesDue;
 
-  MaintenanceOperator(
+  public MaintenanceOperator(
       MaintenanceSettings settings, WatchSettings watch, List<ConfiguredCatalog> catalogs) {
     this.settings = settings;
     this.watch = watch;

@@ -1,4 +1,4 @@
-/** Which tables need compaction or other upkeep, and the statement that does it. */
+/** The maintenance operator and its serializer, whose class name is in savepoints. */
 @Internal
 @NullMarked
 package dev.bergwatch.job.maintenance;

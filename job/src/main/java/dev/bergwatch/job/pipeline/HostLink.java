@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  * How the operators of an in-process run reach the command that hosts them. Flink serializes
  * operators even within one process, so they carry an id and look their host up.
  */
-record HostLink(String id) implements Serializable, AutoCloseable {
+public record HostLink(String id) implements Serializable, AutoCloseable {
 
   /** On a cluster, where lines go to a task manager's stdout and nobody waits for a catch-up. */
   static final HostLink NONE = new HostLink("");
@@ -22,7 +22,7 @@ record HostLink(String id) implements Serializable, AutoCloseable {
 
   private static final Host CLUSTER = new Host(new SystemOut(), troubles -> {});
 
-  static HostLink open(LineOutput output, Consumer<List<String>> onCaughtUp) {
+  public static HostLink open(LineOutput output, Consumer<List<String>> onCaughtUp) {
     HostLink link = new HostLink(UUID.randomUUID().toString());
     HOSTS.put(link.id, new Host(output, onCaughtUp));
     return link;

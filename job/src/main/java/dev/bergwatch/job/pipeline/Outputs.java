@@ -5,7 +5,6 @@ import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.KeyedJson;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.job.config.Config;
-import dev.bergwatch.job.footers.FooterFeed;
 import dev.bergwatch.model.event.Event;
 import java.util.Set;
 import org.apache.flink.streaming.api.datastream.DataStream;

@@ -5,11 +5,7 @@ import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.source.MetadataSource;
-import dev.bergwatch.job.alerts.AlertFeed;
 import dev.bergwatch.job.config.Config;
-import dev.bergwatch.job.footers.FooterFeed;
-import dev.bergwatch.job.lineage.LineageFeed;
-import dev.bergwatch.job.maintenance.MaintenanceFeed;
 import dev.bergwatch.model.event.Event;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -44,7 +40,7 @@ public final class Pipeline {
     addTo(env, config, HostLink.NONE);
   }
 
-  static void addTo(StreamExecutionEnvironment env, Config config, HostLink host) {
+  public static void addTo(StreamExecutionEnvironment env, Config config, HostLink host) {
     configure(env, config);
 
     DataStream<Event> all =

@@ -1,4 +1,4 @@
-/** The job's wiring, and running it inside this process. */
+/** The job's wiring: the source, the feeds and where each goes. */
 @Internal
 @NullMarked
 package dev.bergwatch.job.pipeline;

@@ -2,8 +2,8 @@ package dev.bergwatch.job.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bergwatch.analysis.settings.ConfigDocument;
 import dev.bergwatch.connectors.testing.Checkout;
-import dev.bergwatch.job.settings.ConfigDocument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;

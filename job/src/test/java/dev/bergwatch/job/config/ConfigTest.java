@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.bergwatch.analysis.settings.ConfigException;
 import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
@@ -11,7 +12,6 @@ import dev.bergwatch.connectors.source.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
-import dev.bergwatch.job.settings.ConfigException;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;

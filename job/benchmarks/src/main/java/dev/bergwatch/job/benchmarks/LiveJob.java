@@ -3,7 +3,7 @@ package dev.bergwatch.job.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
-import dev.bergwatch.job.demo.EmbeddedBroker;
+import dev.bergwatch.cli.demo.EmbeddedBroker;
 import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,0 +1,60 @@
+package dev.bergwatch.analysis.alerts;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventType;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An alert for Alertmanager's {@code POST /api/v2/alerts}. Its labels are its identity there, so
+ * they hold only what an alert shares with its repeats and its resolution.
+ */
+final class AlertmanagerAlert {
+  /** Alertmanager knows only conditions, so what happened at a moment is made to last this long. */
+  private static final Duration MOMENT = Duration.ofMinutes(15);
+
+  /** A standing alert that is not sent again for this long ends by itself. */
+  private static final Duration LEASE = Duration.ofHours(1);
+
+  private AlertmanagerAlert() {}
+
+  /** The times count from the sending: an alert that arrives already ended notifies nobody. */
+  static ObjectNode of(ChangeEvent event, Instant now) {
+    Alert alert = event.data(Alert.class);
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    json.putObject("labels")
+        .put("alertname", alert.rule())
+        .put("severity", alert.severity())
+        .put("source", "bergwatch")
+        .put("catalog", event.catalog())
+        .put("table", event.table())
+        .put("alert_id", alert.alertId());
+    ObjectNode notes =
+        json.putObject("annotations")
+            .put("summary", RuleMatch.oneLine(event.table()) + ": " + alert.message())
+            .put("time", EventJson.time(event.time().toEpochMilli()))
+            .put("count", Integer.toString(alert.count()));
+    putIfSet(notes, "item", alert.item());
+    putIfSet(notes, "old", alert.before());
+    putIfSet(notes, "new", alert.after());
+    putIfSet(notes, "cause_id", alert.causeId());
+
+    Duration lasts =
+        event.type() == EventType.ALERT_RESOLVED
+            ? Duration.ZERO
+            : alert.standing() ? LEASE : MOMENT;
+    return json.put("startsAt", EventJson.time(now.toEpochMilli()))
+        .put("endsAt", EventJson.time(now.plus(lasts).toEpochMilli()));
+  }
+
+  private static void putIfSet(ObjectNode notes, String name, @Nullable String value) {
+    if (value != null) {
+      notes.put(name, value);
+    }
+  }
+}

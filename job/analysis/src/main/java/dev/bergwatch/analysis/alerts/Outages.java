@@ -1,0 +1,102 @@
+package dev.bergwatch.analysis.alerts;
+
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.Heartbeat;
+import dev.bergwatch.model.event.TableFailure;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The {@code table-failing} rule, which has to see all tables at once to tell an outage. */
+public final class Outages {
+  private static final Set<EventType> RELEVANT =
+      EnumSet.of(
+          EventType.TABLE_FAILED,
+          EventType.TABLE_RECOVERED,
+          EventType.TABLE_DROPPED,
+          EventType.TABLE_RENAMED,
+          EventType.TABLE_RELEASED,
+          EventType.HEARTBEAT);
+
+  private final AlertSettings settings;
+  private final Map<String, CatalogTrouble> catalogs = new TreeMap<>();
+
+  public Outages(AlertSettings settings, Iterable<CatalogTrouble> restored) {
+    this.settings = settings;
+    restored.forEach(trouble -> catalogs.put(trouble.catalog(), trouble));
+  }
+
+  public static boolean concerns(EventType type) {
+    return RELEVANT.contains(type);
+  }
+
+  /** The catalogs in trouble. While there are any, {@link #review} must be called regularly. */
+  public List<CatalogTrouble> troubles() {
+    return List.copyOf(catalogs.values());
+  }
+
+  public void accept(Event encoded, long nowMs, Consumer<Event> out) {
+    ChangeEvent event = encoded.decode();
+    if (event.data() instanceof Heartbeat heartbeat) {
+      listings(encoded, heartbeat, nowMs);
+    } else if (event.type() == EventType.TABLE_FAILED) {
+      if (settings.builtIn(BuiltIn.TABLE_FAILING, event.table()).isPresent()) {
+        troubleOf(event.catalog())
+            .tableFailed(encoded, event.data(TableFailure.class).cause(), nowMs);
+      }
+    } else if (catalogs.containsKey(event.catalog())) {
+      String why =
+          event.type() == EventType.TABLE_RECOVERED
+              ? "The table can be read again"
+              : TableRules.endOf(event);
+      if (why != null) {
+        troubleOf(event.catalog()).tableCleared(encoded.tableId(), event, why, out);
+      }
+    }
+  }
+
+  public void review(long nowMs, Consumer<Event> out) {
+    for (CatalogTrouble trouble : troubles()) {
+      Rule rule = ruleFor(trouble.catalog()).orElse(null);
+      if (rule == null) {
+        trouble.abandon(nowMs, out);
+      } else {
+        trouble.review(rule, settings.failingAfter().toMillis(), nowMs, out);
+      }
+      if (rule == null || trouble.over()) {
+        catalogs.remove(trouble.catalog());
+      }
+    }
+  }
+
+  private void listings(Event encoded, Heartbeat heartbeat, long nowMs) {
+    if (heartbeat.reader() != 0) {
+      return; // One voice, so that two readers a moment apart cannot contradict each other.
+    }
+    Set<String> listable = new HashSet<>(catalogs.keySet());
+    for (Heartbeat.Trouble failing : heartbeat.failingCatalogs()) {
+      listable.remove(failing.name());
+      if (ruleFor(failing.name()).isPresent()) {
+        troubleOf(failing.name()).listingFailed(encoded, failing.cause(), nowMs);
+      }
+    }
+    listable.forEach(catalog -> troubleOf(catalog).listingCleared());
+  }
+
+  private Optional<Rule> ruleFor(String catalog) {
+    return settings
+        .builtIn(BuiltIn.TABLE_FAILING)
+        .filter(rule -> rule.tables().mayMatchUnder(catalog + "."));
+  }
+
+  private CatalogTrouble troubleOf(String catalog) {
+    return catalogs.computeIfAbsent(catalog, CatalogTrouble::new);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.bergwatch.analysis.alerts;
+
+import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.policy.TableFilter;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads each kind of rule, and sees that no two rules share a name. */
+final class RuleSections {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,99}");
+  private static final Pattern TYPE_LITERAL =
+      Pattern.compile("(?<![\\w.])type\\s*[=!]=\\s*[\"']([^\"']*)[\"']");
+
+  private final Set<String> names = new HashSet<>();
+
+  /** A flag, or a mapping with another severity or other tables. Empty when it is off. */
+  Optional<Rule> builtIn(Section builtIns, BuiltIn builtIn) {
+    Rule standard = builtIn.byDefault();
+    names.add(standard.name());
+    if (!builtIns.hasSection(standard.name())) {
+      return Optional.of(standard).filter(rule -> builtIns.flag(rule.name(), true));
+    }
+    Section section = builtIns.section(standard.name());
+    Rule changed =
+        new Rule(standard.name(), section.choice("severity", standard.severity()), tables(section));
+    return Optional.of(changed).filter(rule -> section.flag("enabled", true));
+  }
+
+  CustomRule custom(Section section) {
+    Rule rule = rule(section);
+    section.require("when");
+    String when = section.optional("when", RuleSections::condition);
+    String message = section.optional("message", RuleSections::template);
+    return new CustomRule(
+        rule,
+        Objects.requireNonNullElse(when, "false"),
+        Objects.requireNonNullElse(message, "A {{ type }} event matched the rule"));
+  }
+
+  PropertyPolicy policy(Section section) {
+    return new PropertyPolicy(
+        rule(section),
+        section.requiredText("property"),
+        section.texts("equals", List.of()),
+        section.optionalText("default"));
+  }
+
+  Freshness freshness(Section section) {
+    Rule rule = rule(section);
+    section.require("within");
+    return new Freshness(
+        rule,
+        Objects.requireNonNullElse(section.optional("within", Values::interval), Duration.ZERO));
+  }
+
+  static TableFilter tables(Section section) {
+    return new TableFilter(
+        section.globs("tables", TableFilter.ALL.include()), section.globs("exclude", List.of()));
+  }
+
+  /** The section's name, which must not be among those taken, and is added to them. */
+  static String name(Section section, Set<String> taken) {
+    String name = section.requiredText("name");
+    if (section.has("name") && !NAME.matcher(name).matches()) {
+      section.problem(
+          "name", "expected at most 100 letters, digits, spaces, dots, dashes and underscores.");
+    } else if (section.has("name") && !taken.add(name)) {
+      section.problem("name", name + " is already in use. Choose another name.");
+    }
+    return name;
+  }
+
+  private Rule rule(Section section) {
+    return new Rule(
+        name(section, names), section.choice("severity", Severity.WARNING), tables(section));
+  }
+
+  private static String condition(String text) {
+    Expression.condition(text);
+    // Valid CEL, but a rule with a misspelt type would never fire and nobody would know.
+    Matcher literal = TYPE_LITERAL.matcher(text);
+    while (literal.find()) {
+      String written = literal.group(1);
+      EventType type =
+          EventType.named(written)
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "no event has the type "
+                              + RuleMatch.oneLine(written)
+                              + ". See docs/events.md"));
+      if (!type.wireName().equals(written)) {
+        throw new IllegalArgumentException("types carry a prefix. Write " + type.wireName());
+      }
+      if (!TableRules.shownToRules(type)) {
+        throw new IllegalArgumentException(
+            "rules do not see " + written + " events. See docs/alerts.md for those they do");
+      }
+    }
+    return text;
+  }
+
+  private static String template(String text) {
+    return new MessageTemplate(text).toString();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.bergwatch.analysis.alerts;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.EventType;
+
+/** An alert for Slack's incoming webhooks, in which a table's text can only ever be text. */
+final class SlackMessage {
+  /** Slack refuses a section with more than 3,000 characters. */
+  private static final int MAX_LENGTH = 2900;
+
+  private SlackMessage() {}
+
+  static ObjectNode of(ChangeEvent event) {
+    Alert alert = event.data(Alert.class);
+    String state = event.type() == EventType.ALERT_RESOLVED ? "resolved" : alert.severity();
+    String times = alert.count() > 1 ? ", " + alert.count() + " more times" : "";
+    String text =
+        escape(
+            "[%s] %s (%s%s)\n%s"
+                .formatted(
+                    state, RuleMatch.oneLine(event.table()), alert.rule(), times, alert.message()));
+
+    ObjectNode message = JsonNodeFactory.instance.objectNode();
+    // The text is for notifications, and for receivers that know no blocks.
+    message
+        .put("text", text)
+        .put("mrkdwn", false)
+        .put("unfurl_links", false)
+        .put("unfurl_media", false);
+    message
+        .putArray("blocks")
+        .addObject()
+        .put("type", "section")
+        .putObject("text")
+        .put("type", "plain_text")
+        .put("text", text)
+        .put("emoji", false);
+    return message;
+  }
+
+  /**
+   * Slack's mentions and links need angle brackets; its imitators also honour a bare {@code @all}.
+   */
+  private static String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    for (int c : text.codePoints().toArray()) {
+      if (escaped.length() >= MAX_LENGTH) {
+        return escaped.append('…').toString();
+      }
+      switch (c) {
+        case '&' -> escaped.append("&amp;");
+        case '<' -> escaped.append("&lt;");
+        case '>' -> escaped.append("&gt;");
+        case '@' -> escaped.append("@\u200B");
+        default -> escaped.appendCodePoint(c);
+      }
+    }
+    return escaped.toString();
+  }
+}

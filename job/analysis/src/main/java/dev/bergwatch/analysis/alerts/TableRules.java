@@ -1,0 +1,192 @@
+package dev.bergwatch.analysis.alerts;
+
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.Gap;
+import dev.bergwatch.model.event.PropertyChange;
+import dev.bergwatch.model.event.SnapshotInfo;
+import dev.bergwatch.model.event.TableBaseline;
+import dev.bergwatch.model.event.TableRenamed;
+import java.time.Instant;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every rule that concerns a single table: its state and an event in, alerts out. Plain Java, so
+ * that the job and {@code replay} judge alike.
+ */
+public final class TableRules {
+  private final AlertSettings settings;
+  private final Predicate<String> startsAtHead;
+  private final CustomRules custom;
+  private final StandingRules standing;
+  private final long foldMs;
+
+  /**
+   * Compiles the rules.
+   *
+   * @param startsAtHead whether a table's baseline is its present, with no history to follow
+   * @param onRuleFailure runs whenever a user's rule fails on an event
+   */
+  public TableRules(
+      AlertSettings settings, Predicate<String> startsAtHead, Runnable onRuleFailure) {
+    this.settings = settings;
+    this.startsAtHead = startsAtHead;
+    this.custom = new CustomRules(settings.rules(), onRuleFailure);
+    this.standing = new StandingRules(settings);
+    this.foldMs = settings.foldWindow().toMillis();
+  }
+
+  /** The events of the {@code changes} feed that are about a table. */
+  public static boolean shownToRules(EventType type) {
+    return !type.fileLevel() && type.compareTo(EventType.TABLE_RECOVERED) <= 0;
+  }
+
+  /** Judges one event. Returns false when it was the table's last, and the state can go. */
+  public boolean accept(TableState state, Event encoded, long nowMs, Consumer<Event> out) {
+    ChangeEvent event = encoded.decode();
+
+    Cause cause = remember(state, encoded.tableId(), event);
+    state.folds.close(cause.scope().timeMs(), nowMs, foldMs, out);
+    if (!event.type().internal()) {
+      judge(state, encoded, event, cause, alert -> state.folds.offer(alert, foldMs, nowMs, out));
+    }
+
+    String end = endOf(event);
+    if (end != null) {
+      StandingRules.resolveAll(state, cause, end, out);
+      state.folds.closeAll(out);
+      return false;
+    }
+    if (event.type() == EventType.TABLE_RENAMED) {
+      StandingRules.resolveAll(state, cause, "The table was renamed to " + event.subject(), out);
+    }
+    if (state.described && event.type() != EventType.FILE_INSPECTED) {
+      // What the head of a table violates is the present, however long ago it was committed.
+      boolean past =
+          state.historyEndMs != TableState.NEVER
+              && cause.historical()
+              && !startsAtHead.test(event.table());
+      standing.review(
+          state,
+          new Cause(cause.scope(), cause.event(), past),
+          event.type() == EventType.TABLE_CURRENT,
+          out);
+    }
+    if (event.type() == EventType.VERSION_COMPLETED) {
+      state.inBaseline = false;
+      state.historyLost = false;
+      if (!cause.historical() || startsAtHead.test(event.table())) {
+        state.historyEndMs = TableState.NEVER;
+      }
+    }
+    return true;
+  }
+
+  /** Sends the repeats whose window has ended by the clock. */
+  public void onClock(TableState state, long nowMs, Consumer<Event> out) {
+    state.folds.close(TableState.NEVER, nowMs, foldMs, out);
+  }
+
+  private void judge(
+      TableState state, Event encoded, ChangeEvent event, Cause cause, Consumer<Event> out) {
+    String table = event.table();
+    if (event.type() == EventType.SNAPSHOT_PUBLISHED) {
+      Rule rule = settings.builtIn(BuiltIn.RECORDS_HALVED, table).orElse(null);
+      state.halving.published(event.data(SnapshotInfo.class), rule, cause, out);
+    } else if (event.type() == EventType.VERSION_COMPLETED) {
+      state.halving.release(out);
+    }
+    BuiltInRules.check(event, state.historyLost)
+        .ifPresent(
+            match ->
+                settings
+                    .builtIn(match.rule(), table)
+                    .ifPresent(rule -> out.accept(cause.raise(rule, match.finding()))));
+    if (shownToRules(event.type())) {
+      custom.check(encoded, event, (rule, finding) -> out.accept(cause.raise(rule, finding)));
+    }
+  }
+
+  private static Cause remember(TableState state, String tableId, ChangeEvent event) {
+    long timeMs = event.time().toEpochMilli();
+    switch (event.type()) {
+      case TABLE_DISCOVERED, TABLE_CREATED -> begin(state, event.data(TableBaseline.class), timeMs);
+      case PROPERTY_CHANGED -> {
+        PropertyChange change = event.data(PropertyChange.class);
+        String value = change.after();
+        state.properties.compute(
+            change.key(), (key, old) -> value == null ? null : RuleMatch.clip(value));
+      }
+      case SNAPSHOT_PUBLISHED -> {
+        SnapshotInfo snapshot = event.data(SnapshotInfo.class);
+        if (new SnapshotSummaryView(snapshot).addsData()) {
+          // A staged snapshot counts from its publication; a baseline's were published earlier.
+          long atMs =
+              state.inBaseline ? Instant.parse(snapshot.committedAt()).toEpochMilli() : timeMs;
+          state.lastDataMs = Math.max(state.lastDataMs, atMs);
+        }
+      }
+      case GAP_DETECTED -> {
+        Gap.Reason reason = event.data(Gap.class).reason();
+        state.historyLost |=
+            reason != Gap.Reason.FILES_UNAVAILABLE && reason != Gap.Reason.DELIVERY_UNCERTAIN;
+        if (reason == Gap.Reason.HISTORY_REWRITTEN) {
+          // A pointer that moves back brings an old time, and is news all the same.
+          state.historyEndMs = TableState.NEVER;
+        }
+      }
+      case TABLE_CURRENT -> state.historyEndMs = TableState.NEVER;
+      default -> {}
+    }
+    if (event.type().internal()) {
+      return new Cause(
+          new EventScope(
+              tableId,
+              event.catalog(),
+              event.subject(),
+              event.tableUuid(),
+              event.metadataFile(),
+              timeMs,
+              "after " + state.lastEventId),
+          null,
+          false);
+    }
+    if (event.type() != EventType.FILE_INSPECTED) {
+      state.lastEventId = event.id();
+    }
+    return new Cause(EventScope.causedBy(tableId, event), event, timeMs < state.historyEndMs);
+  }
+
+  private static void begin(TableState state, TableBaseline baseline, long timeMs) {
+    state.described = true;
+    state.inBaseline = true;
+    state.baselineMs = timeMs;
+    state.historyEndMs = millis(baseline.watchedSince());
+    state.properties.clear();
+    baseline.properties().forEach((key, value) -> state.properties.put(key, RuleMatch.clip(value)));
+    state.lastDataMs = millis(baseline.lastDataCommitAt());
+    SnapshotInfo head = baseline.currentSnapshot();
+    if (head != null) {
+      state.halving.startAt(head);
+    }
+  }
+
+  private static long millis(@Nullable String time) {
+    return time == null ? TableState.NEVER : Instant.parse(time).toEpochMilli();
+  }
+
+  /** Why no more events of the table will follow this one; null if they may. */
+  static @Nullable String endOf(ChangeEvent event) {
+    if (event.type() == EventType.TABLE_DROPPED) {
+      return "The table was dropped";
+    }
+    boolean released =
+        event.type() == EventType.TABLE_RELEASED
+            || (event.data() instanceof TableRenamed renamed && !renamed.watched());
+    return released ? "The table is no longer watched" : null;
+  }
+}

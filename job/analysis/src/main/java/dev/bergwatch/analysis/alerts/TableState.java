@@ -1,0 +1,80 @@
+package dev.bergwatch.analysis.alerts;
+
+import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.model.event.Event;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
+/**
+ * What the rules remember of one table. It grows with the table's properties and the number of
+ * rules, never with its commits.
+ */
+public final class TableState {
+  static final long NEVER = Long.MIN_VALUE;
+
+  /** False until the baseline is seen: nothing is known of the table's properties or data. */
+  boolean described;
+
+  /** True from the baseline to the end of its version. */
+  boolean inBaseline;
+
+  /** True from a gap in the log to the end of its version. */
+  boolean historyLost;
+
+  /** Versions older than this are history. {@link #NEVER} once the present has been reached. */
+  long historyEndMs = NEVER;
+
+  long baselineMs;
+  long lastDataMs = NEVER;
+
+  /** Makes the ids of alerts that no event causes reproducible. */
+  String lastEventId = "";
+
+  /** As events show them, so masked; kept whatever the rules, since a restart may add a policy. */
+  final Map<String, String> properties = new TreeMap<>();
+
+  /** The standing alerts that are open, by rule. */
+  final Map<String, Event> standing = new TreeMap<>();
+
+  final RecordsHalvedRule halving = new RecordsHalvedRule();
+  final AlertGrouping folds = new AlertGrouping();
+
+  /** The time of the last data on {@code main} or, if none is known, of the baseline. */
+  long quietSinceMs() {
+    return lastDataMs == NEVER ? baselineMs : lastDataMs;
+  }
+
+  public OptionalLong nextTimerMs() {
+    return folds.nextEndMs();
+  }
+
+  public boolean worthKeeping() {
+    return described || folds.nextEndMs().isPresent();
+  }
+
+  void write(StateWriter out) {
+    out.flag(described).flag(inBaseline).flag(historyLost);
+    out.number(historyEndMs).number(baselineMs).number(lastDataMs).text(lastEventId);
+    out.map(properties, StateWriter::text).map(standing, StoredEvent::write);
+    halving.write(out);
+    folds.write(out);
+  }
+
+  static TableState read(StateReader in) {
+    TableState state = new TableState();
+    state.described = in.flag();
+    state.inBaseline = in.flag();
+    state.historyLost = in.flag();
+    state.historyEndMs = in.number();
+    state.baselineMs = in.number();
+    state.lastDataMs = in.number();
+    state.lastEventId = in.text();
+    state.properties.putAll(in.map(StateReader::text));
+    state.standing.putAll(in.map(StoredEvent::read));
+    state.halving.read(in);
+    state.folds.read(in);
+    return state;
+  }
+}

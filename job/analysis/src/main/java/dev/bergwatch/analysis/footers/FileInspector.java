@@ -1,0 +1,123 @@
+package dev.bergwatch.analysis.footers;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.Poll;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.parquet.ParquetFault;
+import dev.bergwatch.connectors.parquet.ParquetFile;
+import dev.bergwatch.connectors.parquet.UnreadableParquetException;
+import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.storage.Storage;
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.FileInfo;
+import dev.bergwatch.model.event.FileInspection;
+import dev.bergwatch.model.policy.Masking;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a {@code file.added} event into a {@code file.inspected} one. Safe for many threads. */
+public final class FileInspector implements AutoCloseable {
+  private static final int MAX_TABLES_HELD = 16;
+
+  /** Well below the life of the credentials that a catalog hands out with a table. */
+  private static final long STORAGE_LIFE_NANOS = Duration.ofMinutes(1).toNanos();
+
+  private final Map<String, CatalogClient> catalogs = new HashMap<>();
+  private final Masking masking;
+  private final Map<String, Held> recentTables = new LinkedHashMap<>();
+
+  /** The event is there when the outcome is {@link Outcome#INSPECTED}. */
+  public record Result(Outcome outcome, @Nullable Event event) {
+    static Result skipped(Outcome why) {
+      return new Result(why, null);
+    }
+  }
+
+  private record Held(Storage storage, long sinceNanos) {}
+
+  public FileInspector(List<ConfiguredCatalog> catalogs, Masking masking) {
+    catalogs.forEach(
+        catalog -> this.catalogs.put(catalog.name(), CatalogClient.open(catalog.name(), catalog)));
+    this.masking = masking;
+  }
+
+  /** Throws when the catalog or the storage fails, which says nothing about the file. */
+  public Result inspect(Event added) {
+    ChangeEvent cause = added.decode();
+    FileInfo file = cause.data(FileInfo.class);
+    if (!file.format().equals("parquet")) {
+      return Result.skipped(Outcome.NOT_PARQUET);
+    }
+    Optional<Storage> storage = held(added.tableId()).or(() -> load(added, cause));
+    if (storage.isEmpty()) {
+      return Result.skipped(Outcome.EXPIRED);
+    }
+    FileInspection inspection;
+    try (ParquetFile parquet = ParquetFile.open(storage.get(), file.path(), masking)) {
+      inspection = Inspections.of(file, parquet.footer(), parquet.checkFooter());
+    } catch (UnreadableParquetException e) {
+      if (!e.provesDamage()) {
+        return Result.skipped(Outcome.OPAQUE);
+      }
+      inspection = Inspections.withoutFooter(file, e.finding());
+    } catch (LostFileException e) {
+      // Expiry deletes files rightly, and only after it has removed their snapshots.
+      long snapshotId = Long.parseLong(file.snapshotId());
+      if (head(cause).map(now -> now.metadata().snapshot(snapshotId)).isEmpty()) {
+        return Result.skipped(Outcome.EXPIRED);
+      }
+      inspection =
+          Inspections.withoutFooter(
+              file, new ParquetFault("file_missing", "the file does not exist", null, null));
+    }
+    EventScope scope = EventScope.causedBy(added.tableId(), cause);
+    // A file that is read again after a restart may have changed, and is then another event.
+    List<String> codes = inspection.findings().stream().map(FileInspection.Finding::code).toList();
+    return new Result(Outcome.INSPECTED, scope.event(EventType.FILE_INSPECTED, inspection, codes));
+  }
+
+  private Optional<Storage> load(Event added, ChangeEvent cause) {
+    Optional<Storage> storage = head(cause).map(TableHead::storage);
+    storage.ifPresent(loaded -> hold(added.tableId(), loaded));
+    return storage;
+  }
+
+  private Optional<TableHead> head(ChangeEvent cause) {
+    CatalogClient catalog = requireNonNull(catalogs.get(cause.catalog()), "unknown catalog");
+    return catalog.poll(TableName.parse(cause.catalog(), cause.subject()), null)
+            instanceof Poll.Found found
+        ? Optional.of(found.head())
+        : Optional.empty();
+  }
+
+  private synchronized Optional<Storage> held(String tableId) {
+    recentTables
+        .values()
+        .removeIf(held -> System.nanoTime() - held.sinceNanos() > STORAGE_LIFE_NANOS);
+    return Optional.ofNullable(recentTables.get(tableId)).map(Held::storage);
+  }
+
+  private synchronized void hold(String tableId, Storage storage) {
+    recentTables.put(tableId, new Held(storage, System.nanoTime()));
+    if (recentTables.size() > MAX_TABLES_HELD) {
+      recentTables.remove(recentTables.keySet().iterator().next());
+    }
+  }
+
+  @Override
+  public void close() {
+    catalogs.values().forEach(CatalogClient::close);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.bergwatch.analysis.lineage;
+
+import dev.bergwatch.connectors.kafka.KeyedJson;
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.TableBaseline;
+import dev.bergwatch.model.event.TableRenamed;
+import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
+import io.openlineage.client.OpenLineage.RunEvent;
+import io.openlineage.client.OpenLineageClientUtils;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's shape and an event in, its next shape and OpenLineage events out. Plain Java, so that
+ * the job and {@code replay} report alike.
+ */
+public final class TableLineage {
+  private static final Set<EventType> RELEVANT =
+      EnumSet.of(
+          EventType.TABLE_DISCOVERED,
+          EventType.TABLE_CREATED,
+          EventType.TABLE_RENAMED,
+          EventType.TABLE_DROPPED,
+          EventType.TABLE_CHANGED,
+          EventType.PROPERTY_CHANGED,
+          EventType.SCHEMA_CHANGED,
+          EventType.PARTITION_SPEC_CHANGED,
+          EventType.SORT_ORDER_CHANGED,
+          EventType.SNAPSHOT_PUBLISHED,
+          EventType.TABLE_RELEASED);
+
+  private final Catalogs catalogs;
+  private final RunEvents runs;
+  private final boolean reporting;
+
+  /** One that is not reporting still follows the tables, so that it can be switched on later. */
+  public TableLineage(Catalogs catalogs, boolean reporting) {
+    this.catalogs = catalogs;
+    this.runs = new RunEvents(catalogs);
+    this.reporting = reporting;
+  }
+
+  public static boolean concerns(EventType type) {
+    return RELEVANT.contains(type);
+  }
+
+  /** Returns the shape to keep: null before the table's baseline and after its last event. */
+  public @Nullable TableShape accept(
+      @Nullable TableShape before, Event encoded, Consumer<KeyedJson> out) {
+    ChangeEvent event = encoded.decode();
+
+    TableShape shape =
+        event.data() instanceof TableBaseline baseline
+            ? TableShape.of(baseline)
+            : before == null ? null : before.after(event.data());
+    if (shape == null) {
+      return null;
+    }
+    RunEvent run =
+        reporting ? runOf(event, Objects.requireNonNullElse(before, shape), shape) : null;
+    if (run != null) {
+      out.accept(
+          new KeyedJson(
+              encoded.key(), OpenLineageClientUtils.toJson(run).getBytes(StandardCharsets.UTF_8)));
+    }
+    boolean last =
+        event.type() == EventType.TABLE_DROPPED
+            || event.type() == EventType.TABLE_RELEASED
+            || (event.data() instanceof TableRenamed renamed && !renamed.watched());
+    return last ? null : shape;
+  }
+
+  private @Nullable RunEvent runOf(ChangeEvent event, TableShape before, TableShape shape) {
+    return switch (event.type()) {
+      case SNAPSHOT_PUBLISHED -> runs.ofCommit(event, shape);
+      case TABLE_CREATED -> runs.ofDefinition(event, shape, LifecycleStateChange.CREATE, null);
+      case TABLE_DROPPED -> runs.ofDefinition(event, shape, LifecycleStateChange.DROP, null);
+      case TABLE_RENAMED ->
+          runs.ofDefinition(event, shape, LifecycleStateChange.RENAME, formerName(event));
+      case TABLE_CHANGED, SCHEMA_CHANGED, PARTITION_SPEC_CHANGED, SORT_ORDER_CHANGED -> {
+        // A dataset that is named by its location gets another name when it moves.
+        CatalogNames catalog = catalogs.named(event.catalog());
+        DatasetName was = catalog.dataset(event.subject(), before.location());
+        yield was.equals(catalog.dataset(event.subject(), shape.location()))
+            ? runs.ofDefinition(event, shape, LifecycleStateChange.ALTER, null)
+            : runs.ofDefinition(event, shape, LifecycleStateChange.RENAME, was);
+      }
+      default -> null;
+    };
+  }
+
+  /** The name by table, since the name by location is not what changed. */
+  private DatasetName formerName(ChangeEvent rename) {
+    return catalogs
+        .named(rename.catalog())
+        .dataset(rename.data(TableRenamed.class).oldName(), null);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.bergwatch.analysis.lineage;
+
+import dev.bergwatch.model.event.SnapshotInfo;
+import dev.bergwatch.model.event.Writer;
+import dev.bergwatch.model.policy.Masking;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job behind a commit. Its name holds nothing that changes from run to run, and ends in the
+ * table: receivers keep one set of outputs for each job, which an application's tables would fight
+ * over.
+ *
+ * @param kind {@code WRITE}, {@code MAINTENANCE} or {@code DDL}
+ */
+record WriterJob(String name, String engine, String kind, boolean streaming) {
+  /** A snapshot property with which a writer names its own job. */
+  static final String PROPERTY = "bergwatch.lineage.job";
+
+  private static final int MAX_NAME = 200;
+
+  /**
+   * What schedulers append to an application's name: UUIDs, dates with their times, long numbers.
+   */
+  private static final Pattern PER_RUN =
+      Pattern.compile(
+          "[ _.:-]{0,2}(\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
+              + "|\\d{4}[-_/]\\d\\d[-_/]\\d\\d([T _-]\\d\\d[\\d:.+Z-]*)?"
+              + "|\\d{8,}([T_-]\\d{4,}Z?)?)");
+
+  static WriterJob of(SnapshotInfo snapshot, String table) {
+    Writer writer = snapshot.writer();
+    String engine = shown(writer.engine()).orElse("unknown");
+    boolean maintenance = "replace".equals(snapshot.operation());
+    String application = application(snapshot).map(name -> name + ".").orElse("");
+    boolean streaming =
+        Stream.of("flink.job-id", "kafka.connect.commit-id", "spark.sql.streaming.queryId")
+            .anyMatch(snapshot.summary()::containsKey);
+    return new WriterJob(
+        engine + ":" + application + table + (maintenance ? ":maintenance" : ""),
+        engine,
+        maintenance ? "MAINTENANCE" : "WRITE",
+        streaming && !maintenance);
+  }
+
+  /** Iceberg does not record who created, altered, renamed or dropped a table. */
+  static WriterJob ofDefinition(String table) {
+    return new WriterJob("iceberg:" + table + ":ddl", "iceberg", "DDL", false);
+  }
+
+  boolean writesData() {
+    return kind.equals("WRITE");
+  }
+
+  /** A summary's value, unless it is absent, empty or masked. */
+  static Optional<String> shown(@Nullable String value) {
+    return Optional.ofNullable(value)
+        .filter(text -> !text.isBlank() && !text.equals(Masking.MASK))
+        .map(
+            text ->
+                text.strip()
+                    .codePoints()
+                    .limit(MAX_NAME)
+                    .collect(
+                        StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                    .toString());
+  }
+
+  private static Optional<String> application(SnapshotInfo snapshot) {
+    return shown(snapshot.summary().get(PROPERTY))
+        .or(
+            () ->
+                shown(snapshot.writer().jobName())
+                    .flatMap(name -> shown(PER_RUN.matcher(name).replaceAll(""))))
+        // The connector's name, a dash and the task's number.
+        .or(
+            () ->
+                shown(snapshot.summary().get("kafka.connect.task-id"))
+                    .map(task -> task.replaceFirst("-\\d+$", "")));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.bergwatch.analysis.maintenance;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which table's check is next, and whether the rate allows it. One entry for each table at most.
+ */
+final class CheckScheduler {
+  private static final long BURST_MS = 1000;
+
+  private final TreeSet<Entry> byTime =
+      new TreeSet<>(Comparator.comparingLong(Entry::dueMs).thenComparing(Entry::tableId));
+  private final Map<String, Entry> byTable = new HashMap<>();
+  private final double spacingMs;
+  private double nextPermitMs;
+
+  private record Entry(long dueMs, String tableId) {}
+
+  CheckScheduler(double checksPerSecond) {
+    this.spacingMs = 1000 / checksPerSecond;
+  }
+
+  /** {@link Long#MAX_VALUE} takes the table off. One that is overdue already keeps its place. */
+  void set(String tableId, long dueMs, long nowMs) {
+    Entry earlier = byTable.remove(tableId);
+    if (earlier != null) {
+      byTime.remove(earlier);
+    }
+    if (dueMs != Long.MAX_VALUE) {
+      Entry entry =
+          new Entry(
+              dueMs > nowMs ? dueMs : Math.min(nowMs, earlier == null ? nowMs : earlier.dueMs()),
+              tableId);
+      byTable.put(tableId, entry);
+      byTime.add(entry);
+    }
+  }
+
+  /** Removes and returns the table that has been due longest, if the rate allows one more. */
+  @Nullable String next(long nowMs) {
+    if (!anyDue(nowMs) || nowMs < nextPermitMs) {
+      return null;
+    }
+    // Permits that went unused are kept for one second, if they come as often as that.
+    nextPermitMs =
+        Math.max(
+            nextPermitMs + spacingMs,
+            nowMs + (spacingMs > BURST_MS ? spacingMs : spacingMs - BURST_MS));
+    String tableId = byTime.pollFirst().tableId();
+    byTable.remove(tableId);
+    return tableId;
+  }
+
+  List<String> tables() {
+    return List.copyOf(byTable.keySet());
+  }
+
+  boolean anyDue(long nowMs) {
+    return !byTime.isEmpty() && byTime.first().dueMs() <= nowMs;
+  }
+
+  int dueCount(long nowMs) {
+    return byTime.headSet(new Entry(nowMs + 1, "")).size();
+  }
+}

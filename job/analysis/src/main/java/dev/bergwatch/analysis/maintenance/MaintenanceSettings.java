@@ -1,0 +1,125 @@
+package dev.bergwatch.analysis.maintenance;
+
+import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.model.policy.Glob;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code maintenance} section of the configuration. */
+public final class MaintenanceSettings implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** The overrides in file order, then what holds for all tables. */
+  private final List<Layer> layers;
+
+  private final Limits limits;
+
+  private record Layer(List<Glob> tables, Map<Setting, String> texts, @Nullable String sparkCatalog)
+      implements Serializable {
+    boolean enables() {
+      return texts.containsKey(Setting.ENABLED) && Values.flag(texts.get(Setting.ENABLED));
+    }
+  }
+
+  /**
+   * What bounds the feed's state and its load on catalogs.
+   *
+   * @param partitions nominated, for each table
+   * @param openRequests for partitions, for each table
+   * @param checksPerSecond for the whole job
+   * @param concurrentChecks for each subtask
+   */
+  public record Limits(
+      int partitions,
+      int openRequests,
+      double checksPerSecond,
+      int concurrentChecks,
+      Duration checkTimeout)
+      implements Serializable {}
+
+  private MaintenanceSettings(List<Layer> layers, Limits limits) {
+    this.layers = List.copyOf(layers);
+    this.limits = limits;
+  }
+
+  public static MaintenanceSettings read(Section section) {
+    Layer all = layer(section, List.of(new Glob("*")));
+    List<Layer> layers = new ArrayList<>();
+    for (Section override : section.sections("overrides")) {
+      override.require("tables");
+      layers.add(layer(override, override.globs("tables", List.of())));
+    }
+    layers.add(all);
+    return new MaintenanceSettings(
+        layers,
+        new Limits(
+            section.integer("max-tracked-partitions", 1000, 1, 100_000),
+            section.integer("max-open-requests", 200, 1, 100_000),
+            section.decimal("max-checks-per-second", 5, 0.001, 10_000),
+            section.integer("max-concurrent-checks", 4, 1, 64),
+            section.interval("check-timeout", Duration.ofMinutes(10))));
+  }
+
+  /** False if no table is looked at, whatever its own properties say. */
+  public boolean enabled() {
+    return layers.stream().anyMatch(Layer::enables)
+        || layers.get(layers.size() - 1).texts().get(Setting.ENABLED) == null;
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  /**
+   * Setting by setting, the table's own value wins, then the first override that has one. But a
+   * table cannot opt in where the configuration has left it out.
+   */
+  Policy policyOf(String table, TableOptions own) {
+    Map<Setting, String> texts = new EnumMap<>(Setting.class);
+    layersOf(table).forEach(layer -> layer.texts().forEach(texts::putIfAbsent));
+    if (Values.flag(texts.getOrDefault(Setting.ENABLED, Setting.ENABLED.otherwise()))) {
+      texts.putAll(own.texts());
+    }
+    return Policy.of(texts);
+  }
+
+  /** The name that Spark knows the table's catalog by. A table cannot set this for itself. */
+  public String sparkCatalogOf(String table, String otherwise) {
+    return layersOf(table)
+        .map(Layer::sparkCatalog)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(otherwise);
+  }
+
+  private Stream<Layer> layersOf(String table) {
+    return layers.stream().filter(layer -> Glob.anyMatches(layer.tables(), table));
+  }
+
+  private static Layer layer(Section section, List<Glob> tables) {
+    Map<Setting, String> texts = new EnumMap<>(Setting.class);
+    for (Setting setting : Setting.values()) {
+      String key = setting.key();
+      String text =
+          setting == Setting.ACTIONS
+              ? String.join(",", section.list(key, setting::checked, List.of(setting.otherwise())))
+              : section.parsed(key, setting::checked, setting.otherwise());
+      if (section.has(key) && !text.isEmpty()) {
+        texts.put(setting, text);
+      } else if (section.has(key)
+          && setting == Setting.ACTIONS
+          && section.texts(key, List.of()).isEmpty()) {
+        section.problem(key, "is empty. To request nothing, set enabled: false.");
+      }
+    }
+    return new Layer(tables, texts, section.optional("spark-catalog", SparkSql::checkedName));
+  }
+}

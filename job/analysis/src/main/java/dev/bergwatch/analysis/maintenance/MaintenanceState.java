@@ -1,0 +1,94 @@
+package dev.bergwatch.analysis.maintenance;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is remembered about one table. Its size is bounded by the limits on nominated partitions
+ * and open requests, whatever the table's size or age.
+ */
+public final class MaintenanceState {
+  String catalog = "";
+  String subject = "";
+  @Nullable String uuid;
+
+  /** The newest version that events have told of. */
+  @Nullable String metadataFile;
+
+  long versionMs;
+
+  /** The table's own values of {@link Setting#TIMING}. */
+  SortedMap<String, String> properties = new TreeMap<>();
+
+  /** Of the configuration that the table was last seen under. */
+  long settingsHash;
+
+  Candidates waiting = new Candidates();
+
+  /** What the running check answers. It goes back to {@link #waiting} unless that succeeds. */
+  Candidates checking = new Candidates();
+
+  final Map<Target, RequestState> tickets = new LinkedHashMap<>();
+
+  /** Whether a need went unrequested for lack of room. */
+  boolean overflowed;
+
+  long reviewAtMs = Long.MAX_VALUE;
+
+  /** Checks keep their distance, and back off after a failure. */
+  long notBeforeMs;
+
+  int failures;
+
+  String key() {
+    return catalog + "." + subject;
+  }
+
+  /** Has the open requests that match checked at once. */
+  void recheck(Predicate<Target> affected) {
+    tickets.forEach(
+        (target, ticket) -> {
+          if (ticket.open() && affected.test(target)) {
+            waiting.rechecks.add(target);
+          }
+        });
+  }
+
+  /** When the table is next worth reading; {@link Long#MAX_VALUE} for never. */
+  long dueMs(Policy policy, long lullMs) {
+    long ticketsMs =
+        tickets.values().stream().mapToLong(RequestState::dueMs).min().orElse(Long.MAX_VALUE);
+    return Math.min(waiting.dueMs(policy, lullMs), Math.min(ticketsMs, reviewAtMs));
+  }
+
+  /** Starts a check of what is due. */
+  PlanScope beginCheck(Policy policy, long lullMs, long nowMs) {
+    checking = waiting.take(wait -> wait.dueMs(policy, lullMs) <= nowMs);
+    Set<Partition> partitions = new LinkedHashSet<>(checking.partitions.keySet());
+    List<Partition> known = new ArrayList<>();
+    tickets.forEach(
+        (target, ticket) -> {
+          if (target.action().byPartition() && ticket.open()) {
+            known.add(target.partition());
+            if (ticket.dueMs() <= nowMs || checking.rechecks.contains(target)) {
+              partitions.add(target.partition());
+            }
+          }
+        });
+    return new PlanScope(checking.whole != null, List.copyOf(partitions), known);
+  }
+
+  /** Puts back what a check was to answer and did not. */
+  void abandonCheck(int cap) {
+    waiting.addAll(checking, cap);
+    checking = new Candidates();
+  }
+}

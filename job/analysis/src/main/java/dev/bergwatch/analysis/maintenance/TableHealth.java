@@ -1,0 +1,56 @@
+package dev.bergwatch.analysis.maintenance;
+
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.scan.Profiler;
+import dev.bergwatch.connectors.scan.TableProfile;
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.SetupException;
+import dev.bergwatch.model.event.MaintenanceRequest;
+import dev.bergwatch.model.policy.Masking;
+import java.util.List;
+import org.apache.iceberg.types.Type;
+
+/**
+ * The job's verdict on a whole table, reached on demand, with the table's figures.
+ *
+ * @param requests the highest priority first
+ * @param enabled false if maintenance is turned off for the table
+ * @param problems one line for each of the table's own settings that is ignored
+ */
+public record TableHealth(
+    TableProfile profile,
+    List<MaintenanceRequest> requests,
+    boolean enabled,
+    List<String> problems) {
+
+  /**
+   * Reads every manifest of the current snapshot.
+   *
+   * @throws SetupException if Iceberg cannot plan for the table
+   */
+  public static TableHealth of(
+      TableHead head, MaintenanceSettings settings, Masking masking, SparkSql spark) {
+    try {
+      MaintenancePlan verdict =
+          new MaintenancePlanner(settings, masking).examine(head, PlanScope.WHOLE_TABLE, spark);
+      Policy policy = settings.policyOf(head.name().key(), verdict.options());
+      return new TableHealth(
+          Profiler.profile(head, policy.rules(), masking),
+          verdict.needs().stream().map(verdict::request).toList(),
+          policy.enabled(),
+          verdict.options().problems());
+    } catch (SetupException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      boolean fixed =
+          head.metadata().specs().stream()
+              .flatMap(spec -> spec.partitionType().fields().stream())
+              .anyMatch(field -> field.type().typeId() == Type.TypeID.FIXED);
+      throw new SetupException(
+          "Iceberg cannot plan maintenance for %s: %s".formatted(head.name(), Failures.describe(e)),
+          fixed
+              ? "Its Java reader fails on other writers' partitions of type fixed, so maintain the table with the engine that wrote it"
+              : "Check that the table's manifests can be read, and that its write.* and history.* properties are valid");
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.bergwatch.analysis.settings;
+
+import dev.bergwatch.connectors.source.PollingSettings;
+import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.WatchSettings.TableOverride;
+import dev.bergwatch.connectors.tail.FileDetail;
+import dev.bergwatch.connectors.tail.TailSettings;
+import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.Masking;
+import dev.bergwatch.model.policy.Overrides;
+import dev.bergwatch.model.policy.TableFilter;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** The {@code watch} and {@code masking} sections. */
+public final class WatchSection {
+  private WatchSection() {}
+
+  public static WatchSettings read(Section watch, Section masking, Set<String> catalogs) {
+    List<Glob> include = watch.globs("include", TableFilter.ALL.include());
+    if (include.isEmpty()) {
+      watch.problem("include", "an empty list watches nothing. Remove it to watch every table.");
+    }
+    requireSomeCatalog(watch, "include", include, catalogs);
+    List<Glob> exclude = watch.globs("exclude", List.of());
+    TailSettings usual = TailSettings.DEFAULT;
+    TailSettings tail =
+        new TailSettings(
+            watch.parsed("start", Values::start, usual.start()),
+            watch.choice("files", usual.files()),
+            watch.flag("resync", usual.resync()),
+            masking(masking),
+            watch.duration("rewind-after", usual.rewindAfter()));
+    List<TableOverride> overrides =
+        watch.sections("overrides").stream().map(each -> override(each, catalogs)).toList();
+    return new WatchSettings(
+        new TableFilter(include, exclude), tail, new Overrides<>(overrides), polling(watch));
+  }
+
+  private static PollingSettings polling(Section watch) {
+    PollingSettings usual = PollingSettings.DEFAULT;
+    return new PollingSettings(
+        watch.interval("poll-interval", usual.pollInterval()),
+        watch.integer("max-polls-per-second", usual.maxPollsPerSecond(), 1, Integer.MAX_VALUE),
+        watch.interval("discovery-interval", usual.discoveryInterval()),
+        watch.duration("drop-after", usual.dropAfter()),
+        watch.duration("heartbeat-interval", usual.heartbeatInterval()));
+  }
+
+  private static TableOverride override(Section override, Set<String> catalogs) {
+    override.require("tables");
+    List<Glob> tables = override.globs("tables", List.of());
+    requireSomeCatalog(override, "tables", tables, catalogs);
+    return new TableOverride(
+        tables,
+        override.optional("poll-interval", Values::interval),
+        override.optional("start", Values::start),
+        override.optional("files", text -> Values.choice(text, FileDetail.class)),
+        override.optional("resync", Values::flag));
+  }
+
+  // Leaving the catalog's name out of a glob is the easiest way to watch nothing, silently.
+  private static void requireSomeCatalog(
+      Section section, String key, List<Glob> globs, Set<String> catalogs) {
+    for (Glob glob : globs) {
+      if (!catalogs.isEmpty()
+          && catalogs.stream().noneMatch(name -> glob.mayMatchUnder(name + "."))) {
+        section.problem(
+            key,
+            "%s can match no table. Globs cover catalog.namespace.table, as in %s.sales.*"
+                .formatted(glob, catalogs.iterator().next()));
+      }
+    }
+  }
+
+  private static Masking masking(Section masking) {
+    Masking usual = Masking.DEFAULT;
+    List<Glob> allow = masking.globs("allow", List.of());
+    return new Masking(
+        masking.flag("enabled", usual.enabled()),
+        masking.list("patterns", WatchSection::pattern, usual.patterns()),
+        masking.has("allow") ? allow : null,
+        masking.globs("hide-bounds", usual.columns()),
+        masking.flag("hide-partitions", usual.hidesPartitions()),
+        masking.flag("hide-paths", usual.hidesPaths()));
+  }
+
+  private static Pattern pattern(String text) {
+    try {
+      return Pattern.compile(text, Pattern.CASE_INSENSITIVE);
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException(
+          "expected a regular expression (" + e.getDescription() + ")");
+    }
+  }
+}

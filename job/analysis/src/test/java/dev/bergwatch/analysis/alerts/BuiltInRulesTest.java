@@ -1,0 +1,262 @@
+package dev.bergwatch.analysis.alerts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.bergwatch.connectors.tail.Start;
+import dev.bergwatch.connectors.testing.TestFiles;
+import dev.bergwatch.connectors.testing.TestTable;
+import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.FieldChange;
+import dev.bergwatch.model.event.FileInspection;
+import dev.bergwatch.model.event.Gap;
+import dev.bergwatch.model.event.RefChange;
+import dev.bergwatch.model.event.TableChange;
+import dev.bergwatch.model.event.TableDropped;
+import dev.bergwatch.model.event.TableRenamed;
+import dev.bergwatch.model.event.VersionCompleted;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
+
+class BuiltInRulesTest extends LakeTest {
+  private static final FieldChange DROPPED =
+      new FieldChange(FieldChange.Kind.DROPPED, 3, "amount", "int", null, true);
+
+  @Test
+  void ordinaryWorkRaisesNothing() {
+    Watched watched = watch("");
+    List<DataFile> files = orders.append(6);
+    orders.delete(files.subList(0, 2));
+    orders.compact("eu", files.subList(2, 6));
+    orders.appendTo("audit", 1);
+    orders.stage(1);
+    orders.table().manageSnapshots().removeBranch("audit").commit();
+    orders
+        .table()
+        .updateSchema()
+        .addColumn("note", Types.StringType.get())
+        .updateColumn("amount", Types.LongType.get())
+        .commit();
+    orders.set("comment", "Orders");
+    orders.set("write.target-file-size-bytes", "1000");
+    assertThat(watched.poll()).isEmpty();
+    orders.expireSnapshots();
+    assertThat(watched.poll()).isEmpty();
+  }
+
+  @Test
+  void turningOffGarbageCollectionNamesItsCauseAndBothValues() {
+    orders.set("gc.enabled", "true");
+    Watched watched = watch("");
+    orders.set("gc.enabled", "false");
+
+    Alert alert = watched.poll().get(0);
+    assertThat(alert)
+        .extracting(
+            Alert::rule,
+            Alert::message,
+            Alert::before,
+            Alert::after,
+            Alert::causeType,
+            Alert::historical)
+        .containsExactly(
+            "sensitive-property",
+            "gc.enabled changed from true to false",
+            "true",
+            "false",
+            "bergwatch.property.changed",
+            false);
+    assertThat(alert.causeId()).hasSize(32);
+    assertThat(watched.last().key()).isEqualTo("lake.sales.orders");
+  }
+
+  @Test
+  void aMaskedValueStaysMasked() {
+    Watched watched = watch("");
+    orders.set("encryption.kms.secret", "canary");
+    assertThat(watched.poll()).extracting(Alert::after).containsExactly("***");
+    assertThat(watched.last().toString()).doesNotContain("canary");
+    assertThat(watched.state.properties).containsEntry("encryption.kms.secret", "***");
+  }
+
+  @Test
+  void changesOfDefinition() {
+    Watched watched = watch("");
+    orders.set("format-version", "3");
+    orders.table().updateSchema().renameColumn("amount", "total").commit();
+    orders.table().updateSchema().deleteColumn("total").commit();
+    assertThat(watched.poll())
+        .extracting(Alert::rule, Alert::message)
+        .containsExactly(
+            tuple("format-upgrade", "The format version changed from 2 to 3"),
+            tuple("breaking-schema", "Breaking schema change: amount renamed to total"),
+            tuple("breaking-schema", "Breaking schema change: total dropped"));
+    assertThat(
+            watched.notice(
+                EventType.TABLE_CHANGED,
+                new TableChange(
+                    "location", TextNode.valueOf("s3://a"), TextNode.valueOf("s3://b"))))
+        .extracting(Alert::rule, Alert::after)
+        .containsExactly(tuple("location-changed", "s3://b"));
+  }
+
+  @Test
+  void mainRolledBackReplacedOrRemoved() {
+    orders.append(1);
+    long first = orders.snapshotId();
+    orders.append(1);
+    Watched watched = watch("fold-window: 0s");
+    orders.rollBackTo(first);
+    orders.replace(1);
+    orders.replace(0);
+    assertThat(watched.poll())
+        .allMatch(alert -> alert.rule().equals("main-rewritten"))
+        .extracting(alert -> alert.message().substring(0, 16))
+        .containsExactly("main was rolled ", "main was replace", "main was removed");
+  }
+
+  @Test
+  void aMoveAcrossLostHistoryIsOnlyAGapAndARoutineGapIsNothing() {
+    Watched watched = watch("");
+    RefChange moved = new RefChange("main", "branch", "1", "2", RefChange.Kind.MOVED);
+    assertThat(
+            watched.notice(
+                EventType.GAP_DETECTED, new Gap(Gap.Reason.METADATA_MISSING, null, "no log", true)))
+        .isEmpty();
+    assertThat(watched.notice(EventType.REF_CHANGED, moved)).isEmpty();
+    assertThat(watched.notice(EventType.GAP_DETECTED, Gap.of(Gap.Reason.METADATA_MISSING, "gone")))
+        .extracting(Alert::rule)
+        .containsExactly("gap");
+    watched.notice(EventType.VERSION_COMPLETED, new VersionCompleted(null, "2", true));
+    assertThat(watched.notice(EventType.REF_CHANGED, moved))
+        .extracting(Alert::rule)
+        .containsExactly("main-rewritten");
+  }
+
+  @Test
+  void halvingCountsFromASilentBaseline() {
+    List<DataFile> files = orders.append(4);
+    Watched watched = watch("");
+    orders.delete(files.subList(0, 2));
+    assertThat(watched.poll())
+        .extracting(Alert::rule, Alert::before, Alert::after)
+        .containsExactly(
+            tuple("records-halved", "" + 4 * TestFiles.RECORDS, "" + 2 * TestFiles.RECORDS));
+  }
+
+  @Test
+  void neitherADeleteWithItsAppendNorACompactionIsAHalving() {
+    List<DataFile> files = orders.append(4);
+    Watched watched = watch("");
+    Transaction overwrite = orders.table().newTransaction();
+    TestTable inside = new TestTable(lake.catalog(), orders.id(), overwrite.table());
+    inside.delete(files);
+    List<DataFile> fresh = inside.append(3);
+    overwrite.commitTransaction();
+    // As when compaction applies deletes.
+    orders
+        .table()
+        .newRewrite()
+        .validateFromSnapshot(orders.snapshotId())
+        .deleteFile(fresh.get(0))
+        .deleteFile(fresh.get(1))
+        .addFile(TestFiles.data(orders.table(), "eu", 1, 100))
+        .commit();
+    assertThat(watched.poll()).isEmpty();
+  }
+
+  @Test
+  void aDropAlertsUnlessItEndsASwap() {
+    assertThat(watch("").notice(EventType.TABLE_DROPPED, new TableDropped(null)))
+        .extracting(Alert::rule)
+        .containsExactly("table-dropped");
+
+    Watched swapped = watch("");
+    assertThat(
+            swapped.notice(
+                EventType.TABLE_RENAMED,
+                new TableRenamed("sales.t", true, "old", List.of(), false)))
+        .isEmpty();
+    assertThat(swapped.notice(EventType.TABLE_DROPPED, new TableDropped("new"))).isEmpty();
+  }
+
+  @Test
+  void aTakeoverThatBreaksTheSchemaAlerts() {
+    assertThat(
+            watch("")
+                .notice(
+                    EventType.TABLE_RENAMED,
+                    new TableRenamed("sales.tmp", true, "old", List.of(DROPPED), true)))
+        .singleElement()
+        .extracting(Alert::message)
+        .asString()
+        .contains("took over", "amount dropped");
+  }
+
+  @Test
+  void aFaultyFileAlerts() {
+    Event inspected =
+        new EventScope("id", "lake", "sales.orders", null, null, 1, "")
+            .event(
+                EventType.FILE_INSPECTED,
+                EventJson.mapper()
+                    .convertValue(
+                        Map.of(
+                            "path",
+                            "s3://b/f",
+                            "findings",
+                            List.of(Map.of("code", "file_missing", "message", "It is gone"))),
+                        FileInspection.class));
+    assertThat(watch("").accept(inspected))
+        .extracting(Alert::rule, Alert::item, Alert::message)
+        .containsExactly(tuple("file-mismatch", "file_missing", "s3://b/f: It is gone"));
+  }
+
+  @Test
+  void eachCanBeSwitchedOffScopedOrGivenASeverity() {
+    Watched watched =
+        watch(
+            """
+        built-in:
+          format-upgrade: false
+          breaking-schema: {exclude: "lake.sales.*"}
+          sensitive-property: {severity: critical, tables: "lake.sales.*"}
+        """);
+    orders.set("format-version", "3");
+    orders.table().updateSchema().deleteColumn("amount").commit();
+    orders.set("write.delete.mode", "merge-on-read");
+    assertThat(watched.poll())
+        .extracting(Alert::rule, Alert::severity)
+        .containsExactly(tuple("sensitive-property", "critical"));
+  }
+
+  @Test
+  void historyIsMarkedAndDoesNotSwallowThePresent() {
+    orders.set("gc.enabled", "false");
+    orders.unset("gc.enabled");
+    Watched watched = new Watched(lake, orders, Start.EARLIEST, "");
+    orders.set("gc.enabled", "false");
+    assertThat(watched.poll())
+        .extracting(Alert::after, Alert::historical)
+        .containsExactly(tuple("false", true), tuple(null, true), tuple("false", false));
+  }
+
+  @Test
+  void aPointerThatMovesBackIntoHistoryIsNews() {
+    Watched watched = new Watched(lake, orders, Start.EARLIEST, "");
+    watched.poll();
+    Event gap =
+        new EventScope("id", "lake", "sales.orders", null, null, 1, "")
+            .event(EventType.GAP_DETECTED, Gap.of(Gap.Reason.HISTORY_REWRITTEN, "back"));
+    assertThat(watched.accept(gap)).extracting(Alert::historical).containsExactly(false);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.bergwatch.cli.command;
+
+import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.tail.FileDetail;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+
+/** Lists one catalog as the job would, then loads the matching tables and reads a file of each. */
+final class CatalogCheck {
+  private static final int CONCURRENT_LOADS = 8;
+
+  private final WatchSettings watch;
+  private final Duration outage;
+  private final Consumer<CheckResult> report;
+
+  CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> report) {
+    this.watch = watch;
+    this.outage = outage;
+    this.report = report;
+  }
+
+  /** Returns how many matching tables the limit left unchecked. */
+  int check(ConfiguredCatalog catalog, int limit) {
+    try (CatalogClient client = CatalogClient.open(catalog.name(), catalog)) {
+      Listing listing;
+      try {
+        listing = client.list(watch.tables()::mayMatchUnder);
+      } catch (RuntimeException e) {
+        report.accept(CheckResult.failed("catalog", catalog.name(), e));
+        return 0;
+      }
+      List<TableName> matching =
+          listing.tables().stream()
+              .filter(table -> watch.tables().matches(table.key()))
+              .sorted(Comparator.comparing(TableName::key))
+              .toList();
+      reportListing(catalog.name(), listing, matching.size());
+      List<TableName> chosen = matching.subList(0, Math.min(limit, matching.size()));
+      checkTables(catalog.name(), client, chosen);
+      return matching.size() - chosen.size();
+    }
+  }
+
+  private void reportListing(String catalog, Listing listing, int matching) {
+    String found =
+        "reached; %s of %s listed %s watched"
+            .formatted(
+                Text.number(matching),
+                Text.count(listing.tables().size(), "table"),
+                matching == 1 ? "is" : "are");
+    report.accept(
+        matching > 0
+            ? CheckResult.ok("catalog", catalog, found)
+            : CheckResult.warning(
+                "catalog",
+                catalog,
+                found + ". Check watch.include, watch.exclude and the warehouse."));
+    for (Listing.BlindSpot spot : listing.blindSpots()) {
+      report.accept(
+          CheckResult.warning(
+              "catalog",
+              catalog,
+              "cannot list %s%s, so tables there go unseen: %s"
+                  .formatted(
+                      spot.onlyNested() ? "the namespaces in " : "",
+                      String.join(".", spot.namespace()),
+                      spot.cause())));
+    }
+  }
+
+  private void checkTables(String catalog, CatalogClient client, List<TableName> tables) {
+    ExecutorService pool = Executors.newFixedThreadPool(CONCURRENT_LOADS);
+    AtomicInteger read = new AtomicInteger();
+    try {
+      tables.stream()
+          .map(table -> CompletableFuture.supplyAsync(() -> checkTable(client, table, read), pool))
+          .toList()
+          .forEach(verdicts -> verdicts.join().forEach(report));
+    } finally {
+      pool.shutdownNow();
+    }
+    if (read.get() > 0) {
+      report.accept(
+          CheckResult.ok("storage", catalog, "read a file of " + Text.count(read.get(), "table")));
+    }
+  }
+
+  private List<CheckResult> checkTable(CatalogClient client, TableName table, AtomicInteger read) {
+    TableHead head;
+    try {
+      head = client.load(table.identifier());
+    } catch (RuntimeException e) {
+      return List.of(CheckResult.failed("table", table.key(), e));
+    }
+    TableMetadata metadata = head.metadata();
+    FileDetail files = watch.settingsOf(table.key()).files();
+    Snapshot current = metadata.currentSnapshot();
+    String file =
+        files != FileDetail.NONE && current != null && current.manifestListLocation() != null
+            ? current.manifestListLocation()
+            : metadata.metadataFileLocation();
+    if (file != null) {
+      try (InputStream in = head.storage().open(file)) {
+        if (in.read() < 0) {
+          throw new EOFException(file + " is empty");
+        }
+        read.incrementAndGet();
+      } catch (IOException | RuntimeException | LinkageError e) {
+        return List.of(CheckResult.failed("storage", table.key(), e));
+      }
+    }
+    List<String> risks = RetentionRisk.of(metadata, outage, files);
+    return risks.isEmpty()
+        ? List.of(
+            CheckResult.ok(
+                "table",
+                table.key(),
+                "format v%s, %s"
+                    .formatted(
+                        metadata.formatVersion(),
+                        Text.count(metadata.snapshots().size(), "snapshot"))))
+        : risks.stream().map(risk -> CheckResult.warning("table", table.key(), risk)).toList();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.bergwatch.cli.command;
+
+import dev.bergwatch.connectors.storage.Failures;
+
+/**
+ * One line of {@code check}.
+ *
+ * @param kind {@code configuration}, {@code catalog}, {@code storage}, {@code table} or {@code
+ *     kafka}
+ */
+record CheckResult(Status status, String kind, String name, String message) {
+
+  enum Status {
+    OK,
+    WARNING,
+    FAILED
+  }
+
+  static CheckResult ok(String kind, String name, String message) {
+    return new CheckResult(Status.OK, kind, name, message);
+  }
+
+  static CheckResult warning(String kind, String name, String message) {
+    return new CheckResult(Status.WARNING, kind, name, message);
+  }
+
+  static CheckResult failed(String kind, String name, Throwable cause) {
+    return new CheckResult(Status.FAILED, kind, name, Failures.describe(cause));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.bergwatch.cli.command;
+
+import dev.bergwatch.cli.terminal.Terminal;
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "completion",
+    description = "Print a completion script for bash and zsh.",
+    footerHeading = "%nExample:%n",
+    footer = "  source <(bergwatch completion)")
+final class CompletionCommand implements Runnable {
+  private final Terminal terminal;
+  @Spec private CommandSpec spec;
+
+  CompletionCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    terminal.println(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.bergwatch.cli.command;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
+import dev.bergwatch.analysis.maintenance.SparkSql;
+import dev.bergwatch.analysis.maintenance.TableHealth;
+import dev.bergwatch.cli.options.ListOptions;
+import dev.bergwatch.cli.options.TableArgument;
+import dev.bergwatch.cli.terminal.CommandFailure;
+import dev.bergwatch.cli.terminal.JsonList;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.MaintenanceRequest;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code bergwatch health}. */
+@Command(
+    name = "health",
+    description = "Say what maintenance a table needs now.",
+    footer = {
+      "",
+      "Examples:",
+      "  bergwatch health lake.sales.orders --config bergwatch.yaml",
+      "  bergwatch health warehouse/sales/orders --spark-table prod.sales.orders --json"
+    })
+public final class HealthCommand implements Runnable {
+  private final Terminal terminal;
+
+  @Mixin private TableArgument table;
+  @Mixin private ListOptions list;
+
+  @Option(
+      names = "--spark-catalog",
+      paramLabel = "NAME",
+      description = "Spark's name for the catalog, in the statements.")
+  private @Nullable String sparkCatalog;
+
+  @Option(
+      names = "--spark-table",
+      paramLabel = "NAME",
+      description = "Spark's catalog.namespace.table for a table that is given by its path.")
+  private @Nullable String sparkTable;
+
+  public HealthCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    int limit = list.limit(list.json() ? 0 : 20);
+    try (TableArgument argument = table) {
+      TableHead head = argument.open();
+      MaintenanceSettings settings = argument.config().maintenance();
+      TableHealth health =
+          TableHealth.of(head, settings, argument.config().masking(), spark(head.name(), settings));
+      Snapshot snapshot = head.metadata().currentSnapshot();
+      String snapshotId = snapshot == null ? null : Long.toString(snapshot.snapshotId());
+      health.problems().forEach(terminal::warn);
+      if (list.json()) {
+        printJson(head, snapshotId, health, limit);
+      } else {
+        new HealthReport(terminal).print(head.name().key(), snapshotId, health, limit);
+        if (!health.requests().isEmpty()
+            && sparkTable == null
+            && !argument.config().catalogs().containsKey(head.name().catalog())) {
+          terminal.note(
+              "A path does not tell the table's name in Spark. Give it with --spark-table.");
+        }
+        list.noteTruncation(
+            terminal, Math.min(limit, health.requests().size()), health.requests().size());
+      }
+    }
+  }
+
+  private void printJson(
+      TableHead head, @Nullable String snapshotId, TableHealth health, int limit) {
+    JsonList json = new JsonList(terminal, "health", limit);
+    for (MaintenanceRequest request : health.requests()) {
+      ObjectNode item =
+          EventJson.mapper()
+              .createObjectNode()
+              .put("table_uuid", head.uuid())
+              .put("metadata_file", head.version().ref().location());
+      json.add(item.setAll(EventJson.mapper().<ObjectNode>valueToTree(request)));
+    }
+    json.field("table", head.name().key())
+        .field("snapshot_id", snapshotId)
+        .field("enabled", health.enabled())
+        .field("profile", health.profile())
+        .finish();
+  }
+
+  private SparkSql spark(TableName name, MaintenanceSettings settings) {
+    List<String> parts =
+        new ArrayList<>(sparkTable == null ? name.parts() : List.of(sparkTable.split("\\.", -1)));
+    if (sparkTable != null && (sparkCatalog != null || parts.size() < 2 || parts.contains(""))) {
+      throw CommandFailure.usage(
+          "--spark-table takes catalog.namespace.table, and no --spark-catalog beside it.",
+          "For example: --spark-table prod.sales.orders.");
+    }
+    if (sparkCatalog != null && sparkCatalog.isBlank()) {
+      throw CommandFailure.usage(
+          "--spark-catalog is empty.", "Give the name, or leave the option out.");
+    }
+    String catalog =
+        sparkTable != null
+            ? parts.remove(0)
+            : sparkCatalog != null
+                ? sparkCatalog
+                : settings.sparkCatalogOf(name.key(), name.catalog());
+    return new SparkSql(catalog, parts);
+  }
+}

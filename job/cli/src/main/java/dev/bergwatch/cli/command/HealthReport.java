@@ -1,0 +1,159 @@
+package dev.bergwatch.cli.command;
+
+import dev.bergwatch.analysis.maintenance.TableHealth;
+import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Terminal.Style;
+import dev.bergwatch.cli.terminal.TextTable;
+import dev.bergwatch.connectors.scan.TableProfile;
+import dev.bergwatch.model.event.MaintenanceRequest;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A table's health, for people. */
+record HealthReport(Terminal terminal) {
+  private static final int BAR_WIDTH = 30;
+
+  void print(String table, @Nullable String snapshotId, TableHealth health, int limit) {
+    TableProfile profile = health.profile();
+    terminal.println(
+        terminal.paint(Style.BOLD, table)
+            + (snapshotId == null ? " has no current snapshot" : " at snapshot " + snapshotId));
+    terminal.println("");
+    printTotals(profile);
+    if (profile.data().files() > 0) {
+      printSizes(profile.fileSizes());
+    }
+    if (!profile.worstPartitions().isEmpty()) {
+      printPartitions(profile.worstPartitions());
+    }
+    terminal.println("");
+    if (!health.enabled()) {
+      terminal.println("Maintenance is turned off for this table.");
+    } else if (health.requests().isEmpty()) {
+      terminal.println(terminal.paint(Style.GREEN, "Nothing to run."));
+    } else {
+      terminal.println(
+          terminal.paint(
+              Style.YELLOW,
+              "-- "
+                  + Text.count(health.requests().size(), "statement")
+                  + " to run, the highest priority first"));
+      health.requests().stream().limit(limit).forEach(this::printStatement);
+    }
+  }
+
+  private void printTotals(TableProfile profile) {
+    TableProfile.Data data = profile.data();
+    TableProfile.Deletes deletes = profile.deletes();
+    TableProfile.Manifests manifests = profile.manifests();
+    TableProfile.Snapshots snapshots = profile.snapshots();
+    new TextTable("", "", "")
+        .row(
+            "Data files",
+            Text.number(data.files()),
+            "%s, %s, %s"
+                .formatted(
+                    Text.size(data.bytes()),
+                    Text.count(data.records(), "record"),
+                    Text.count(data.partitions(), "partition")))
+        .row(
+            "Small files",
+            Text.number(data.smallFiles()),
+            "under 75%% of the %s target; %s over 180%%"
+                .formatted(Text.size(data.targetFileSizeBytes()), Text.number(data.largeFiles())))
+        .row(
+            "Delete files",
+            Text.number(deletes.positionFiles() + deletes.equalityFiles() + deletes.vectors()),
+            "%s position, %s equality, %s; %s"
+                .formatted(
+                    Text.number(deletes.positionFiles()),
+                    Text.number(deletes.equalityFiles()),
+                    Text.count(deletes.vectors(), "vector"),
+                    Text.count(deletes.records(), "record")))
+        .row(
+            "Manifests",
+            Text.number(manifests.files()),
+            "%s; %s under half of the %s target"
+                .formatted(
+                    Text.size(manifests.bytes()),
+                    Text.number(manifests.smallFiles()),
+                    Text.size(manifests.targetSizeBytes())))
+        .row(
+            "Snapshots",
+            Text.number(snapshots.count()),
+            snapshots.oldest() == null
+                ? ""
+                : "%s past retention; the oldest from %s UTC"
+                    .formatted(
+                        Text.number(snapshots.pastRetention()),
+                        Text.time(Instant.parse(snapshots.oldest()).toEpochMilli())))
+        .print(terminal);
+  }
+
+  private void printSizes(List<TableProfile.SizeClass> classes) {
+    long most = classes.stream().mapToLong(TableProfile.SizeClass::files).max().orElseThrow();
+    TextTable sizes =
+        new TextTable("FILE SIZE FROM", "FILES", "BYTES", "")
+            .alignRight("FILE SIZE FROM", "FILES", "BYTES");
+    for (TableProfile.SizeClass sizeClass : classes) {
+      int bar = (int) Math.ceil((double) BAR_WIDTH * sizeClass.files() / most);
+      sizes.row(
+          Text.size(sizeClass.fromBytes()),
+          Text.number(sizeClass.files()),
+          Text.size(sizeClass.bytes()),
+          new TextTable.Cell(Style.CYAN, "█".repeat(bar)));
+    }
+    terminal.println("");
+    sizes.print(terminal);
+  }
+
+  private void printPartitions(List<TableProfile.Partition> partitions) {
+    TextTable worst =
+        new TextTable("WORST PARTITIONS", "SPEC", "FILES", "SMALL", "DELETES", "BYTES")
+            .alignRight("SPEC", "FILES", "SMALL", "DELETES", "BYTES");
+    for (TableProfile.Partition partition : partitions) {
+      String name =
+          partition.partition().entrySet().stream()
+              .map(field -> field.getKey() + "=" + field.getValue())
+              .collect(Collectors.joining("/"));
+      worst.row(
+          name.isEmpty() ? "(unpartitioned)" : name,
+          partition.specId(),
+          Text.number(partition.files()),
+          Text.number(partition.smallFiles()),
+          Text.number(partition.deleteFiles()),
+          Text.size(partition.bytes()));
+    }
+    terminal.println("");
+    worst.print(terminal);
+  }
+
+  private void printStatement(MaintenanceRequest request) {
+    String effect =
+        switch (request.action()) {
+          case REWRITE_DATA_FILES -> shrinking(request, "data file");
+          case REWRITE_POSITION_DELETE_FILES -> shrinking(request, "delete file");
+          case REWRITE_MANIFESTS -> shrinking(request, "manifest");
+          case EXPIRE_SNAPSHOTS -> "removes " + Text.count(request.files(), "snapshot");
+        };
+    String reasons =
+        request.reasons().stream()
+            .map(reason -> Values.name(reason).replace('-', ' '))
+            .collect(Collectors.joining(", "));
+    terminal.println("");
+    terminal.println(terminal.paint(Style.DIM, "-- " + reasons + ": " + effect));
+    terminal.println(Text.safe(request.sql()) + ";");
+  }
+
+  private static String shrinking(MaintenanceRequest request, String noun) {
+    return "%s (%s) into %s"
+        .formatted(
+            Text.count(request.files(), noun),
+            Text.size(request.bytes()),
+            Text.number(request.expectedFilesAfter()));
+  }
+}

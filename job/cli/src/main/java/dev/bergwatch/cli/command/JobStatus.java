@@ -1,0 +1,82 @@
+package dev.bergwatch.cli.command;
+
+import dev.bergwatch.model.event.Heartbeat;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The state of the job: the newest heartbeat of each of its readers, added up. */
+final class JobStatus {
+  private final Map<Integer, Beat> byReader = new TreeMap<>();
+  private @Nullable Beat newest;
+
+  private record Beat(Heartbeat data, Instant time) {}
+
+  /** From best to worst. */
+  enum State {
+    RUNNING,
+    /** Every reader is alive, and some table or catalog cannot be read. */
+    DEGRADED,
+    /** Some reader, or all, has missed its heartbeats. */
+    SILENT
+  }
+
+  void add(Heartbeat heartbeat, Instant time) {
+    Beat beat = new Beat(heartbeat, time);
+    byReader.merge(heartbeat.reader(), beat, JobStatus::later);
+    newest = newest == null ? beat : later(newest, beat);
+  }
+
+  Optional<Instant> lastHeartbeat() {
+    return Optional.ofNullable(newest).map(Beat::time);
+  }
+
+  int readers() {
+    return newest == null ? 0 : newest.data().readers();
+  }
+
+  /**
+   * The readers heard from within two of their intervals.
+   *
+   * @param delay how long a heartbeat may take to become readable
+   */
+  long readersAlive(Instant now, Duration delay) {
+    return current()
+        .filter(
+            beat -> beat.time().plusMillis(2 * beat.data().intervalMs()).plus(delay).isAfter(now))
+        .count();
+  }
+
+  State state(Instant now, Duration delay) {
+    if (newest == null || readersAlive(now, delay) < readers()) {
+      return State.SILENT;
+    }
+    return sum(Heartbeat::tablesFailing) > 0 || !all(Heartbeat::failingCatalogs).isEmpty()
+        ? State.DEGRADED
+        : State.RUNNING;
+  }
+
+  int sum(ToIntFunction<Heartbeat> figure) {
+    return current().map(Beat::data).mapToInt(figure).sum();
+  }
+
+  <T> List<T> all(Function<Heartbeat, List<T>> list) {
+    return current().flatMap(beat -> list.apply(beat.data()).stream()).distinct().toList();
+  }
+
+  // After a rescale, the readers of the earlier run would count their tables a second time.
+  private Stream<Beat> current() {
+    return byReader.values().stream().filter(beat -> beat.data().readers() == readers());
+  }
+
+  private static Beat later(Beat one, Beat other) {
+    return other.time().isBefore(one.time()) ? one : other;
+  }
+}

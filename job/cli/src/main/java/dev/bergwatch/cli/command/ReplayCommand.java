@@ -1,0 +1,147 @@
+package dev.bergwatch.cli.command;
+
+import dev.bergwatch.analysis.alerts.AlertReplay;
+import dev.bergwatch.analysis.lineage.Catalogs;
+import dev.bergwatch.analysis.lineage.LineageReplay;
+import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.cli.options.TableArgument;
+import dev.bergwatch.cli.terminal.CommandFailure;
+import dev.bergwatch.cli.terminal.EventLine;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.tail.FileDetail;
+import dev.bergwatch.connectors.tail.Replay;
+import dev.bergwatch.connectors.tail.Start;
+import dev.bergwatch.connectors.tail.TailSettings;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.model.event.Event;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "replay",
+    description = "Print a table's retained history as events, one per line.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  bergwatch replay warehouse/sales/orders",
+      "  bergwatch replay s3://lake/sales/orders --start 2026-01-31 --files none",
+      "  bergwatch replay lake.sales.orders --config bergwatch.yaml --alerts"
+    })
+final class ReplayCommand implements Runnable {
+  private static final int EVENTS_PER_PROGRESS = 1 << 10;
+
+  private final Terminal terminal;
+  private long events;
+
+  @Mixin private TableArgument table;
+
+  @Option(
+      names = "--start",
+      paramLabel = "WHERE",
+      description = "earliest (the default), latest, inventory, or a time.")
+  private Start start = Start.EARLIEST;
+
+  @Option(
+      names = "--files",
+      paramLabel = "DETAIL",
+      description =
+          "events, totals (partition events only) or none. Default: as configured, else events.")
+  private @Nullable FileDetail files;
+
+  @Option(names = "--resync", description = "Send an inventory after a rollback or lost files.")
+  private boolean resync;
+
+  @Option(
+      names = "--alerts",
+      description = "Print only the alerts that this history would have raised.")
+  private boolean alerts;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "cloudevents (the default), openlineage, or text for people.")
+  private Format format = Format.CLOUDEVENTS;
+
+  @Option(names = "--json", description = "Report an error as JSON too.")
+  boolean json;
+
+  private enum Format {
+    CLOUDEVENTS,
+    OPENLINEAGE,
+    TEXT
+  }
+
+  ReplayCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    if (alerts && format == Format.OPENLINEAGE) {
+      throw CommandFailure.usage(
+          "Alerts have no OpenLineage form.", "Leave out --alerts or --format.");
+    }
+    try (TableArgument argument = table) {
+      Config config = argument.config();
+      TableHead head = argument.open();
+      TailSettings configured = config.watch().settingsOf(head.name().key());
+      TailSettings settings =
+          configured
+              .withStart(start)
+              .withFiles(Objects.requireNonNullElse(files, configured.files()))
+              .withResync(resync || configured.resync());
+      if (alerts) {
+        AlertReplay.run(
+            config.alerts(), feed -> playTableEvents(head, settings, feed), this::print);
+      } else if (format == Format.OPENLINEAGE) {
+        LineageReplay.run(
+            Catalogs.of(config.catalogs(), config.lineage()),
+            feed -> playTableEvents(head, settings, feed),
+            this::print);
+      } else {
+        play(head, settings, event -> print(event.json()));
+      }
+    }
+  }
+
+  /** What the job's keyed operators see. */
+  private void playTableEvents(TableHead head, TailSettings settings, Consumer<Event> feed) {
+    TailSettings lean =
+        settings.files() == FileDetail.EVENTS ? settings.withFiles(FileDetail.TOTALS) : settings;
+    play(
+        head,
+        lean,
+        event -> {
+          if (!event.type().fileLevel()) {
+            feed.accept(event);
+          }
+        });
+  }
+
+  private void play(TableHead head, TailSettings settings, Consumer<Event> consumer) {
+    Replay.run(
+        head,
+        settings,
+        event -> {
+          if (!event.type().internal()) {
+            consumer.accept(event);
+          }
+          if (++events % EVENTS_PER_PROGRESS == 0) {
+            terminal.progress(() -> "Replayed " + Text.count(events, "event") + "...");
+          }
+        });
+  }
+
+  private void print(byte[] event) {
+    if (format == Format.TEXT) {
+      terminal.println(EventLine.render(terminal, event));
+    } else {
+      terminal.printJson(event);
+    }
+  }
+}

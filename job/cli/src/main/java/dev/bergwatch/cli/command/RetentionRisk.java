@@ -1,0 +1,71 @@
+package dev.bergwatch.cli.command;
+
+import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.connectors.tail.FileDetail;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadata.MetadataLogEntry;
+import org.apache.iceberg.TableProperties;
+
+/** Whether a table forgets its history sooner than the job might be back to read it. */
+final class RetentionRisk {
+  private RetentionRisk() {}
+
+  /** The ways in which an outage of that length would cost events, each with its fix. */
+  static List<String> of(TableMetadata table, Duration outage, FileDetail files) {
+    List<String> risks = new ArrayList<>();
+    if (Boolean.parseBoolean(
+        table.property(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "false"))) {
+      long kept =
+          Math.max(
+              1,
+              number(
+                  table,
+                  TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+                  TableProperties.METADATA_PREVIOUS_VERSIONS_MAX_DEFAULT));
+      List<MetadataLogEntry> log = table.previousFiles();
+      if (!log.isEmpty()) {
+        double msPerCommit =
+            Math.max(0, table.lastUpdatedMillis() - log.get(0).timestampMillis())
+                / (double) log.size();
+        Duration reach = Duration.ofMillis((long) (msPerCommit * kept));
+        if (reach.compareTo(outage) < 0) {
+          risks.add(
+              "keeps %s, about %s of commits at its recent rate: a longer outage gives a gap. Raise %s."
+                  .formatted(
+                      Text.count(kept, "old metadata file"),
+                      Text.duration(reach),
+                      TableProperties.METADATA_PREVIOUS_VERSIONS_MAX));
+        }
+      }
+    }
+    Duration age =
+        Duration.ofMillis(
+            Math.max(
+                0,
+                number(
+                    table,
+                    TableProperties.MAX_SNAPSHOT_AGE_MS,
+                    TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT)));
+    SnapshotRef main = table.ref(SnapshotRef.MAIN_BRANCH);
+    String setting = TableProperties.MAX_SNAPSHOT_AGE_MS;
+    if (main != null && main.maxSnapshotAgeMs() != null) {
+      age = Duration.ofMillis(main.maxSnapshotAgeMs());
+      setting = "the snapshot retention of main";
+    }
+    if (files != FileDetail.NONE && age.compareTo(outage) < 0) {
+      risks.add(
+          "lets snapshots expire after %s: a longer outage loses their file events. Raise %s."
+              .formatted(Text.duration(age), setting));
+    }
+    return risks;
+  }
+
+  private static long number(TableMetadata table, String key, long otherwise) {
+    String text = table.property(key, "").strip();
+    return text.matches("-?\\d{1,18}") ? Long.parseLong(text) : otherwise;
+  }
+}

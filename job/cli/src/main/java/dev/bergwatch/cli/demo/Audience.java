@@ -1,0 +1,101 @@
+package dev.bergwatch.cli.demo;
+
+import dev.bergwatch.cli.terminal.EventLine;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.connectors.kafka.KafkaSettings;
+import dev.bergwatch.connectors.kafka.Topic;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** An ordinary Kafka consumer that prints the job's events, and that the story waits for. */
+final class Audience {
+  private static final List<Topic> TOPICS =
+      List.of(Topic.FILES, Topic.ALERTS, Topic.MAINTENANCE, Topic.LINEAGE);
+
+  /** On a machine so busy that an event takes longer, the story goes on and it comes late. */
+  private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+  private final Terminal terminal;
+  private final KafkaSettings kafka;
+  private final CompletableFuture<Void> stop;
+  private final Map<EventType, CompletableFuture<Void>> expected = new ConcurrentHashMap<>();
+
+  Audience(Terminal terminal, KafkaSettings kafka, CompletableFuture<Void> stop) {
+    this.terminal = terminal;
+    this.kafka = kafka;
+    this.stop = stop;
+  }
+
+  /** Prints events until the demo stops. */
+  void read() {
+    Properties properties = kafka.clientProperties();
+    properties.put("auto.offset.reset", "earliest");
+    try (KafkaConsumer<byte[], byte[]> consumer =
+        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+      consumer.assign(
+          TOPICS.stream()
+              .map(topic -> new TopicPartition(kafka.topics().nameOf(topic), 0))
+              .toList());
+      while (!stopped()) {
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        consumer.poll(Duration.ofMillis(100)).forEach(records::add);
+        // A poll groups by topic, which could show an alert before its cause.
+        records.sort(Comparator.comparingLong(ConsumerRecord::timestamp));
+        records.forEach(record -> show(record.value()));
+      }
+    }
+  }
+
+  /** Completes when the next event of this type has been shown. */
+  CompletableFuture<Void> next(EventType type) {
+    return expected.computeIfAbsent(type, any -> new CompletableFuture<>());
+  }
+
+  /** Does something, and returns when an event of each of these types has been shown. */
+  void watch(Runnable action, EventType... outcome) {
+    CompletableFuture<Void> shown =
+        CompletableFuture.allOf(
+            Stream.of(outcome).map(this::next).toArray(CompletableFuture[]::new));
+    action.run();
+    waitFor(shown, PATIENCE);
+  }
+
+  /** Time to read. */
+  void pause(Duration time) {
+    waitFor(stop, time);
+  }
+
+  boolean stopped() {
+    return stop.isDone();
+  }
+
+  private void waitFor(CompletableFuture<Void> condition, Duration atMost) {
+    CompletableFuture.anyOf(condition, stop)
+        .completeOnTimeout(null, atMost.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private void show(byte[] json) {
+    Optional<EventType> type = EventType.named(EventJson.tree(json).path("type").asText());
+    if (type.orElse(null) != EventType.HEARTBEAT) {
+      terminal.println("  " + EventLine.render(terminal, json));
+      terminal.flush();
+    }
+    type.map(expected::remove).ifPresent(shown -> shown.complete(null));
+  }
+}

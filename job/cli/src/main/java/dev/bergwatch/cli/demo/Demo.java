@@ -1,0 +1,128 @@
+package dev.bergwatch.cli.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.bergwatch.cli.local.LocalJob;
+import dev.bergwatch.cli.local.TerminalLines;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Terminal.Style;
+import dev.bergwatch.job.config.Config;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the demo's parts, lets the story play, and takes them down again in order. */
+final class Demo {
+  /** An ordinary configuration, with intervals short enough for someone who is watching. */
+  private static final String CONFIGURATION =
+      """
+      catalogs:
+        lake:
+          type: jdbc
+          uri: %s
+          warehouse: %s
+      watch:
+        poll-interval: 200ms
+        discovery-interval: 500ms
+        heartbeat-interval: 5s
+      kafka:
+        bootstrap.servers: %s
+        topics: {partitions: 1}
+      lineage:
+        catalogs:
+          lake: {dataset: {namespace: iceberg, name: "lake.{table}"}}
+      maintenance:
+        settle: 1s
+        max-wait: 5s
+        actions: [rewrite_data_files]
+      state-dir: %s
+      checkpoint-interval: 1s
+      """;
+
+  private final Terminal terminal;
+  private final Path folder;
+  private final CompletableFuture<Void> stop;
+
+  Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
+    this.terminal = terminal;
+    this.folder = folder;
+    this.stop = stop;
+  }
+
+  void run(@Nullable Duration duration) {
+    try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"));
+        Shop shop = new Shop(folder)) {
+      if (stop.isDone()) {
+        return;
+      }
+      CompletableFuture<Void> rehearsal = CompletableFuture.runAsync(shop::rehearse);
+      Path file = writeConfiguration(shop, broker);
+      Config config = Config.load(file);
+      try (LocalJob job = LocalJob.start(config, new TerminalLines(terminal))) {
+        introduce(broker, job, file);
+        job.superviseUntil(CompletableFuture.anyOf(stop, job.caughtUp()));
+        rehearsal.join();
+        if (duration != null) {
+          stop.completeOnTimeout(null, duration.toMillis(), TimeUnit.MILLISECONDS);
+        }
+        play(config, job, shop);
+      }
+    }
+  }
+
+  /** Whichever of the three ends first, by a signal or a failure, ends the others. */
+  private void play(Config config, LocalJob job, Shop shop) {
+    Audience audience = new Audience(terminal, requireNonNull(config.kafka()), stop);
+    CompletableFuture<Void> reading = inBackground("demo-reader", audience::read);
+    CompletableFuture<Void> writing =
+        inBackground("demo-writer", new Story(terminal, shop, audience)::play);
+    try {
+      job.superviseUntil(stop);
+    } finally {
+      stop.complete(null);
+      CompletableFuture.allOf(reading, writing).join();
+    }
+  }
+
+  private CompletableFuture<Void> inBackground(String name, Runnable work) {
+    return CompletableFuture.runAsync(work, task -> new Thread(task, name).start())
+        .whenComplete((done, failure) -> stop.complete(null));
+  }
+
+  private Path writeConfiguration(Shop shop, EmbeddedBroker broker) {
+    String yaml =
+        CONFIGURATION.formatted(
+            TextNode.valueOf(shop.catalogUri()),
+            TextNode.valueOf(shop.warehouse()),
+            broker.bootstrapServers(),
+            TextNode.valueOf(folder.resolve("state").toString()));
+    try {
+      return Files.writeString(folder.resolve("bergwatch.yaml"), yaml);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void introduce(EmbeddedBroker broker, LocalJob job, Path configuration) {
+    terminal.println("");
+    fact("Kafka broker", broker.bootstrapServers());
+    fact("Flink web UI", job.webUi().toString());
+    fact("Configuration", configuration.toString());
+    terminal.println("");
+    terminal.println(
+        "A writer now commits to an Iceberg table. Below each step are the events it caused,");
+    terminal.println(
+        "read back from the topics bergwatch.files, .alerts, .maintenance and .lineage.");
+    terminal.flush();
+  }
+
+  private void fact(String name, String value) {
+    terminal.println("  %-15s%s".formatted(name, terminal.paint(Style.CYAN, value)));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.bergwatch.cli.demo;
+
+import dev.bergwatch.cli.terminal.StopSignal;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.connectors.storage.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.apache.flink.util.FileUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code bergwatch demo}. */
+@Command(
+    name = "demo",
+    description = {
+      "Run the whole system, with nothing installed.",
+      "Starts a Kafka broker, a catalog and the Flink job in this process, plays a short story of"
+          + " commits, and shows the events that it reads back from Kafka."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {"  bergwatch demo", "  bergwatch demo --duration 30s"})
+public final class DemoCommand implements Runnable {
+  private final Terminal terminal;
+
+  @Option(
+      names = "--duration",
+      paramLabel = "TIME",
+      description = "End this long after everything has started. Default: at Ctrl-C.")
+  private @Nullable Duration duration;
+
+  DemoCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    try (StopSignal signal = StopSignal.listen()) {
+      Path folder = temporaryFolder();
+      try {
+        terminal.note("Starting Kafka, a catalog and the Flink job...");
+        new Demo(terminal, folder, signal.requested()).run(duration);
+      } finally {
+        FileUtils.deleteDirectoryQuietly(folder.toFile());
+      }
+      terminal.note("The demo has ended, and its files are deleted.");
+    }
+  }
+
+  private static Path temporaryFolder() {
+    try {
+      return Files.createTempDirectory("bergwatch-demo-");
+    } catch (IOException e) {
+      throw new SetupException(
+          "Cannot create a folder in " + System.getProperty("java.io.tmpdir"),
+          "Name another, as in JAVA_OPTS=-Djava.io.tmpdir=DIR",
+          e);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.bergwatch.cli.options;
+
+import dev.bergwatch.analysis.settings.Spelling;
+import dev.bergwatch.cli.terminal.CommandFailure;
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.Poll;
+import dev.bergwatch.connectors.catalog.TableFolder;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.model.policy.Masking;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * The {@code TABLE [--config FILE]} of a command. Close it once the table's files have been read.
+ */
+public final class TableArgument implements AutoCloseable {
+  @Parameters(
+      index = "0",
+      paramLabel = "TABLE",
+      description =
+          "A table's folder or metadata file (path or URI), or catalog.namespace.table with --config.")
+  private String text;
+
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "The configuration, for its catalogs and its masking.")
+  private @Nullable Path file;
+
+  private @Nullable Config config;
+  private @Nullable CatalogClient client;
+
+  /** For a command that takes the table in an option. */
+  public static TableArgument of(String text, Config config) {
+    TableArgument argument = new TableArgument();
+    argument.text = text;
+    argument.config = config;
+    return argument;
+  }
+
+  /** The argument as it was typed. */
+  public String text() {
+    return text;
+  }
+
+  /** The defaults, if no file was given. */
+  public Config config() {
+    if (config == null) {
+      config = file == null ? Config.parse("") : Config.loadPart(file);
+    }
+    return config;
+  }
+
+  public Masking masking() {
+    return config().masking();
+  }
+
+  /** Reads the table's newest version. */
+  public TableHead open() {
+    if (text.isBlank()) {
+      throw CommandFailure.usage(
+          "TABLE is empty.", "Give a table's folder, its metadata file, or its name.");
+    }
+    Map<String, Map<String, String>> catalogs = config().catalogs();
+    int dot = text.indexOf('.');
+    if (dot > 0 && !text.contains("/")) {
+      String catalog = text.substring(0, dot);
+      Map<String, String> properties = catalogs.get(catalog);
+      if (properties != null) {
+        return load(new ConfiguredCatalog(catalog, properties), text.substring(dot + 1));
+      }
+      if (!catalogs.isEmpty() && !text.endsWith(".json") && !new File(text).exists()) {
+        throw CommandFailure.usage(
+            "TABLE is catalog.namespace.table, and the configuration has no catalog "
+                + catalog
+                + ".",
+            Spelling.advice(catalog, catalogs.keySet()));
+      }
+    }
+    return TableFolder.open(text);
+  }
+
+  @Override
+  public void close() {
+    if (client != null) {
+      client.close();
+      client = null;
+    }
+  }
+
+  private TableHead load(ConfiguredCatalog catalog, String subject) {
+    close();
+    CatalogClient opened = CatalogClient.open(catalog.name(), catalog);
+    client = opened;
+    TableName name = TableName.parse(catalog.name(), subject);
+    if (!name.namespace().isEmpty()
+        && !name.parts().contains("")
+        && opened.poll(name, null) instanceof Poll.Found found) {
+      return found.head();
+    }
+    // A dot may be part of a name, which only a listing can tell.
+    Map<String, TableName> listed = new TreeMap<>();
+    opened.list(text::startsWith).tables().forEach(table -> listed.put(table.key(), table));
+    TableName dotted = listed.get(text);
+    if (dotted != null) {
+      return opened.load(dotted.identifier());
+    }
+    throw CommandFailure.failed(
+        "not_found",
+        "There is no table " + text + ".",
+        Spelling.nearest(text, listed.keySet())
+            .map(near -> "Did you mean " + near + "?")
+            .orElse("bergwatch check lists the watched tables."));
+  }
+}

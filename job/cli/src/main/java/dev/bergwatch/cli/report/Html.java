@@ -1,0 +1,102 @@
+package dev.bergwatch.cli.report;
+
+import dev.bergwatch.analysis.text.Text;
+import java.util.Collection;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Markup that is safe to place in a page. Text only becomes markup by being escaped, so what a
+ * table's writer chose as a name or a value stays text.
+ */
+final class Html {
+  static final Html EMPTY = new Html("");
+
+  private final String markup;
+
+  private Html(String markup) {
+    this.markup = markup;
+  }
+
+  /** For the page's own style sheet and script, and nothing that came from a table. */
+  static Html trusted(String markup) {
+    return new Html(markup);
+  }
+
+  /** A tag and its classes, written like a CSS selector: {@code td.number}. */
+  static Element tag(String selector) {
+    return new Element(selector);
+  }
+
+  static Html tag(String selector, @Nullable Object... content) {
+    return tag(selector).with(content);
+  }
+
+  /** Markup as it is, a collection or stream item by item, null as nothing, all else as text. */
+  static Html of(@Nullable Object... content) {
+    StringBuilder out = new StringBuilder();
+    for (Object part : content) {
+      append(out, part);
+    }
+    return new Html(out.toString());
+  }
+
+  private static void append(StringBuilder out, @Nullable Object part) {
+    if (part instanceof Html html) {
+      out.append(html.markup);
+    } else if (part instanceof Collection<?> parts) {
+      parts.forEach(each -> append(out, each));
+    } else if (part instanceof Stream<?> parts) {
+      parts.forEachOrdered(each -> append(out, each));
+    } else if (part != null) {
+      out.append(escape(part.toString()));
+    }
+  }
+
+  private static String escape(String text) {
+    return Text.safe(text)
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;");
+  }
+
+  @Override
+  public String toString() {
+    return markup;
+  }
+
+  /** An element whose attributes are still being added. */
+  static final class Element {
+    private static final Set<String> WITHOUT_END_TAG = Set.of("meta", "input", "link");
+
+    private final String name;
+    private final StringBuilder start;
+
+    private Element(String selector) {
+      int dot = selector.indexOf('.');
+      this.name = dot < 0 ? selector : selector.substring(0, dot);
+      this.start = new StringBuilder("<").append(name);
+      attribute("class", dot < 0 ? null : selector.substring(dot + 1).replace('.', ' '));
+    }
+
+    /** A null value leaves the attribute out. */
+    Element attribute(String attribute, @Nullable Object value) {
+      if (value != null) {
+        start
+            .append(' ')
+            .append(attribute)
+            .append("=\"")
+            .append(escape(value.toString()))
+            .append('"');
+      }
+      return this;
+    }
+
+    Html with(@Nullable Object... content) {
+      return new Html(
+          start + ">" + (WITHOUT_END_TAG.contains(name) ? "" : of(content) + "</" + name + ">"));
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.bergwatch.cli.report;
+
+import static dev.bergwatch.cli.report.Html.tag;
+import static java.util.Objects.requireNonNull;
+
+import dev.bergwatch.analysis.text.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The frame of a report: one file, whose own policy forbids it to load or run anything else. */
+final class HtmlPage {
+  private final String kind;
+  private final String title;
+  private final String subtitle;
+  private final List<Html> figures = new ArrayList<>();
+  private final List<Html> links = new ArrayList<>();
+  private final List<Html> body = new ArrayList<>();
+
+  HtmlPage(String kind, String title, String subtitle) {
+    this.kind = kind;
+    this.title = title;
+    this.subtitle = subtitle;
+  }
+
+  /** One of the large numbers at the top. */
+  HtmlPage figure(String label, String value, String detail) {
+    figures.add(tag("div.figure", tag("dt", label), tag("dd", value), tag("dd.detail", detail)));
+    return this;
+  }
+
+  HtmlPage warning(String text) {
+    body.add(tag("p.warning").attribute("role", "note").with(text));
+    return this;
+  }
+
+  HtmlPage section(String heading, @Nullable Object... content) {
+    String id = heading.toLowerCase(Locale.ROOT).replace(' ', '-');
+    links.add(tag("a").attribute("href", "#" + id).with(heading));
+    body.add(tag("section").attribute("id", id).with(tag("h2", heading), Html.of(content)));
+    return this;
+  }
+
+  String render(Instant now) {
+    String script = resource("report.js");
+    String policy =
+        "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:;"
+            + " style-src 'unsafe-inline'; script-src 'sha256-%s'".formatted(sha256(script));
+    Html head =
+        tag(
+            "head",
+            tag("meta").attribute("charset", "utf-8").with(),
+            tag("meta")
+                .attribute("http-equiv", "Content-Security-Policy")
+                .attribute("content", policy)
+                .with(),
+            tag("meta")
+                .attribute("name", "viewport")
+                .attribute("content", "width=device-width, initial-scale=1")
+                .with(),
+            tag("link").attribute("rel", "icon").attribute("href", "data:,").with(),
+            tag("title", title + " · bergwatch"),
+            tag("style", Html.trusted(resource("report.css"))));
+    Html page =
+        tag(
+            "body",
+            tag(
+                "header",
+                tag("p.kind", kind),
+                tag("h1", title),
+                tag("p.subtitle", subtitle),
+                tag("button.theme")
+                    .attribute("type", "button")
+                    .attribute("hidden", "")
+                    .with("Light / dark")),
+            tag("dl.figures", figures),
+            tag("nav", links),
+            tag("main", body),
+            tag(
+                "footer",
+                "Made by bergwatch at " + Text.time(now.toEpochMilli()) + ". All times are UTC."),
+            tag("script", Html.trusted(script)));
+    return "<!DOCTYPE html>\n" + tag("html").attribute("lang", "en").with(head, page) + "\n";
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(HtmlPage.class.getResourceAsStream(name), name)) {
+      // A browser hashes the script after it has normalised the line ends.
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String sha256(String text) {
+    try {
+      byte[] hash =
+          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+      return Base64.getEncoder().encodeToString(hash);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256", e);
+    }
+  }
+}

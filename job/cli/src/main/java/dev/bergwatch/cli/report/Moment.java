@@ -1,0 +1,87 @@
+package dev.bergwatch.cli.report;
+
+import dev.bergwatch.analysis.history.VersionRow;
+import dev.bergwatch.analysis.history.Versions;
+import dev.bergwatch.analysis.text.ChangeWords;
+import dev.bergwatch.analysis.text.Happening;
+import dev.bergwatch.analysis.text.Happening.Topic;
+import dev.bergwatch.analysis.text.TableSize;
+import dev.bergwatch.model.event.FieldChange;
+import dev.bergwatch.model.event.PropertyChange;
+import dev.bergwatch.model.event.SchemaChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the report keeps of a version, which is small enough to hold for all of them.
+ *
+ * @param number its place among the versions, from 0
+ * @param problem why it could not be read
+ */
+record Moment(
+    int number,
+    long timeMs,
+    String label,
+    @Nullable String writer,
+    List<Line> lines,
+    List<PropertyChange> properties,
+    List<FieldChange> fields,
+    @Nullable TableSize totals,
+    @Nullable String problem) {
+
+  private static final int MAX_LINES = 30;
+
+  /** A change in words. The look is a class of the style sheet, and a label to filter by. */
+  record Line(String look, String text) {}
+
+  static Moment of(int number, VersionRow row) {
+    List<Line> lines = new ArrayList<>();
+    List<PropertyChange> properties = new ArrayList<>();
+    List<FieldChange> fields = new ArrayList<>();
+    for (Happening change : row.changesOrNone()) {
+      // Past the limit, a change is still named if it is the first of its kind.
+      String look = look(change.topic());
+      if (lines.size() < MAX_LINES || lines.stream().noneMatch(line -> line.look().equals(look))) {
+        lines.add(new Line(look, change.description()));
+      }
+      if (change.data() instanceof PropertyChange property) {
+        properties.add(property);
+      } else if (change.data() instanceof SchemaChange schema) {
+        fields.addAll(schema.changes());
+      }
+    }
+    if (row.changesOrNone().size() > lines.size()) {
+      lines.add(new Line("other", "and " + (row.changesOrNone().size() - lines.size()) + " more"));
+    }
+    if (row.coalesced()) {
+      lines.add(new Line("other", "(since the last readable version)"));
+    }
+    if (row.warning() != null) {
+      lines.add(new Line("unreadable", "file " + row.status().word()));
+    }
+    return new Moment(
+        number,
+        row.ref().lastUpdatedMs(),
+        Versions.label(row.ref()),
+        ChangeWords.writer(row.writer()),
+        List.copyOf(lines),
+        List.copyOf(properties),
+        List.copyOf(fields),
+        row.totals(),
+        row.warning());
+  }
+
+  boolean has(String look) {
+    return lines.stream().anyMatch(line -> line.look().equals(look));
+  }
+
+  String anchor() {
+    return "version-" + number;
+  }
+
+  private static String look(Topic topic) {
+    return topic.name().toLowerCase(Locale.ROOT);
+  }
+}

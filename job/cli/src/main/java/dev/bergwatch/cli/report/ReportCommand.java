@@ -1,0 +1,117 @@
+package dev.bergwatch.cli.report;
+
+import dev.bergwatch.cli.inspect.ParquetAccess;
+import dev.bergwatch.cli.options.TableArgument;
+import dev.bergwatch.cli.terminal.CommandFailure;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.connectors.parquet.ParquetFile;
+import dev.bergwatch.connectors.parquet.UnreadableParquetException;
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.Locations;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code bergwatch report}. */
+@Command(
+    name = "report",
+    description = {
+      "Write one HTML page on a table, or on a Parquet file.",
+      "The page is self-contained, and loads nothing from the network."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  bergwatch report warehouse/sales/orders -o orders.html",
+      "  bergwatch report lake.sales.orders -c bergwatch.yaml",
+      "  bergwatch report data/00001.parquet -o layout.html"
+    })
+public final class ReportCommand implements Runnable {
+  private static final byte[] PARQUET_MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
+
+  private final Terminal terminal;
+
+  @Mixin private TableArgument table;
+  @Mixin private ParquetAccess access;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Where to write the page; - is stdout. Default: report.html.")
+  private Path output = Path.of("report.html");
+
+  ReportCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    Path folder = output.toAbsolutePath().getParent();
+    // Before the work, which can take minutes.
+    if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(output)) {
+      throw CommandFailure.usage(
+          "Cannot write " + output + ".", "Give -o a file in a folder that exists.");
+    }
+    if (String.valueOf(output.getFileName()).matches(".*\\.(parquet|avro|metadata\\.json)")) {
+      throw CommandFailure.usage(
+          output + " is named like one of a table's own files.",
+          "Give -o a name such as report.html.");
+    }
+    String html = (isParquet(table.text()) ? parquet(table.text()) : table()).render(Instant.now());
+    if (output.toString().equals("-")) {
+      terminal.println(html.strip());
+      return;
+    }
+    try {
+      Files.write(output, html.getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw CommandFailure.failed(
+          "not_written",
+          "Cannot write %s: %s.".formatted(output, Failures.describe(e)),
+          "Give -o another place.");
+    }
+    terminal.note("Wrote " + output + ".");
+  }
+
+  private HtmlPage table() {
+    try (TableArgument argument = table) {
+      return TableReport.of(argument.open(), argument.config(), terminal);
+    }
+  }
+
+  private HtmlPage parquet(String path) {
+    try (ParquetAccess storage = access;
+        ParquetFile file = storage.open(path, table.config())) {
+      return ParquetReport.of(path, file.footer(), file.checkFooter());
+    } catch (UnreadableParquetException e) {
+      throw ParquetAccess.failure(path, e);
+    }
+  }
+
+  /** Some engines give their files no extension, and a table may be called {@code parquet}. */
+  private boolean isParquet(String text) {
+    Optional<Path> local = Locations.local(text);
+    if (access.given()) {
+      return true;
+    }
+    if (local.filter(Files::isRegularFile).isPresent()) {
+      try (InputStream in = Files.newInputStream(local.get())) {
+        return text.endsWith(".parquet")
+            || Arrays.equals(in.readNBytes(PARQUET_MAGIC.length), PARQUET_MAGIC);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return text.endsWith(".parquet")
+        && text.contains("/")
+        && local.filter(Files::isDirectory).isEmpty();
+  }
+}

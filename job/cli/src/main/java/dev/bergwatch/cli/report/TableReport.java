@@ -1,0 +1,192 @@
+package dev.bergwatch.cli.report;
+
+import static dev.bergwatch.cli.report.Html.tag;
+
+import dev.bergwatch.analysis.history.History;
+import dev.bergwatch.analysis.history.Versions;
+import dev.bergwatch.analysis.maintenance.SparkSql;
+import dev.bergwatch.analysis.maintenance.TableHealth;
+import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.cli.inspect.ManifestItem;
+import dev.bergwatch.cli.inspect.VersionLookup;
+import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.connectors.catalog.TableFolder;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.scan.TableProfile;
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.Locations;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.model.digest.VersionRef;
+import dev.bergwatch.model.event.ManifestInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** The report on a table. A part that cannot be read says so, and the rest is still drawn. */
+final class TableReport {
+  private static final int MAX_MANIFESTS = 2_000;
+
+  private final TableHead head;
+  private final Config config;
+  private final Terminal terminal;
+  private final HtmlPage page;
+
+  private TableReport(TableHead head, Config config, Terminal terminal) {
+    this.head = head;
+    this.config = config;
+    this.terminal = terminal;
+    TableName name = head.name();
+    this.page =
+        new HtmlPage(
+            "Iceberg table, format " + head.metadata().formatVersion(),
+            name.catalog().equals(TableFolder.CATALOG) ? name.subject() : name.key(),
+            head.metadata().location());
+  }
+
+  static HtmlPage of(TableHead head, Config config, Terminal terminal) {
+    return new TableReport(head, config, terminal).build();
+  }
+
+  private HtmlPage build() {
+    List<Moment> moments = moments();
+    Optional<TableHealth> health =
+        attempt(
+            "files",
+            () ->
+                TableHealth.of(
+                    head,
+                    config.maintenance(),
+                    config.masking(),
+                    SparkSql.of(head.name(), config.maintenance())));
+    Optional<HealthSections> sections = health.map(HealthSections::new);
+    Snapshot current = head.metadata().currentSnapshot();
+    Optional<List<ManifestItem>> manifests =
+        attempt(
+            "manifests",
+            () -> current == null ? List.of() : ManifestItem.of(head, current, config.masking()));
+    figures(moments, health.orElse(null));
+    HistorySections history = new HistorySections(moments, head.metadata(), config.masking());
+    Html unknown = tag("p.empty", "Not known: see the warning at the top.");
+    return page.section("Timeline", new Timeline(moments, head.metadata()).render())
+        .section("Versions", history.versions())
+        .section("File sizes", sections.map(HealthSections::fileSizes).orElse(unknown))
+        .section("Partitions", sections.map(HealthSections::partitions).orElse(unknown))
+        .section("Maintenance", sections.map(HealthSections::maintenance).orElse(unknown))
+        .section("Schema", history.schema())
+        .section("Properties", history.properties())
+        .section("Manifests", manifests.map(TableReport::manifests).orElse(unknown));
+  }
+
+  private List<Moment> moments() {
+    Versions versions = VersionLookup.reachable(head, terminal);
+    List<VersionRef> refs = versions.refs();
+    List<Moment> moments = new ArrayList<>();
+    new History(head, config.masking())
+        .rows(
+            refs,
+            0,
+            refs.size(),
+            row -> {
+              moments.add(Moment.of(moments.size(), row));
+              terminal.progress(
+                  () -> "Read %d of %d versions".formatted(moments.size(), refs.size()));
+            });
+    if (versions.warning() != null) {
+      warn(versions.warning());
+    }
+    List<String> problems = moments.stream().map(Moment::problem).filter(Objects::nonNull).toList();
+    if (!problems.isEmpty()) {
+      warn(
+          "%s could not be read. The newest: %s"
+              .formatted(
+                  Text.count(problems.size(), "version"), problems.get(problems.size() - 1)));
+    }
+    return moments;
+  }
+
+  private void figures(List<Moment> moments, @Nullable TableHealth health) {
+    TableMetadata metadata = head.metadata();
+    if (health != null) {
+      TableProfile.Data data = health.profile().data();
+      TableProfile.Deletes deletes = health.profile().deletes();
+      long deleteFiles = deletes.positionFiles() + deletes.equalityFiles() + deletes.vectors();
+      page.figure(
+              "Rows",
+              Text.number(data.records()),
+              deleteFiles == 0
+                  ? "no delete files"
+                  : "before " + Text.count(deleteFiles, "delete file"))
+          .figure("Size", Text.size(data.bytes()), Text.count(data.partitions(), "partition"))
+          .figure(
+              "Data files", Text.number(data.files()), Text.number(data.smallFiles()) + " small");
+    }
+    page.figure(
+            "Versions",
+            Text.number(moments.size()),
+            "last " + Text.time(metadata.lastUpdatedMillis()))
+        .figure(
+            "Snapshots",
+            Text.number(metadata.snapshots().size()),
+            Text.count(metadata.refs().size(), "ref"));
+    if (health != null && health.enabled()) {
+      int open = health.requests().size();
+      page.figure(
+          "Maintenance",
+          open == 0 ? "None" : Text.count(open, "job"),
+          open == 0 ? "is due" : "due now");
+    }
+  }
+
+  private static Html manifests(List<ManifestItem> items) {
+    long largest = items.stream().mapToLong(item -> item.info().sizeBytes()).max().orElse(0);
+    HtmlTable table =
+        new HtmlTable(
+                "Manifest",
+                "Content",
+                "Size",
+                "Sequence",
+                "Added",
+                "Existing",
+                "Deleted",
+                "Partitions")
+            .alignRight("Size", "Sequence", "Added", "Existing", "Deleted");
+    for (ManifestItem item : items.subList(0, Math.min(MAX_MANIFESTS, items.size()))) {
+      ManifestInfo info = item.info();
+      table.row(
+          tag("code.fixed", Locations.fileName(info.path())),
+          Html.of(
+              Parts.badge("plain", info.content()),
+              Boolean.FALSE.equals(item.reused()) ? Parts.badge("fresh", "new") : null),
+          Parts.meter(Text.size(info.sizeBytes()), info.sizeBytes(), largest),
+          info.sequenceNumber(),
+          info.addedFiles(),
+          info.existingFiles(),
+          info.deletedFiles(),
+          info.partitions().isEmpty() ? null : Parts.code(item.ranges()));
+    }
+    return Html.of(
+        table.render("The table has no manifests."),
+        Parts.cut(MAX_MANIFESTS, items.size(), "first", "inspect manifests"));
+  }
+
+  private <T> Optional<T> attempt(String what, Supplier<T> read) {
+    terminal.progress(() -> "Reading the table's " + what);
+    try {
+      return Optional.of(read.get());
+    } catch (RuntimeException e) {
+      warn("The table's %s cannot be read: %s".formatted(what, Failures.describe(e)));
+      return Optional.empty();
+    }
+  }
+
+  private void warn(String text) {
+    page.warning(text);
+    terminal.warn(text);
+  }
+}

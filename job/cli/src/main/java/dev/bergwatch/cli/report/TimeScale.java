@@ -1,0 +1,41 @@
+package dev.bergwatch.cli.report;
+
+import static dev.bergwatch.cli.report.Html.tag;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** The horizontal axis that the timeline's lanes and charts share. */
+record TimeScale(long fromMs, long toMs) {
+  private static final int TICKS = 5;
+
+  /** Which of so many equal slots a time falls in. */
+  int slot(long timeMs, int slots) {
+    double share =
+        toMs == fromMs
+            ? 0
+            : ((double) timeMs - (double) fromMs) / ((double) toMs - (double) fromMs);
+    return (int) Math.max(0, Math.min(slots - 1, share * slots));
+  }
+
+  Html ticks() {
+    Duration span = Duration.ofMillis(toMs - fromMs);
+    String pattern =
+        span.toDays() >= 10
+            ? "uuuu-MM-dd"
+            : span.toMinutes() >= 10 ? "uuuu-MM-dd HH:mm" : "HH:mm:ss.SSS";
+    DateTimeFormatter format =
+        DateTimeFormatter.ofPattern(pattern, Locale.ROOT).withZone(ZoneOffset.UTC);
+    return tag(
+        "div.ticks",
+        IntStream.range(0, span.isZero() ? 1 : TICKS)
+            .mapToObj(
+                tick ->
+                    Instant.ofEpochMilli(fromMs).plus(span.multipliedBy(tick).dividedBy(TICKS - 1)))
+            .map(time -> tag("span", format.format(time))));
+  }
+}

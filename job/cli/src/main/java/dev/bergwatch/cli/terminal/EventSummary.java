@@ -1,0 +1,194 @@
+package dev.bergwatch.cli.terminal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.model.event.EventType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
+
+/** An event's data in a few words. */
+final class EventSummary {
+  private final JsonNode data;
+
+  private EventSummary(JsonNode data) {
+    this.data = data;
+  }
+
+  static String of(String type, JsonNode data) {
+    return EventType.named(type)
+        .map(new EventSummary(data)::describe)
+        .orElse(data.isMissingNode() ? "" : data.toString());
+  }
+
+  private String describe(EventType type) {
+    return switch (type) {
+      case TABLE_DISCOVERED, TABLE_CREATED ->
+          "format v%s, %s"
+              .formatted(
+                  text("format_version"), Text.count(data.at("/schema/fields").size(), "column"));
+      case TABLE_RENAMED -> "was " + text("old_name");
+      case GAP_DETECTED -> text("reason") + ": " + text("detail");
+      case TABLE_CHANGED -> text("field") + ": " + text("old") + " -> " + text("new");
+      case PROPERTY_CHANGED -> text("key") + ": " + text("old") + " -> " + text("new");
+      case SCHEMA_CHANGED ->
+          (data.path("breaking").asBoolean() ? "breaking: " : "")
+              + each(data.path("changes"), EventSummary::fieldChange);
+      case PARTITION_SPEC_CHANGED, SORT_ORDER_CHANGED -> fields("old") + " -> " + fields("new");
+      case SNAPSHOT_ADDED, SNAPSHOT_PUBLISHED -> snapshot();
+      case MANIFEST_ADDED ->
+          "%s: %s added, %s existing, %s deleted"
+              .formatted(
+                  fileName("path"),
+                  text("added_files"),
+                  text("existing_files"),
+                  text("deleted_files"));
+      case FILE_ADDED, FILE_REMOVED, FILE_EXISTING ->
+          "%s%s, %s, %s"
+              .formatted(
+                  partition(),
+                  fileName("path"),
+                  count("record_count", "record"),
+                  size("size_bytes"));
+      case SNAPSHOT_COMPLETED ->
+          "%s added, %s removed%s"
+              .formatted(count("files_added", "file"), text("files_removed"), incomplete());
+      case PARTITION_PUBLISHED -> partition() + totals();
+      case REF_CHANGED ->
+          "%s %s: %s -> %s"
+              .formatted(
+                  text("name"), words("change"), text("old_snapshot_id"), text("new_snapshot_id"));
+      case INVENTORY_STARTED -> "at snapshot " + text("snapshot_id");
+      case INVENTORY_COMPLETED -> count("files", "file") + incomplete();
+      case SNAPSHOT_REMOVED -> Text.count(data.path("snapshot_ids").size(), "snapshot");
+      case STATISTICS_CHANGED ->
+          "%s added, %s removed"
+              .formatted(
+                  Text.count(data.path("added").size(), "file"), data.path("removed").size());
+      case VERSION_COMPLETED ->
+          fileName("metadata_file") + (data.path("coalesced").asBoolean() ? " (coalesced)" : "");
+      case TABLE_FAILED -> text("cause");
+      case HEARTBEAT ->
+          "%s, %s failing, %s behind"
+              .formatted(
+                  count("tables_watched", "table"), text("tables_failing"), text("tables_behind"));
+      case ALERT_RAISED, ALERT_RESOLVED -> alert();
+      case MAINTENANCE_REQUESTED ->
+          partition()
+              + text("action")
+              + (data.hasNonNull("files") ? ", " + count("files", "file") : "");
+      case MAINTENANCE_RESOLVED ->
+          partition() + (data.has("action") ? text("action") + ": " : "") + words("reason");
+      case FILE_INSPECTED -> fileName("path");
+      case TABLE_DROPPED, TABLE_RECOVERED, TABLE_CURRENT, TABLE_RELEASED -> "";
+    };
+  }
+
+  private String alert() {
+    return "[%s] %s: %s".formatted(text("severity"), text("rule"), text("message"))
+        + (data.path("count").asLong() > 1 ? " (" + count("count", "time") + ")" : "");
+  }
+
+  private String snapshot() {
+    StringBuilder line =
+        new StringBuilder(data.path("operation").asText("snapshot") + " " + text("snapshot_id"));
+    JsonNode summary = data.path("summary");
+    if (summary.has("added-records")) {
+      line.append(", +").append(Text.count(summary.path("added-records").asLong(), "record"));
+    }
+    if (summary.has("deleted-records")) {
+      line.append(", -").append(Text.count(summary.path("deleted-records").asLong(), "record"));
+    }
+    String branches = each(data.path("branches"), JsonNode::asText);
+    if (!branches.equals("main")) {
+      line.append(branches.isEmpty() ? ", staged" : ", on " + branches);
+    }
+    if (data.path("writer").hasNonNull("engine")) {
+      line.append(", by ").append(data.at("/writer/engine").asText());
+    }
+    return line.toString();
+  }
+
+  private String totals() {
+    List<String> parts = new ArrayList<>();
+    for (String kind : List.of("data", "delete")) {
+      for (String verb : List.of("added", "removed")) {
+        if (data.path(kind + "_files_" + verb).asLong() > 0) {
+          parts.add(
+              "%s%s (%s)"
+                  .formatted(
+                      verb.equals("added") ? "+" : "-",
+                      count(kind + "_files_" + verb, kind + " file"),
+                      size(kind + "_bytes_" + verb)));
+        }
+      }
+    }
+    return String.join(", ", parts);
+  }
+
+  private String partition() {
+    String values =
+        data.path("partition").properties().stream()
+            .map(field -> field.getKey() + "=" + field.getValue().asText())
+            .collect(Collectors.joining("/"));
+    return values.isEmpty() ? "" : values + ": ";
+  }
+
+  private String fields(String name) {
+    JsonNode fields = data.path(name).isArray() ? data.path(name) : data.path(name).path("fields");
+    return "["
+        + each(
+            fields,
+            field ->
+                field.has("name")
+                    ? field.path("name").asText()
+                    : "field "
+                        + field.path("source-id").asText()
+                        + " "
+                        + field.path("direction").asText())
+        + "]";
+  }
+
+  private static String fieldChange(JsonNode change) {
+    EventSummary field = new EventSummary(change);
+    return switch (field.text("change")) {
+      case "renamed" -> "renamed " + field.text("old") + " to " + field.text("new");
+      case "retyped" ->
+          "retyped %s from %s to %s"
+              .formatted(field.text("path"), field.text("old"), field.text("new"));
+      default -> field.words("change") + " " + field.text("path");
+    };
+  }
+
+  private static String each(JsonNode array, Function<JsonNode, String> describe) {
+    return StreamSupport.stream(array.spliterator(), false)
+        .map(describe)
+        .collect(Collectors.joining(", "));
+  }
+
+  private String incomplete() {
+    return data.path("complete").asBoolean(true) ? "" : " (incomplete)";
+  }
+
+  private String text(String field) {
+    return data.path(field).asText("(none)");
+  }
+
+  private String words(String field) {
+    return text(field).replace('_', ' ');
+  }
+
+  private String fileName(String field) {
+    return text(field).substring(text(field).lastIndexOf('/') + 1);
+  }
+
+  private String count(String field, String noun) {
+    return Text.count(data.path(field).asLong(), noun);
+  }
+
+  private String size(String field) {
+    return Text.size(data.path(field).asLong());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.bergwatch.cli.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.connectors.testing.EventSchemas;
+import dev.bergwatch.connectors.testing.Lake;
+import dev.bergwatch.connectors.testing.SampleTable;
+import dev.bergwatch.connectors.testing.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AlertReplayTest {
+  @ParameterizedTest
+  @CsvSource({
+    "orders, ''",
+    "small_files, ''",
+    "short_log, ''",
+    "mor_v2, records-halved",
+    "dv_v3, format-upgrade",
+    "props, sensitive-property",
+    "py_events, breaking-schema",
+    "lost_middle, gap sensitive-property",
+    "refs, main-rewritten breaking-schema main-rewritten"
+  })
+  void tablesThatEnginesWroteRaiseWhatWasDoneToThem(String table, String rules) {
+    assertThat(
+            replay(SampleTable.named(table).head()).stream()
+                .map(alert -> alert.at("/data/rule").asText())
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(rules);
+  }
+
+  @Test
+  void aRuleCanBeTriedOnHistory(@TempDir Path folder) throws IOException {
+    Path config =
+        Files.writeString(
+            folder.resolve("bergwatch.yaml"),
+            """
+        alerts:
+          freshness: {name: fresh, within: 1ms}
+          rules: {name: appends, when: 'type == "bergwatch.snapshot.published"'}
+        """);
+    try (Lake lake = Lake.hadoop(folder)) {
+      TestTable orders = lake.create("sales.orders");
+      IntStream.range(0, 4).forEach(i -> orders.append(1));
+      List<JsonNode> alerts = replay(orders.folder(), "--config", config);
+
+      assertThat(alerts)
+          .filteredOn(alert -> alert.at("/data/rule").asText().equals("appends"))
+          .extracting(alert -> alert.at("/data/count").asInt())
+          .containsExactly(1, 3);
+      assertThat(alerts)
+          .filteredOn(alert -> alert.at("/data/rule").asText().equals("fresh"))
+          .extracting(alert -> alert.get("type").asText())
+          .startsWith("bergwatch.alert.raised", "bergwatch.alert.resolved")
+          .endsWith("bergwatch.alert.raised");
+    }
+  }
+
+  private static List<JsonNode> replay(Object... arguments) {
+    return Invocation.of(
+            Stream.concat(Stream.of("replay", "--alerts"), Stream.of(arguments)).toArray())
+        .succeeded()
+        .lines()
+        .stream()
+        .map(EventSchemas::check)
+        .toList();
+  }
+}

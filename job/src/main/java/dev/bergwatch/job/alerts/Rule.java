@@ -1,7 +1,0 @@
-package dev.bergwatch.job.alerts;
-
-import dev.bergwatch.model.policy.TableFilter;
-import java.io.Serializable;
-
-/** What every kind of rule has: a name that no other has, a severity and its tables. */
-record Rule(String name, Severity severity, TableFilter tables) implements Serializable {}

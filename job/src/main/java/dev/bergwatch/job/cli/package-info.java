@@ -1,7 +1,0 @@
-/** The root command, and the commands that have no package of their own. */
-@Internal
-@NullMarked
-package dev.bergwatch.job.cli;
-
-import dev.bergwatch.model.Internal;
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/** The whole system in one process, with nothing installed. */
-@Internal
-@NullMarked
-package dev.bergwatch.job.demo;
-
-import dev.bergwatch.model.Internal;
-import org.jspecify.annotations.NullMarked;

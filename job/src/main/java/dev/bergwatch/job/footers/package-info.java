@@ -1,7 +1,0 @@
-/** Parquet footers of new files, read beside the main feed. */
-@Internal
-@NullMarked
-package dev.bergwatch.job.footers;
-
-import dev.bergwatch.model.Internal;
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/** Commands that show what happened to one table, and what it holds. */
-@Internal
-@NullMarked
-package dev.bergwatch.job.inspect;
-
-import dev.bergwatch.model.Internal;
-import org.jspecify.annotations.NullMarked;

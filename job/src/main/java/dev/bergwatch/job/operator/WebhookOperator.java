@@ -1,0 +1,166 @@
+package dev.bergwatch.job.operator;
+
+import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.alerts.BuiltIn;
+import dev.bergwatch.analysis.alerts.Rule;
+import dev.bergwatch.analysis.alerts.StateFormats;
+import dev.bergwatch.analysis.alerts.Webhook;
+import dev.bergwatch.analysis.alerts.WebhookFormat;
+import dev.bergwatch.connectors.http.DeliveryQueues;
+import dev.bergwatch.connectors.http.Endpoint;
+import dev.bergwatch.connectors.state.CodecSerializer;
+import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventType;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.TimerService;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
+import org.apache.flink.util.Collector;
+
+/**
+ * Sends alerts to the webhooks that want them, from one task. Its input has a single key, which is
+ * there for the timers.
+ *
+ * <p>Alertmanager forgets an alert that is not sent again, and all of them when it restarts. So the
+ * standing alerts that went to one are kept until they resolve, and repeated every minute.
+ */
+@SuppressWarnings("NullAway.Init")
+public final class WebhookOperator extends KeyedProcessFunction<String, Event, Void>
+    implements CheckpointedFunction {
+  static final long REMIND_MS = 60_000;
+
+  private static final long serialVersionUID = 1L;
+  private static final int ALERTS_PER_REMINDER = 100;
+
+  private final AlertSettings settings;
+  private transient DeliveryQueues outboxes;
+  private transient ListState<List<Event>> stored;
+
+  /** By alert id: at most one for each table and standing rule. */
+  private transient Map<String, Event> open;
+
+  private WebhookOperator(AlertSettings settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  public void initializeState(FunctionInitializationContext context) throws Exception {
+    stored =
+        new CodecSerializer<>(StateFormats.OPEN_ALERTS)
+            .listState(context.getOperatorStateStore(), "open");
+    open = new LinkedHashMap<>();
+    Set<String> rules =
+        settings.standingRules().map(Rule::name).collect(Collectors.toCollection(HashSet::new));
+    rules.add(BuiltIn.TABLE_FAILING.ruleName());
+    List<Event> restored = new ArrayList<>();
+    stored.get().forEach(restored::addAll);
+    for (Event raised : restored) {
+      // A rule that was removed resolves only with its table's next event, which may never come.
+      Alert alert = raised.decode().data(Alert.class);
+      if (rules.contains(alert.rule())) {
+        open.put(alert.alertId(), raised);
+      }
+    }
+
+    Map<Endpoint, UnaryOperator<byte[]>> bodies = new LinkedHashMap<>();
+    settings
+        .webhooks()
+        .forEach(
+            hook ->
+                bodies.put(hook.endpoint(), message -> hook.format().body(message, Instant.now())));
+    outboxes =
+        new DeliveryQueues(
+            bodies,
+            context.getOperatorStateStore(),
+            getRuntimeContext().getMetricGroup().addGroup("bergwatch"),
+            "webhook");
+  }
+
+  @Override
+  public void snapshotState(FunctionSnapshotContext context) throws Exception {
+    outboxes.snapshot();
+    stored.update(List.of(List.copyOf(open.values())));
+  }
+
+  @Override
+  public void processElement(Event encoded, Context context, Collector<Void> out) {
+    ChangeEvent event = encoded.decode();
+    Alert alert = event.data(Alert.class);
+    open.remove(alert.alertId());
+    for (Webhook hook : settings.webhooks()) {
+      if (hook.wants(event)) {
+        outboxes.send(hook.endpoint(), encoded.json());
+        if (hook.format() == WebhookFormat.ALERTMANAGER
+            && alert.standing()
+            && event.type() == EventType.ALERT_RAISED) {
+          open.put(alert.alertId(), encoded);
+        }
+      }
+    }
+    scheduleReminder(context.timerService());
+  }
+
+  @Override
+  public void onTimer(long timestamp, OnTimerContext context, Collector<Void> out) {
+    for (Webhook hook : settings.webhooks()) {
+      // Reminders must not crowd news out of the queue of an endpoint that is down.
+      if (hook.format() == WebhookFormat.ALERTMANAGER && outboxes.idle(hook.endpoint())) {
+        List<String> wanted =
+            open.values().stream()
+                .filter(raised -> hook.wants(raised.decode()))
+                .map(Event::toString)
+                .toList();
+        for (int from = 0; from < wanted.size(); from += ALERTS_PER_REMINDER) {
+          List<String> batch =
+              wanted.subList(from, Math.min(wanted.size(), from + ALERTS_PER_REMINDER));
+          outboxes.send(hook.endpoint(), String.join("\n", batch).getBytes(StandardCharsets.UTF_8));
+        }
+      }
+    }
+    scheduleReminder(context.timerService());
+  }
+
+  @Override
+  public void close() {
+    if (outboxes != null) {
+      outboxes.close();
+    }
+  }
+
+  /** A function is not told that its input has ended, so its operator passes that on. */
+  public static final class Draining extends KeyedProcessOperator<String, Event, Void> {
+    private static final long serialVersionUID = 1L;
+
+    public Draining(AlertSettings settings) {
+      super(new WebhookOperator(settings));
+    }
+
+    @Override
+    public void finish() throws Exception {
+      super.finish();
+      ((WebhookOperator) getUserFunction()).outboxes.drain();
+    }
+  }
+
+  private void scheduleReminder(TimerService timers) {
+    if (!open.isEmpty()) {
+      timers.registerProcessingTimeTimer(
+          (timers.currentProcessingTime() / REMIND_MS + 1) * REMIND_MS);
+    }
+  }
+}

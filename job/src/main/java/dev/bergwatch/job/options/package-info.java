@@ -1,7 +1,0 @@
-/** Arguments and options that several commands share. */
-@Internal
-@NullMarked
-package dev.bergwatch.job.options;
-
-import dev.bergwatch.model.Internal;
-import org.jspecify.annotations.NullMarked;

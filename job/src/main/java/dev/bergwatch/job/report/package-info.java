@@ -1,7 +1,0 @@
-/** One table or one Parquet file as a self-contained HTML page. */
-@Internal
-@NullMarked
-package dev.bergwatch.job.report;
-
-import dev.bergwatch.model.Internal;
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-/**
- * What a command shows: text that is safe on a screen, tables, JSON lists, progress and failure.
- */
-@Internal
-@NullMarked
-package dev.bergwatch.job.terminal;
-
-import dev.bergwatch.model.Internal;
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,54 @@
+package dev.bergwatch.job.maintenance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bergwatch.analysis.maintenance.MaintenanceState;
+import dev.bergwatch.analysis.maintenance.SampleState;
+import java.io.IOException;
+import java.util.Base64;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+import org.junit.jupiter.api.Test;
+
+class LedgerSerializerTest {
+  /** Written by the first release, and never to be regenerated. */
+  private static final String VERSION_1 =
+      "AQAAAN54nOPIScxOlShOzEkt1ssvSkktKmbiME82TGVSKDPXy00tSUxJLEnUyyrOz2tYsPrfzyQmi6TU"
+          + "ovTyxJLkDL3cxMy8ktS8xLzkVL3i1JKSnFQWw9z/EPCTgYmDi4eJhYWv6PDK9Mz8PCaeZ3M3Ptm1hi0l"
+          + "sZKBiYWNSSnINTzIM8Q13tfRz9PNNTgkmImBiU9AiIGBgUUFJufiGOIY7+bp4xqMwySWREM2JpEGBghg"
+          + "gdLcUFd8UXCNCPAMco0P9nMMCPbwDwlmZGBJMmJi+AdV8J+RAQaYpGTkAO3FXFk=";
+
+  @Test
+  void theFirstFormatStillOpens() throws IOException {
+
+    assertThat(read(Base64.getDecoder().decode(VERSION_1)))
+        .usingRecursiveComparison()
+        .isEqualTo(SampleState.create());
+  }
+
+  @Test
+  void whatIsWrittenIsReadBack() throws IOException {
+    assertThat(read(bytes(SampleState.create())))
+        .usingRecursiveComparison()
+        .isEqualTo(SampleState.create());
+  }
+
+  @Test
+  void aLaterFormatIsRefused() throws IOException {
+    byte[] later = bytes(SampleState.create());
+    later[0]++;
+
+    assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 2");
+  }
+
+  private static byte[] bytes(MaintenanceState ledger) throws IOException {
+    DataOutputSerializer out = new DataOutputSerializer(64);
+    new LedgerSerializer().serialize(ledger, out);
+    return out.getCopyOfBuffer();
+  }
+
+  private static MaintenanceState read(byte[] bytes) throws IOException {
+    return new LedgerSerializer().deserialize(new DataInputDeserializer(bytes));
+  }
+}

@@ -1,0 +1,163 @@
+package dev.bergwatch.job.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.analysis.alerts.Cause;
+import dev.bergwatch.analysis.alerts.Rule;
+import dev.bergwatch.analysis.alerts.RuleMatch;
+import dev.bergwatch.analysis.alerts.Severity;
+import dev.bergwatch.analysis.alerts.WebhookFormat;
+import dev.bergwatch.connectors.http.Receiver;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.policy.TableFilter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WebhookTest {
+  private static final Rule OWNED = new Rule("owned", Severity.CRITICAL, TableFilter.ALL);
+  private static final RuleMatch NO_OWNER = RuleMatch.of("owner", "No owner");
+
+  private final Receiver receiver = new Receiver();
+
+  @AfterEach
+  void stop() {
+    receiver.close();
+  }
+
+  @Test
+  void alertsAreRoutedBySeverityAndTableAndHistoryGoesNowhere() throws Exception {
+    Event pages = cause("finance.ledger", false).raise(OWNED, NO_OWNER);
+    Event mild =
+        cause("finance.ledger", false)
+            .raise(new Rule("mild", Severity.INFO, TableFilter.ALL), NO_OWNER);
+    Event other = cause("sales.orders", false).raise(OWNED, NO_OWNER);
+    Event outage = cause("*", false).raise(OWNED, NO_OWNER);
+    try (var operator =
+        operator(
+            """
+        - {name: all, url: "URL/all"}
+        - {name: pager, url: "URL/pager", severities: critical, tables: "lake.finance.*"}
+        """,
+            null)) {
+      for (Event alert :
+          List.of(
+              cause("finance.ledger", true).raise(OWNED, NO_OWNER), pages, mild, other, outage)) {
+        operator.processElement(alert, 0);
+      }
+      operator.getOperator().finish();
+    }
+    assertThat(receiver.accepted("/all"))
+        .containsExactly("" + pages, "" + mild, "" + other, "" + outage);
+    assertThat(receiver.accepted("/pager")).containsExactly("" + pages, "" + outage);
+  }
+
+  @Test
+  void aCheckpointKeepsWhatADeadEndpointHasNotTaken() throws Exception {
+    String hooks = "- {name: hook, url: 'URL/hook', timeout: 1h, attempts: 1}";
+    Event alert = cause("t", false).raise(OWNED, NO_OWNER);
+    receiver.hang();
+    OperatorSubtaskState checkpoint;
+    try (var operator = operator(hooks, null)) {
+      operator.processElement(alert, 0);
+      await().until(() -> !receiver.requests().isEmpty());
+      checkpoint = operator.snapshot(1, 1);
+      receiver.answer(200);
+    }
+    try (var restored = operator(hooks, checkpoint)) {
+      restored.getOperator().finish();
+    }
+    assertThat(receiver.accepted("/hook")).containsExactly(alert.toString());
+  }
+
+  @Test
+  void alertmanagerIsRemindedOfAStandingAlertUntilItResolves() throws Exception {
+    String hooks = "- {name: am, url: 'URL/am', format: alertmanager}";
+    Event raised = cause("t", false).raiseStanding(OWNED, NO_OWNER);
+    OperatorSubtaskState checkpoint;
+    try (var operator = operator(hooks, null)) {
+      operator.processElement(raised, 0);
+      operator.getOperator().finish();
+      checkpoint = operator.snapshot(1, 1);
+    }
+    try (var operator = operator(hooks, checkpoint)) {
+      operator.setProcessingTime(WebhookOperator.REMIND_MS);
+      operator.processElement(cause("t", false).resolve(raised.decode(), "Owned", "me"), 0);
+      await().until(() -> receiver.accepted("/am").size() == 3);
+      operator.setProcessingTime(5 * WebhookOperator.REMIND_MS);
+      assertThat(operator.numProcessingTimeTimers()).isZero();
+    }
+    List<JsonNode> sent =
+        receiver.accepted("/am").stream().map(body -> EventJson.tree(body).get(0)).toList();
+    assertThat(sent)
+        .extracting(alert -> alert.get("labels"))
+        .containsOnly(sent.get(0).get("labels"));
+    assertThat(sent)
+        .extracting(
+            alert ->
+                Duration.between(
+                    Instant.parse(alert.get("startsAt").asText()),
+                    Instant.parse(alert.get("endsAt").asText())))
+        .containsExactly(Duration.ofHours(1), Duration.ofHours(1), Duration.ZERO);
+  }
+
+  @Test
+  void aTablesTextCannotMentionLinkOrFormatInSlack() {
+    Event alert =
+        cause("<!here>", false)
+            .raise(
+                OWNED,
+                RuleMatch.of(null, "<!channel> <@U1> @all <http://x|y> *b*\n" + "&".repeat(900)));
+    JsonNode message = EventJson.tree(WebhookFormat.SLACK.body(alert.json(), Instant.EPOCH));
+    JsonNode block = message.at("/blocks/0/text");
+
+    assertThat(message.get("mrkdwn").asBoolean()).isFalse();
+    assertThat(block.get("type").asText()).isEqualTo("plain_text");
+    assertThat(block.get("text").asText())
+        .isEqualTo(message.get("text").asText())
+        .startsWith("[critical] lake.&lt;!here&gt; (owned)\n&lt;!channel&gt;")
+        .doesNotContain("<", ">", "@all")
+        .hasLineCount(2)
+        .hasSizeLessThan(3000);
+  }
+
+  @Test
+  void aBadUrlIsRefusedWithoutBeingRepeated() {
+    assertThatThrownBy(
+            () ->
+                Config.parse(
+                    "alerts: {webhooks: {name: a, url: 'hooks/canary', headers: {Host: canary}}}"))
+        .hasMessageContainingAll("http://", "header cannot be sent")
+        .hasMessageNotContaining("canary");
+  }
+
+  private KeyedOneInputStreamOperatorTestHarness<String, Event, Void> operator(
+      String hooks, OperatorSubtaskState from) throws Exception {
+    String yaml =
+        "alerts:\n  policies: {name: owned, property: owner}\n  webhooks:\n"
+            + hooks.replace("URL", receiver.url("")).indent(4);
+    var harness =
+        new KeyedOneInputStreamOperatorTestHarness<String, Event, Void>(
+            new WebhookOperator.Draining(Config.parse(yaml).alerts()), event -> "", Types.STRING);
+    if (from != null) {
+      harness.initializeState(from);
+    }
+    harness.open();
+    return harness;
+  }
+
+  private static Cause cause(String table, boolean historical) {
+    return new Cause(new EventScope(table, "lake", table, null, null, 1, ""), null, historical);
+  }
+}
