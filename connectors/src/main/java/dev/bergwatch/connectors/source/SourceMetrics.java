@@ -41,7 +41,7 @@ final class SourceMetrics {
     pollFailures = group.counter("pollFailures");
     gaps = group.counter("gaps");
     for (EventType type : EventType.values()) {
-      if (!type.internal() && type.compareTo(EventType.HEARTBEAT) <= 0) {
+      if (type.fromSource() && !type.internal()) {
         events.put(
             type, group.addGroup("type", type.shortName().replace('.', '_')).counter("events"));
       }

@@ -1,5 +1,6 @@
 package dev.bergwatch.model.event;
 
+import dev.bergwatch.model.Internal;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -7,45 +8,61 @@ import java.util.stream.Stream;
 
 /** Every kind of event, with the record that holds its data. */
 public enum EventType {
-  TABLE_DISCOVERED("table.discovered", TableBaseline.class),
-  TABLE_CREATED("table.created", TableBaseline.class),
-  TABLE_RENAMED("table.renamed", TableRenamed.class),
-  TABLE_DROPPED("table.dropped", TableDropped.class),
-  GAP_DETECTED("gap.detected", Gap.class),
-  TABLE_CHANGED("table.changed", TableChange.class),
-  PROPERTY_CHANGED("property.changed", PropertyChange.class),
-  SCHEMA_CHANGED("schema.changed", SchemaChange.class),
-  PARTITION_SPEC_CHANGED("partition_spec.changed", PartitionSpecChange.class),
-  SORT_ORDER_CHANGED("sort_order.changed", SortOrderChange.class),
-  SNAPSHOT_ADDED("snapshot.added", SnapshotInfo.class),
-  MANIFEST_ADDED("manifest.added", ManifestInfo.class),
-  FILE_ADDED("file.added", FileInfo.class),
-  FILE_REMOVED("file.removed", FileInfo.class),
-  SNAPSHOT_COMPLETED("snapshot.completed", SnapshotCompleted.class),
-  PARTITION_PUBLISHED("partition.published", PartitionPublished.class),
-  SNAPSHOT_PUBLISHED("snapshot.published", SnapshotInfo.class),
-  REF_CHANGED("ref.changed", RefChange.class),
-  INVENTORY_STARTED("inventory.started", InventoryStarted.class),
-  FILE_EXISTING("file.existing", FileInfo.class),
-  INVENTORY_COMPLETED("inventory.completed", InventoryCompleted.class),
-  SNAPSHOT_REMOVED("snapshot.removed", SnapshotsRemoved.class),
-  STATISTICS_CHANGED("statistics.changed", StatisticsChange.class),
-  VERSION_COMPLETED("version.completed", VersionCompleted.class),
-  TABLE_FAILED("table.failed", TableFailure.class),
-  TABLE_RECOVERED("table.recovered", TableFailure.class),
+  TABLE_DISCOVERED("table.discovered", TableBaseline.class, Route.TABLE),
+  TABLE_CREATED("table.created", TableBaseline.class, Route.TABLE),
+  TABLE_RENAMED("table.renamed", TableRenamed.class, Route.TABLE),
+  TABLE_DROPPED("table.dropped", TableDropped.class, Route.TABLE),
+  GAP_DETECTED("gap.detected", Gap.class, Route.TABLE),
+  TABLE_CHANGED("table.changed", TableChange.class, Route.TABLE),
+  PROPERTY_CHANGED("property.changed", PropertyChange.class, Route.TABLE),
+  SCHEMA_CHANGED("schema.changed", SchemaChange.class, Route.TABLE),
+  PARTITION_SPEC_CHANGED("partition_spec.changed", PartitionSpecChange.class, Route.TABLE),
+  SORT_ORDER_CHANGED("sort_order.changed", SortOrderChange.class, Route.TABLE),
+  SNAPSHOT_ADDED("snapshot.added", SnapshotInfo.class, Route.TABLE),
+  MANIFEST_ADDED("manifest.added", ManifestInfo.class, Route.FILE),
+  FILE_ADDED("file.added", FileInfo.class, Route.FILE),
+  FILE_REMOVED("file.removed", FileInfo.class, Route.FILE),
+  SNAPSHOT_COMPLETED("snapshot.completed", SnapshotCompleted.class, Route.TABLE),
+  PARTITION_PUBLISHED("partition.published", PartitionPublished.class, Route.TABLE),
+  SNAPSHOT_PUBLISHED("snapshot.published", SnapshotInfo.class, Route.TABLE),
+  REF_CHANGED("ref.changed", RefChange.class, Route.TABLE),
+  INVENTORY_STARTED("inventory.started", InventoryStarted.class, Route.FILE),
+  FILE_EXISTING("file.existing", FileInfo.class, Route.FILE),
+  INVENTORY_COMPLETED("inventory.completed", InventoryCompleted.class, Route.FILE),
+  SNAPSHOT_REMOVED("snapshot.removed", SnapshotsRemoved.class, Route.TABLE),
+  STATISTICS_CHANGED("statistics.changed", StatisticsChange.class, Route.TABLE),
+  VERSION_COMPLETED("version.completed", VersionCompleted.class, Route.TABLE),
+  TABLE_FAILED("table.failed", TableFailure.class, Route.TABLE),
+  TABLE_RECOVERED("table.recovered", TableFailure.class, Route.TABLE),
 
-  HEARTBEAT("heartbeat", Heartbeat.class),
-  ALERT_RAISED("alert.raised", Alert.class),
-  ALERT_RESOLVED("alert.resolved", Alert.class),
-  MAINTENANCE_REQUESTED("maintenance.requested", MaintenanceRequest.class),
-  MAINTENANCE_RESOLVED("maintenance.resolved", MaintenanceResolution.class),
-  FILE_INSPECTED("file.inspected", FileInspection.class),
+  HEARTBEAT("heartbeat", Heartbeat.class, Route.STATUS),
+  ALERT_RAISED("alert.raised", Alert.class, Route.ALERT),
+  ALERT_RESOLVED("alert.resolved", Alert.class, Route.ALERT),
+  MAINTENANCE_REQUESTED("maintenance.requested", MaintenanceRequest.class, Route.MAINTENANCE),
+  MAINTENANCE_RESOLVED("maintenance.resolved", MaintenanceResolution.class, Route.MAINTENANCE),
+  FILE_INSPECTED("file.inspected", FileInspection.class, Route.INSPECTION),
 
   /** Inside the job only: as of the event's time, the table has no unreported version. */
-  TABLE_CURRENT("table.current", NoData.class),
+  TABLE_CURRENT("table.current", NoData.class, Route.SIGNAL),
 
   /** Inside the job only: the table is no longer watched, so state kept for it can go. */
-  TABLE_RELEASED("table.released", NoData.class);
+  TABLE_RELEASED("table.released", NoData.class, Route.SIGNAL);
+
+  /** Who makes the events of a type, and so who sees them. */
+  @Internal
+  public enum Route {
+    /** From the source, about a table: in both of its topics, and shown to alert rules. */
+    TABLE,
+    /** From the source, about files, manifests and inventories: in the {@code files} topic. */
+    FILE,
+    /** From the source, about itself. */
+    STATUS,
+    /** From the source to the job's operators, and to no topic. */
+    SIGNAL,
+    INSPECTION,
+    ALERT,
+    MAINTENANCE
+  }
 
   private static final String PREFIX = "bergwatch.";
   private static final Map<String, EventType> BY_NAME =
@@ -53,10 +70,12 @@ public enum EventType {
 
   private final String shortName;
   private final Class<? extends EventData> dataClass;
+  private final Route route;
 
-  EventType(String shortName, Class<? extends EventData> dataClass) {
+  EventType(String shortName, Class<? extends EventData> dataClass, Route route) {
     this.shortName = shortName;
     this.dataClass = dataClass;
+    this.route = route;
   }
 
   /** Finds a type by its name, with or without the prefix. */
@@ -78,15 +97,25 @@ public enum EventType {
     return dataClass;
   }
 
+  public Route route() {
+    return route;
+  }
+
+  /** True for what the source emits, false for what a feed derives from it. */
+  public boolean fromSource() {
+    return switch (route) {
+      case TABLE, FILE, STATUS, SIGNAL -> true;
+      case INSPECTION, ALERT, MAINTENANCE -> false;
+    };
+  }
+
   /** True for the high-volume events that the {@code changes} feed leaves out. */
   public boolean fileLevel() {
-    return shortName.startsWith("file.")
-        || shortName.startsWith("manifest.")
-        || shortName.startsWith("inventory.");
+    return route == Route.FILE || route == Route.INSPECTION;
   }
 
   /** True for signals between operators, which never reach a topic. */
   public boolean internal() {
-    return dataClass == NoData.class;
+    return route == Route.SIGNAL;
   }
 }

@@ -42,7 +42,7 @@ public final class TableRules {
 
   /** The events of the {@code changes} feed that are about a table. */
   public static boolean shownToRules(EventType type) {
-    return !type.fileLevel() && type.compareTo(EventType.TABLE_RECOVERED) <= 0;
+    return type.route() == EventType.Route.TABLE;
   }
 
   /** Judges one event. Returns false when it was the table's last, and the state can go. */

@@ -1,0 +1,35 @@
+package dev.bergwatch.model.event;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class EventTypeTest {
+  @Test
+  void theRouteDecidesWhoSeesAType() {
+    assertThat(names(EventType::fileLevel))
+        .containsExactly(
+            "manifest.added",
+            "file.added",
+            "file.removed",
+            "inventory.started",
+            "file.existing",
+            "inventory.completed",
+            "file.inspected");
+    assertThat(names(EventType::internal)).containsExactly("table.current", "table.released");
+    assertThat(names(type -> !type.fromSource()))
+        .containsExactly(
+            "alert.raised",
+            "alert.resolved",
+            "maintenance.requested",
+            "maintenance.resolved",
+            "file.inspected");
+    assertThat(names(type -> type.route() == EventType.Route.STATUS)).containsExactly("heartbeat");
+  }
+
+  private static Stream<String> names(Predicate<EventType> test) {
+    return Stream.of(EventType.values()).filter(test).map(EventType::shortName);
+  }
+}
