@@ -1,9 +1,11 @@
 package dev.bergwatch.model.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,22 +34,53 @@ public record ChangeEvent(
     try {
       JsonNode root = EventJson.mapper().readTree(json);
       String name = root.path("type").asText();
-      EventType type =
+      return of(
+          root,
           EventType.named(name)
-              .orElseThrow(() -> new IllegalArgumentException("Unknown event type: " + name));
-      JsonNode data = root.required("data");
-      return new ChangeEvent(
-          root.required("id").asText(),
-          type,
-          EventScope.catalogOf(root.required("source").asText()),
-          root.required("subject").asText(),
-          Instant.parse(root.required("time").asText()),
-          data.path("table_uuid").textValue(),
-          data.path("metadata_file").textValue(),
-          EventJson.mapper().treeToValue(data, type.dataClass()));
+              .orElseThrow(() -> new IllegalArgumentException("Unknown event type: " + name)));
     } catch (IOException | DateTimeException e) {
-      throw new IllegalArgumentException("Not a bergwatch event: " + e.getMessage(), e);
+      throw notAnEvent(e);
     }
+  }
+
+  /**
+   * As {@link #parse}, for a consumer that must outlive an upgrade of the job.
+   *
+   * @return empty if the event has a type or an enum value that this release does not know
+   * @throws IllegalArgumentException if it is not a bergwatch event at all
+   */
+  public static Optional<ChangeEvent> tryParse(byte[] json) {
+    try {
+      JsonNode root = EventJson.mapper().readTree(json);
+      String name = root.path("type").asText();
+      Optional<EventType> type = EventType.named(name);
+      if (type.isEmpty() && !name.startsWith(EventType.PREFIX)) {
+        throw new IllegalArgumentException("Not a bergwatch event: its type is '" + name + "'");
+      }
+      return type.isEmpty() ? Optional.empty() : Optional.of(of(root, type.get()));
+    } catch (IOException | DateTimeException e) {
+      if (e instanceof InvalidFormatException value && value.getTargetType().isEnum()) {
+        return Optional.empty();
+      }
+      throw notAnEvent(e);
+    }
+  }
+
+  private static ChangeEvent of(JsonNode root, EventType type) throws IOException {
+    JsonNode data = root.required("data");
+    return new ChangeEvent(
+        root.required("id").asText(),
+        type,
+        EventScope.catalogOf(root.required("source").asText()),
+        root.required("subject").asText(),
+        Instant.parse(root.required("time").asText()),
+        data.path("table_uuid").textValue(),
+        data.path("metadata_file").textValue(),
+        EventJson.mapper().treeToValue(data, type.dataClass()));
+  }
+
+  private static IllegalArgumentException notAnEvent(Exception cause) {
+    return new IllegalArgumentException("Not a bergwatch event: " + cause.getMessage(), cause);
   }
 
   /** The event as JSON again, without any field that this release does not know. */

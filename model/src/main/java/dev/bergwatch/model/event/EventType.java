@@ -64,7 +64,7 @@ public enum EventType {
     MAINTENANCE
   }
 
-  private static final String PREFIX = "bergwatch.";
+  static final String PREFIX = "bergwatch.";
   private static final Map<String, EventType> BY_NAME =
       Stream.of(values()).collect(Collectors.toUnmodifiableMap(EventType::wireName, type -> type));
 

@@ -108,8 +108,8 @@ final class StatusCommand implements Callable<Integer> {
           terminal.progress(() -> "Looking for heartbeats...");
           for (TopicReader.Sent sent : batch) {
             if (EventLine.typeOf(sent.json()).equals(EventType.HEARTBEAT.shortName())) {
-              ChangeEvent event = ChangeEvent.parse(sent.json());
-              status.add(event.data(Heartbeat.class), event.time());
+              ChangeEvent.tryParse(sent.json())
+                  .ifPresent(event -> status.add(event.data(Heartbeat.class), event.time()));
             }
           }
           return true;

@@ -14,6 +14,7 @@ import dev.bergwatch.model.event.Heartbeat;
 import dev.bergwatch.model.event.InventoryStarted;
 import dev.bergwatch.model.event.PropertyChange;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -155,6 +156,22 @@ class TopicCommandsTest {
   }
 
   @Test
+  void eventsOfALaterReleaseStopNeitherTailNorStatus() {
+    Event beat = heartbeat(Duration.ZERO, 0, 1, 5, List.of());
+    Event change = change("sales.orders", "owner", "ana");
+    sendEdited(change, "property.changed", "view.changed");
+    sendEdited(change, "\"added\"", "\"inherited\"");
+    sendEdited(beat, "\"readers\"", "\"views_watched\":2,\"readers\"");
+
+    assertThat(tail().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).contains("view.changed", "lake.sales.orders"),
+            line -> assertThat(line).endsWith("owner: (none) -> ana"));
+    assertThat(Invocation.of("status", "-c", config).succeeded().out())
+        .contains("running: 1 of 1", "5 tables watched");
+  }
+
+  @Test
   void checkNamesTheTopicsThatTheJobMayNotCreate() {
     send("changes", Duration.ZERO, change("sales.orders", "owner", "ana"));
 
@@ -176,6 +193,12 @@ class TopicCommandsTest {
     Future<?> stored =
         producer.send(new ProducerRecord<>(prefix + feed, null, sent, event.key(), event.json()));
     assertThat(stored).succeedsWithin(Duration.ofSeconds(30));
+  }
+
+  private void sendEdited(Event event, String text, String replacement) {
+    assertThat(event.toString()).contains(text);
+    byte[] json = event.toString().replace(text, replacement).getBytes(StandardCharsets.UTF_8);
+    send("changes", Duration.ZERO, new Event("id", event.key(), event.type(), event.id(), json));
   }
 
   private static Event change(String table, String key, String value) {
