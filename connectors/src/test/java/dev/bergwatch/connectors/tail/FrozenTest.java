@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.testing.SampleTable;
+import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Fingerprint;
+import dev.bergwatch.model.event.Gap;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -61,6 +63,19 @@ class FrozenTest {
   void idsStayWhatTheyWere(String table, String fingerprint) {
     List<Event> events = replay(TableFolder.open(SampleTable.named(table).folder().toString()));
     assertThat(Fingerprint.of(events.stream().map(Event::id).toArray())).hasToString(fingerprint);
+  }
+
+  @Test
+  void aVersionThatIsCutShortKeepsTheIdOfItsGap() {
+    Follower follower =
+        new Follower(() -> orders, TailSettings.DEFAULT.withStart(Start.EARLIEST), false);
+    follower.pollThrough(EventType.SNAPSHOT_ADDED);
+
+    assertThat(follower.finishDropped())
+        .filteredOn(
+            event -> event.data() instanceof Gap gap && gap.detail().contains("This version"))
+        .extracting(ChangeEvent::id)
+        .containsExactly("01cb5a47f8ff0f1467ec0de767789179");
   }
 
   private static List<Event> replay(TableHead head) {

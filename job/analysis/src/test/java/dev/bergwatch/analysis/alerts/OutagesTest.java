@@ -88,6 +88,18 @@ class OutagesTest {
     assertThat(pass(40)).containsExactly("resolved lake.t1: The rule no longer applies");
   }
 
+  /** The id was recorded from release 0.1.0. */
+  @Test
+  void aResolutionByTheClockKeepsItsId() {
+    fail(1);
+    pass(40);
+    settings = Section.read("built-in: {table-failing: false}", AlertSettings::read);
+    restore();
+    outages.review(nowMs, alerts::add);
+
+    assertThat(alerts).extracting(Event::id).containsExactly("a624a9ac9ac8abf34fa34a5e8d2db8df");
+  }
+
   private void fail(int table) {
     send(table, EventType.TABLE_FAILED, new TableFailure("denied"));
   }

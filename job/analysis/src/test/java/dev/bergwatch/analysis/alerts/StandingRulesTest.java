@@ -40,6 +40,20 @@ class StandingRulesTest extends LakeTest {
     assertThat(watched.last().type()).isEqualTo(EventType.ALERT_RESOLVED);
   }
 
+  /** The id was recorded from release 0.1.0. */
+  @Test
+  void anAlertThatASignalRaisesKeepsItsId() {
+    EventScope scope = new EventScope("id", "lake", "sales.orders", null, null, 0, "version");
+    Watched watched = watch("fold-window: 5m");
+    watched.accept(scope.event(EventType.TABLE_RECOVERED, new TableFailure("denied")));
+    watched.configure(OWNED);
+    watched.accept(scope.event(EventType.TABLE_CURRENT, new NoData()));
+
+    assertThat(watched.events)
+        .extracting(Event::id)
+        .containsExactly("6b4a451a78b7a7d4652b2493f2791d1a");
+  }
+
   @Test
   void aPolicyComparesValuesAsIcebergReadsThem() {
     Watched watched =
