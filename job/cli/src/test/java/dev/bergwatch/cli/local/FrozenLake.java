@@ -3,6 +3,7 @@ package dev.bergwatch.cli.local;
 import dev.bergwatch.cli.testing.RunningJob;
 import dev.bergwatch.cli.testing.TestBroker;
 import dev.bergwatch.connectors.http.Receiver;
+import dev.bergwatch.connectors.testing.Checkout;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.S3Server;
 import dev.bergwatch.connectors.testing.TestTable;
@@ -19,6 +20,7 @@ import org.apache.iceberg.io.FileInfo;
 
 /** The world in which a frozen savepoint was taken and is restored: its tables and its settings. */
 final class FrozenLake implements AutoCloseable {
+  static final Path RESOURCES = Checkout.resolve("job/cli/src/test/resources");
   static final String LOCATION = "s3://" + S3Server.BUCKET + "/frozen/";
 
   final S3Server s3 = S3Server.shared();
@@ -76,6 +78,11 @@ final class FrozenLake implements AutoCloseable {
 
   /** Puts a table's files back, and registers its newest version. */
   TestTable upload(Path tables, String name) throws IOException {
+    return lake.register("sales." + name, uploadFiles(tables, name));
+  }
+
+  /** Returns the newest metadata file among them. */
+  String uploadFiles(Path tables, String name) throws IOException {
     String head = "";
     try (Stream<Path> files = Files.list(tables.resolve(name).resolve("metadata"))) {
       for (Path file : files.sorted().toList()) {
@@ -86,7 +93,7 @@ final class FrozenLake implements AutoCloseable {
         head = location.endsWith(".metadata.json") ? location : head;
       }
     }
-    return lake.register("sales." + name, head);
+    return head;
   }
 
   @Override

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bergwatch.cli.testing.RunningJob;
 import dev.bergwatch.connectors.kafka.Topic;
-import dev.bergwatch.connectors.testing.Checkout;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.EventType;
@@ -15,43 +14,49 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Every release's savepoint restores, at another parallelism and against a broker that has never
- * heard of its transactions, and each operator goes on where it was. {@link FreezeSavepoint} says
- * where that is.
+ * The first frozen savepoint restores, at another parallelism and against a broker that has never
+ * heard of its transactions, and each operator goes on where it was. It holds an unowned table with
+ * a maintenance request and five footer reads, a failing table, messages that both endpoints had
+ * refused, and a change whose events were in the savepoint's own transaction.
  */
 class FrozenSavepointTest {
-  static final Path RELEASES = Checkout.resolve("job/cli/src/test/resources").resolve("savepoints");
+  private static final Path FROZEN = FrozenLake.RESOURCES.resolve("savepoints/0.1.0");
 
-  @ParameterizedTest
-  @ValueSource(strings = "0.1.0")
-  void restores(String release, @TempDir Path folder) throws IOException {
-    Path frozen = RELEASES.resolve(release);
+  /**
+   * An owner is set and the five files are compacted. Iceberg would refuse to make these commits by
+   * a clock that is earlier than the table's last.
+   */
+  private static final Path NEXT_COMMITS = FROZEN.resolveSibling("0.1.0-next-commits");
+
+  @Test
+  void restores(@TempDir Path folder) throws IOException {
     try (FrozenLake world = new FrozenLake(folder)) {
-      TestTable orders = world.upload(frozen.resolve("tables"), "orders");
-      world.upload(frozen.resolve("tables"), "denied");
-      orders.set("owner", "ana");
-      orders.compact(
-          "eu", orders.liveFiles(orders.snapshotId()).stream().map(DataFile.class::cast).toList());
+      world.uploadFiles(FROZEN.resolve("tables"), "orders");
+      TestTable orders = world.upload(NEXT_COMMITS, "orders");
+      world.upload(FROZEN.resolve("tables"), "denied");
       String restore =
           "flink: {execution.state-recovery.path: %s}"
-              .formatted(new TextNode(StateDir.uriOf(frozen.resolve("savepoint"))));
-      // The savepoint is to be older than this, even on the day it was taken.
+              .formatted(new TextNode(StateDir.uriOf(FROZEN.resolve("savepoint"))));
+      // Its transaction has timed out, unless the clock says that it has yet to be taken.
+      boolean timedOut = System.currentTimeMillis() > orders.metadata().lastUpdatedMillis();
       String yaml =
           world.yaml(1).replace("exactly-once", "exactly-once\n  transaction-timeout: 30s");
 
       try (RunningJob job = RunningJob.start(folder, yaml + restore)) {
         job.topic(Topic.CHANGES).awaitEvents(EventType.VERSION_COMPLETED, 3);
-        assertThat(types(job, "sales.orders"))
-            .startsWith("gap.detected", "property.changed", "version.completed", "snapshot.added");
-        assertThat(job.topic(Topic.CHANGES).awaitEvents(EventType.GAP_DETECTED, 1))
-            .extracting(gap -> gap.data(Gap.class).reason())
-            .containsExactly(Gap.Reason.DELIVERY_UNCERTAIN);
+        List<String> ofOrders = types(job, "sales.orders");
+        assertThat(ofOrders.stream().dropWhile("gap.detected"::equals))
+            .startsWith("property.changed", "version.completed", "snapshot.added");
+        if (timedOut) {
+          assertThat(ofOrders).startsWith("gap.detected");
+          assertThat(job.topic(Topic.CHANGES).awaitEvents(EventType.GAP_DETECTED, 1))
+              .extracting(gap -> gap.data(Gap.class).reason())
+              .containsExactly(Gap.Reason.DELIVERY_UNCERTAIN);
+        }
         assertThat(types(job, "sales.denied"))
             .containsExactly("table.recovered", "property.changed", "version.completed");
 

@@ -44,6 +44,14 @@ final class ManualJob implements AutoCloseable {
             });
   }
 
+  /** Returns when one has completed, so every task is running. */
+  void checkpoint() {
+    await("a checkpoint")
+        .atMost(Duration.ofSeconds(90))
+        .ignoreExceptions()
+        .until(() -> cluster.triggerCheckpoint(id).join() != null);
+  }
+
   Path stopWithSavepoint() {
     String location =
         cluster
