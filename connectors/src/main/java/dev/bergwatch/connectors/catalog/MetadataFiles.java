@@ -1,12 +1,15 @@
 package dev.bergwatch.connectors.catalog;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.model.digest.VersionRef;
 import java.io.ByteArrayInputStream;
@@ -38,16 +41,23 @@ final class MetadataFiles {
   private MetadataFiles() {}
 
   static JsonFactory limitedJson() {
-    return JsonFactory.builder()
-        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-        .streamReadConstraints(
-            StreamReadConstraints.builder()
-                .maxNestingDepth(MAX_NESTING)
-                .maxDocumentLength(MAX_BYTES)
-                .maxStringLength(MAX_BYTES)
-                .maxTokenCount(MAX_BYTES / MIN_BYTES_PER_TOKEN)
-                .build())
-        .build();
+    JsonFactoryBuilder limits =
+        new JsonFactoryBuilder()
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .streamReadConstraints(
+                StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_NESTING)
+                    .maxDocumentLength(MAX_BYTES)
+                    .maxStringLength(MAX_BYTES)
+                    .maxTokenCount(MAX_BYTES / MIN_BYTES_PER_TOKEN)
+                    .build());
+    return new JsonFactory(limits) {
+      /** A catalog's response arrives as a stream. */
+      @Override
+      public JsonParser createParser(InputStream in) throws IOException {
+        return createParser(limited("The catalog's response", in));
+      }
+    };
   }
 
   static LostFileException beyondLimits(String location, StreamConstraintsException cause) {
@@ -129,7 +139,7 @@ final class MetadataFiles {
   }
 
   private static byte[] limited(String location, InputStream in) throws IOException {
-    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    byte[] bytes = ParseMemory.read(in, MAX_BYTES + 1);
     if (bytes.length > MAX_BYTES) {
       throw LostFileException.corrupt(
           location,

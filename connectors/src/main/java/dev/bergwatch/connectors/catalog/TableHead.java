@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.catalog;
 
+import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.model.digest.VersionRef;
 import org.apache.iceberg.BaseTable;
@@ -35,6 +36,7 @@ public record TableHead(TableName name, TableVersion version, Storage storage) {
   public TableVersion read(VersionRef ref) {
     return ref.identity() == version.ref().identity()
         ? version
-        : MetadataFiles.read(storage, ref.location());
+        : ParseMemory.charging(
+            storage.memory(), 0, () -> MetadataFiles.read(storage, ref.location()));
   }
 }

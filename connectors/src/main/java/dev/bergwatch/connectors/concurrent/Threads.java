@@ -5,6 +5,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,23 @@ public final class Threads {
     return pool;
   }
 
+  /** Starts every task at once: the caller bounds their number. */
+  public static ExecutorService cached(String name) {
+    return new ThreadPoolExecutor(
+        0,
+        Integer.MAX_VALUE,
+        IDLE_SECONDS,
+        TimeUnit.SECONDS,
+        new SynchronousQueue<>(),
+        named(name));
+  }
+
+  /** To throw in place of an {@link InterruptedException}. */
+  public static CancellationException interrupted() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("Interrupted");
+  }
+
   public static ThreadFactory named(String name) {
     AtomicInteger count = new AtomicInteger();
     return work -> {
@@ -40,8 +58,7 @@ public final class Threads {
     try {
       return future.get();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("Interrupted");
+      throw interrupted();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof RuntimeException cause) {
         throw cause;

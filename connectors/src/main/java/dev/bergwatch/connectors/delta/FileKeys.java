@@ -8,9 +8,11 @@ import java.util.Arrays;
 
 /**
  * A multiset of files, each held as 96 bits of a SHA-256 and known by the order in which it was
- * added. A file takes 20 bytes; two different files are never expected to collide.
+ * added. Two different files are never expected to collide.
  */
 final class FileKeys {
+  static final int BYTES_PER_FILE = 20;
+
   private static final int NONE = -1;
 
   private final MessageDigest sha = sha256();

@@ -51,8 +51,20 @@ final class LiveDifference {
 
   /** Reads the manifests. A lost file of the base is thrown as it is. */
   void compute() {
-    ManifestScan.each(storage, lost.manifests, (selection, reader) -> gather(reader));
-    strikeOff();
+    // Some writers claim no counts, or too few. A manifest's size gives an estimate too.
+    long files =
+        lost.manifests.stream()
+            .map(ManifestSelection::manifest)
+            .mapToLong(each -> Math.max(each.claimedLiveFiles(), each.length() / 64))
+            .sum();
+    long bytes = Math.min(files, maxKeys) * FileKeys.BYTES_PER_FILE;
+    storage.memory().reserve(bytes);
+    try {
+      ManifestScan.each(storage, lost.manifests, (selection, reader) -> gather(reader));
+      strikeOff();
+    } finally {
+      storage.memory().release(bytes);
+    }
   }
 
   List<ManifestSelection> added() {

@@ -23,39 +23,44 @@ public final class CatalogObservation {
   private static final int MAX_NEW_NAMES = 200;
 
   /** How many unwatched names are searched in one round for a table that has left its own. */
-  private static final int MAX_BYSTANDERS = 200;
+  private static final int MAX_UNWATCHED_NAMES = 200;
 
   private final TableRegistry registry;
-  private final WatchScope selection;
+  private final DiscoveryMemory memory;
+  private final WatchScope scope;
   private final Listing listing;
-  private final Set<String> displaced;
-  private final Map<TableName, LoadResult> sightings = new HashMap<>();
+  private final ReaderFindings readers;
+  private final Map<TableName, LoadResult> loads = new HashMap<>();
   private final SortedMap<String, TableName> unwatched = new TreeMap<>();
 
-  /** The displaced are the ids of tables whose readers do not find them under their names. */
   public CatalogObservation(
-      TableRegistry registry, WatchScope selection, Listing listing, Set<String> displaced) {
+      TableRegistry registry,
+      DiscoveryMemory memory,
+      WatchScope scope,
+      Listing listing,
+      ReaderFindings readers) {
     this.registry = registry;
-    this.selection = selection;
+    this.memory = memory;
+    this.scope = scope;
     this.listing = listing;
-    this.displaced = displaced;
+    this.readers = readers;
     listing.tables().stream()
-        .filter(selection.matches().negate())
+        .filter(scope.matches().negate())
         .forEach(name -> unwatched.put(name.key(), name));
   }
 
   /**
-   * The names to load next. Answers can raise more questions; when there are none, it is complete.
+   * The names to load next. Their results can ask for more; when there are none, it is complete.
    */
-  public Set<TableName> questions() {
+  public Set<TableName> namesToLoad() {
     Set<TableName> names = new LinkedHashSet<>();
     // Names that were there from the start come last, so a new table does not queue behind them.
     untracked().stream()
-        .sorted(Comparator.comparing(name -> !registry.coverage().isNew(name)))
+        .sorted(Comparator.comparing(name -> !registry.history().isNew(name)))
         .limit(MAX_NEW_NAMES)
         .forEach(names::add);
     Set<String> uuidsSeen = new HashSet<>();
-    sightings.values().forEach(sighting -> uuidsSeen.add(uuidOf(sighting)));
+    loads.values().forEach(load -> uuidsSeen.add(uuidOf(load)));
     uuidsSeen.remove("");
     boolean anyAbsent = false;
     for (TrackedTable table : registry.tables()) {
@@ -73,22 +78,35 @@ public final class CatalogObservation {
       }
     }
     if (anyAbsent) {
-      unsearched().limit(MAX_BYSTANDERS).forEach(names::add);
+      // It may be under a name whose holder is being seen off, or has not been polled since.
+      long absentMs = memory.latestAbsenceMs(readers.othersCheckedMs());
+      registry.tables().stream()
+          .filter(
+              table ->
+                  table.outstanding() != null
+                      || readers.oldestChecksMs().getOrDefault(table.id(), Long.MAX_VALUE)
+                          <= absentMs)
+          .forEach(table -> names.add(table.name()));
+      unsearched().limit(MAX_UNWATCHED_NAMES).forEach(names::add);
     }
-    names.removeAll(sightings.keySet());
+    names.removeAll(loads.keySet());
     return names;
   }
 
-  public void add(Map<TableName, LoadResult> answers) {
-    sightings.putAll(answers);
+  public void add(Map<TableName, LoadResult> results) {
+    loads.putAll(results);
   }
 
   TableRegistry registry() {
     return registry;
   }
 
-  WatchScope selection() {
-    return selection;
+  DiscoveryMemory memory() {
+    return memory;
+  }
+
+  WatchScope scope() {
+    return scope;
   }
 
   Listing listing() {
@@ -96,14 +114,14 @@ public final class CatalogObservation {
   }
 
   @Nullable LoadResult at(@Nullable TableName name) {
-    return sightings.get(name);
+    return loads.get(name);
   }
 
   /** The names where tables were seen, by their UUID in lower case. */
   Map<String, List<TableName>> namesByUuid() {
-    return sightings.keySet().stream()
+    return loads.keySet().stream()
         .sorted(Comparator.comparing(TableName::key))
-        .collect(Collectors.groupingBy(name -> uuidOf(sightings.get(name))));
+        .collect(Collectors.groupingBy(name -> uuidOf(loads.get(name))));
   }
 
   /**
@@ -118,7 +136,7 @@ public final class CatalogObservation {
 
   /** Its reader cannot find it, and yet nothing shows that it has gone. */
   boolean isUnexplained(TrackedTable table) {
-    return displaced.contains(table.id())
+    return readers.notFound().contains(table.id())
         && table.outstanding() == null
         && !isAbsent(table)
         && !(at(table.name()) instanceof LoadResult.Seen);
@@ -128,7 +146,7 @@ public final class CatalogObservation {
   Set<TableName> untracked() {
     Set<TableName> names = new LinkedHashSet<>(listing.tables());
     registry.tables().forEach(table -> names.remove(table.name()));
-    names.removeIf(selection.matches().negate());
+    names.removeIf(scope.matches().negate());
     return names;
   }
 
@@ -138,7 +156,17 @@ public final class CatalogObservation {
 
   /** The unwatched names that may be an absent table's new one. */
   Stream<TableName> unsearched() {
-    return unwatched.values().stream().filter(name -> !registry.bystanders().contains(name));
+    return unwatched.values().stream().filter(name -> !memory.isSearched(name));
+  }
+
+  /** Every tracked name has been polled since then, or loaded now. */
+  long checkedMs() {
+    return readers.othersCheckedMs();
+  }
+
+  /** Whether a name that could not be loaded may be hiding an absent table. */
+  boolean anyUnreadable() {
+    return loads.values().stream().anyMatch(LoadResult.Unreadable.class::isInstance);
   }
 
   /** Whether some table is not under its name, or may not be. */
@@ -163,18 +191,18 @@ public final class CatalogObservation {
 
   private Stream<TableName> unwatchedStartingWith(String prefix) {
     return unwatched.subMap(prefix, prefix + Character.MAX_VALUE).values().stream()
-        .limit(MAX_BYSTANDERS);
+        .limit(MAX_UNWATCHED_NAMES);
   }
 
   private boolean isSuspect(TrackedTable table) {
     return table.outstanding() == null
-        && (displaced.contains(table.id())
-            || registry.wasAbsent(table.id())
+        && (readers.notFound().contains(table.id())
+            || memory.absenceOf(table) != null
             || listing.lacks(table.name()));
   }
 
-  static String uuidOf(@Nullable LoadResult sighting) {
-    return sighting instanceof LoadResult.Seen seen && seen.uuid() != null
+  static String uuidOf(@Nullable LoadResult load) {
+    return load instanceof LoadResult.Seen seen && seen.uuid() != null
         ? seen.uuid().toLowerCase(Locale.ROOT)
         : "";
   }

@@ -7,5 +7,5 @@ import java.io.Serializable;
  *
  * @param number counts this table's directives from 1, so that hearing one twice does no harm
  */
-public record Directive(String tableId, int number, LifecycleChange notice)
+public record Directive(String tableId, int number, LifecycleChange change)
     implements Serializable {}

@@ -4,20 +4,20 @@ import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.connectors.tail.CursorFormat;
 
-/** A notice as stored, in format 1. A tag keeps its meaning for good. */
+/** A change as stored, in format 1. A tag keeps its meaning for good. */
 public final class LifecycleChangeFormat {
   private LifecycleChangeFormat() {}
 
-  public static void write(StateWriter out, LifecycleChange notice) {
-    if (notice instanceof LifecycleChange.Renamed renamed) {
+  public static void write(StateWriter out, LifecycleChange change) {
+    if (change instanceof LifecycleChange.Renamed renamed) {
       CursorFormat.writeName(out.text("renamed"), renamed.to());
       out.flag(renamed.watched()).optional(renamed.predecessor(), CursorFormat::writePredecessor);
-    } else if (notice instanceof LifecycleChange.Dropped dropped) {
+    } else if (change instanceof LifecycleChange.Dropped dropped) {
       out.text("dropped").optionalText(dropped.replacedByUuid());
-    } else if (notice instanceof LifecycleChange.Failed failed) {
+    } else if (change instanceof LifecycleChange.Failed failed) {
       out.text("failed").text(failed.cause());
     } else {
-      out.text(notice instanceof LifecycleChange.Released ? "released" : "recovered");
+      out.text(change instanceof LifecycleChange.Released ? "released" : "recovered");
     }
   }
 
@@ -31,7 +31,7 @@ public final class LifecycleChangeFormat {
       case "failed" -> new LifecycleChange.Failed(in.text());
       case "released" -> new LifecycleChange.Released();
       case "recovered" -> new LifecycleChange.Recovered();
-      default -> throw new IllegalArgumentException("Unknown notice " + tag);
+      default -> throw new IllegalArgumentException("Unknown change " + tag);
     };
   }
 }

@@ -24,21 +24,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides what one listing means: which tables were renamed, which dropped and which are new.
  *
- * <p>A name changes hands only after its last holder's farewell is acknowledged, and whatever is in
- * doubt waits for a later round.
+ * <p>A name changes hands only after its last holder's last event is acknowledged, and whatever is
+ * in doubt waits for a later listing.
  */
 public final class Reconciler {
-  private static final int ROUNDS_TO_CONFIRM = 3;
 
-  /** How much longer a drop waits while a name that might be the table's cannot be read. */
-  private static final int PATIENCE_IN_DOUBT = 10;
+  /**
+   * Each holds a schema. A name that is taken after this many others were left has no predecessor.
+   */
+  private static final int MAX_TOMBSTONES = 256;
 
   /** A table dropped this soon after another took its former name was only set aside. */
   private static final long SET_ASIDE_MS = Duration.ofHours(1).toMillis();
 
-  private final CatalogObservation evidence;
+  private final CatalogObservation observation;
   private final TableRegistry registry;
+  private final DiscoveryMemory memory;
   private final long nowMs;
+  private final long patienceMs;
+  private final List<TrackedTable> changed = new ArrayList<>();
+  private final Set<TableName> spentTombstones = new HashSet<>();
 
   /** By present name, and by the old one while a rename is still to go out under it. */
   private final Map<TableName, TrackedTable> holders = new HashMap<>();
@@ -48,10 +53,12 @@ public final class Reconciler {
   /** The new names of absent tables, by table id. */
   private final Map<String, TableName> moves = new HashMap<>();
 
-  private Reconciler(CatalogObservation evidence, long nowMs) {
-    this.evidence = evidence;
-    this.registry = evidence.registry();
+  private Reconciler(CatalogObservation observation, long nowMs, long patienceMs) {
+    this.observation = observation;
+    this.registry = observation.registry();
+    this.memory = observation.memory();
     this.nowMs = nowMs;
+    this.patienceMs = patienceMs;
     for (TrackedTable table : registry.tables()) {
       Optional.ofNullable(table.vacating()).ifPresent(name -> holders.putIfAbsent(name, table));
       holders.put(table.name(), table);
@@ -65,86 +72,104 @@ public final class Reconciler {
   }
 
   /**
-   * What a round came to.
-   *
-   * @param admitted where each table that is new to the registry begins
-   * @param unexplained displaced tables of which nothing shows that they are gone
-   * @param unloaded how many listed names are still to be looked at
-   * @param settled false if another round may decide more from the same catalog
-   */
-  public record Result(
-      List<Cursor> admitted, Set<String> unexplained, int unloaded, boolean settled) {}
-
-  /**
-   * Applies complete evidence to its registry.
+   * Judges a complete observation. The registry is only read.
    *
    * @param patience how long a table must be absent to count as dropped
    */
-  public static Result decide(CatalogObservation evidence, long nowMs, Duration patience) {
-    return new Reconciler(evidence, nowMs).decide(patience.toMillis());
+  public static RegistryUpdate reconcile(
+      CatalogObservation observation, long nowMs, Duration patience) {
+    return new Reconciler(observation, nowMs, patience.toMillis()).reconcile();
   }
 
-  private Result decide(long patienceMs) {
-    Set<TableName> untracked = evidence.untracked();
-    registry.cover(
-        registry
-            .coverage()
-            .after(evidence.listing(), evidence.selection().fingerprint(), untracked));
-    Set<String> unexplained = ids(registry.tables().stream().filter(evidence::isUnexplained));
-    List<TrackedTable> absent = registry.tables().stream().filter(evidence::isAbsent).toList();
-    Map<String, TableRegistry.Absence> absences =
-        registry.countAbsences(ids(absent.stream()), nowMs);
-    findMoves(absent);
-
-    boolean allAccounted = !evidence.anyUnaccounted() && absent.isEmpty();
+  private RegistryUpdate reconcile() {
+    Set<TableName> untracked = observation.untracked();
+    List<TrackedTable> absent = registry.tables().stream().filter(observation::isAbsent).toList();
+    boolean allAccounted = !observation.anyUnaccounted() && absent.isEmpty();
     Stream<TableName> candidates =
         absent.isEmpty()
             ? untracked.stream()
-            : Stream.concat(untracked.stream(), evidence.unsearched());
-    int unloaded = (int) candidates.filter(name -> evidence.at(name) == null).count();
-    boolean doubt =
-        untracked.stream().anyMatch(name -> evidence.at(name) instanceof LoadResult.Unreadable);
-    for (TrackedTable table : absent) {
-      TableRegistry.Absence absence = requireNonNull(absences.get(table.id()));
-      TableName target = moves.get(table.id());
-      if (target != null) {
-        rename(table, target);
-      } else if (unloaded == 0
-          && absence.rounds() >= ROUNDS_TO_CONFIRM
-          && nowMs - absence.sinceMs() >= patienceMs * (doubt ? PATIENCE_IN_DOUBT : 1)) {
-        registry.put(table.directed(new LifecycleChange.Dropped(successorOf(table)), nowMs));
-      }
-    }
+            : Stream.concat(untracked.stream(), observation.unsearched());
+    int unloaded = (int) candidates.filter(name -> observation.at(name) == null).count();
 
+    renameOrDrop(absent, unloaded == 0);
+
+    ListingHistory history =
+        registry
+            .history()
+            .after(observation.listing(), observation.scope().fingerprint(), untracked);
     List<TableName> besideUnreadable = untracked.stream().filter(this::hasUnreadableTwin).toList();
-    Set<TableName> longBeside = registry.waitedOut(besideUnreadable, nowMs, patienceMs);
-    List<Cursor> admitted = new ArrayList<>();
-    untracked.stream()
-        .filter(name -> isAdmissible(name, allAccounted, longBeside.contains(name)))
-        .forEach(name -> admitted.add(admit(name)));
-    registry.cover(registry.coverage().visited(admitted.stream().map(Cursor::name).toList()));
-    registry.trimVacancies(
-        name ->
-            evidence.listing().tables().contains(name)
-                && evidence.selection().matches().test(name));
-    Set<TableName> cleared = evidence.unwatched();
-    if (!allAccounted) {
-      cleared.removeIf(name -> !registry.bystanders().contains(name) && evidence.at(name) == null);
-    }
-    registry.bystanders(cleared);
-    return new Result(
+    Set<TableName> longBeside = memory.waitedOut(besideUnreadable, nowMs, patienceMs);
+    List<Cursor> admitted =
+        untracked.stream()
+            .filter(name -> isAdmissible(name, allAccounted, longBeside.contains(name)))
+            .map(name -> admit(name, history.isNew(name)))
+            .toList();
+
+    trimTombstones();
+    rememberSearched(allAccounted);
+    return new RegistryUpdate(
+        changed,
         admitted,
-        unexplained,
+        spentTombstones,
+        history.visited(admitted.stream().map(Cursor::name).toList()),
+        ids(registry.tables().stream().filter(observation::isUnexplained)),
         unloaded,
+        !absent.isEmpty(),
+        unloaded > 0
+            || absent.stream().anyMatch(table -> absenceOf(table).isRecent(nowMs, patienceMs)),
         absent.isEmpty()
             && besideUnreadable.isEmpty()
             && unloaded == 0
             && registry.directives().isEmpty());
   }
 
+  private void renameOrDrop(List<TrackedTable> absent, boolean allLoaded) {
+    findMoves(absent);
+    memory.countAbsences(ids(absent.stream()), moves.keySet(), observation.anyUnreadable(), nowMs);
+    for (TrackedTable table : absent) {
+      TableName target = moves.get(table.id());
+      if (target != null) {
+        rename(table, target);
+      } else if (allLoaded
+          && absenceOf(table).isConfirmed(nowMs, patienceMs, observation.checkedMs())) {
+        changed.add(table.directed(new LifecycleChange.Dropped(successorOf(table)), nowMs));
+      }
+    }
+  }
+
+  private Absence absenceOf(TrackedTable table) {
+    return requireNonNull(memory.absenceOf(table));
+  }
+
+  /**
+   * The oldest go first. Those that a listed table is waiting for are kept whatever their number.
+   */
+  private void trimTombstones() {
+    registry.tombstones().keySet().stream()
+        .filter(
+            name ->
+                !observation.listing().tables().contains(name)
+                    || !observation.scope().matches().test(name))
+        .limit(Math.max(0, registry.tombstones().size() - spentTombstones.size() - MAX_TOMBSTONES))
+        .forEach(spentTombstones::add);
+  }
+
+  private @Nullable NameTombstone takeTombstone(TableName name) {
+    NameTombstone tombstone = registry.tombstones().get(name);
+    return tombstone != null && spentTombstones.add(name) ? tombstone : null;
+  }
+
+  /** While no table is missing, no unwatched name can be its new one. */
+  private void rememberSearched(boolean allAccounted) {
+    Set<TableName> cleared = observation.unwatched();
+    cleared.removeIf(
+        name -> !allAccounted && !memory.isSearched(name) && observation.at(name) == null);
+    memory.searched(cleared);
+  }
+
   /** A table has moved to a name that shows its UUID, unless that is its second registration. */
   private void findMoves(List<TrackedTable> absent) {
-    Map<String, List<TableName>> seen = evidence.namesByUuid();
+    Map<String, List<TableName>> seen = observation.namesByUuid();
     Set<TableName> claimed = new HashSet<>();
     for (TrackedTable table : absent) {
       List<TableName> names =
@@ -154,7 +179,7 @@ public final class Reconciler {
       for (TableName name : names) {
         TrackedTable holder = holders.get(name);
         boolean free =
-            holder == null || holder.isNot(evidence.at(name)) || holder.outstanding() != null;
+            holder == null || holder.isNot(observation.at(name)) || holder.outstanding() != null;
         if (free && claimed.add(name)) {
           moves.put(table.id(), name);
           break;
@@ -167,18 +192,18 @@ public final class Reconciler {
     TrackedTable holder = holders.get(to);
     Predecessor predecessor;
     if (holder == null) {
-      predecessor = predecessorOf(registry.takeVacancy(to), table.uuid());
+      predecessor = predecessorOf(takeTombstone(to), table.uuid());
     } else if (isInCycle(table)) {
       // Tables that trade names would wait for each other for ever.
       LoadResult.Seen elsewhere =
-          (LoadResult.Seen) requireNonNull(evidence.at(moves.get(holder.id())));
+          (LoadResult.Seen) requireNonNull(observation.at(moves.get(holder.id())));
       predecessor = new Predecessor(holder.uuid(), elsewhere.schemaJson());
     } else {
       return;
     }
-    registry.put(
+    changed.add(
         table.directed(
-            new LifecycleChange.Renamed(to, evidence.selection().matches().test(to), predecessor),
+            new LifecycleChange.Renamed(to, observation.scope().matches().test(to), predecessor),
             nowMs));
   }
 
@@ -195,7 +220,7 @@ public final class Reconciler {
 
   private @Nullable String successorOf(TrackedTable table) {
     TableName former = nowMs - table.renamedAtMs() < SET_ASIDE_MS ? table.formerName() : null;
-    for (LoadResult there : Arrays.asList(evidence.at(table.name()), evidence.at(former))) {
+    for (LoadResult there : Arrays.asList(observation.at(table.name()), observation.at(former))) {
       if (there instanceof LoadResult.Seen seen && table.isNot(seen)) {
         return seen.uuid();
       }
@@ -204,56 +229,54 @@ public final class Reconciler {
   }
 
   private boolean isAdmissible(TableName name, boolean allAccounted, boolean twinExcused) {
-    LoadResult sighting = evidence.at(name);
+    LoadResult load = observation.at(name);
     if (holders.containsKey(name) || moves.containsValue(name)) {
       return false;
     }
     // An unreadable table is admitted so that its failure is reported, unless it may be a renamed
     // one.
-    return sighting instanceof LoadResult.Unreadable
+    return load instanceof LoadResult.Unreadable
         ? allAccounted
-        : sighting instanceof LoadResult.Seen
+        : load instanceof LoadResult.Seen
             && twinsOf(name)
                 .allMatch(
                     twin ->
-                        (twin.outstanding() == null && twin.is(evidence.at(twin.name())))
-                            || (twinExcused && evidence.isUnreadableInPlace(twin)));
+                        (twin.outstanding() == null && twin.is(observation.at(twin.name())))
+                            || (twinExcused && observation.isUnreadableInPlace(twin)));
   }
 
   /** Registering an older file under a new name is how a table with a broken head is rescued. */
   private boolean hasUnreadableTwin(TableName name) {
-    return twinsOf(name).anyMatch(evidence::isUnreadableInPlace);
+    return twinsOf(name).anyMatch(observation::isUnreadableInPlace);
   }
 
   /** The tracked tables with the UUID that was seen under this name. */
   private Stream<TrackedTable> twinsOf(TableName name) {
-    return byUuid.getOrDefault(CatalogObservation.uuidOf(evidence.at(name)), List.of()).stream();
+    return byUuid.getOrDefault(CatalogObservation.uuidOf(observation.at(name)), List.of()).stream();
   }
 
-  private Cursor admit(TableName name) {
-    LoadResult.Seen seen = evidence.at(name) instanceof LoadResult.Seen found ? found : null;
+  private Cursor admit(TableName name, boolean created) {
+    LoadResult.Seen seen = observation.at(name) instanceof LoadResult.Seen found ? found : null;
     String uuid = seen == null ? null : seen.uuid();
-    NameTombstone vacancy = registry.takeVacancy(name);
-    Predecessor predecessor = predecessorOf(vacancy, uuid);
+    NameTombstone tombstone = takeTombstone(name);
+    Predecessor predecessor = predecessorOf(tombstone, uuid);
     // A table that returns to a name must not repeat the ids of its first life.
-    int generation = vacancy == null ? 0 : vacancy.generation() + 1;
+    int generation = tombstone == null ? 0 : tombstone.generation() + 1;
     while (registry.tracks(name.tableId(uuid, generation))) {
       generation++;
     }
     String id = name.tableId(uuid, generation);
-    registry.put(new TrackedTable(id, generation, name, uuid, null, 0, 0, null));
-    Origin origin =
-        new Origin(
-            registry.coverage().isNew(name), nowMs, seen == null ? null : seen.head(), predecessor);
+    changed.add(new TrackedTable(id, generation, name, uuid, null, 0, 0, null));
+    Origin origin = new Origin(created, nowMs, seen == null ? null : seen.head(), predecessor);
     return Cursor.before(id, name, uuid, origin);
   }
 
   /** A table that returns to its own name replaces nothing. */
   private static @Nullable Predecessor predecessorOf(
-      @Nullable NameTombstone vacancy, @Nullable String uuid) {
-    return vacancy == null || Objects.equals(vacancy.holder().uuid(), uuid)
+      @Nullable NameTombstone tombstone, @Nullable String uuid) {
+    return tombstone == null || Objects.equals(tombstone.holder().uuid(), uuid)
         ? null
-        : vacancy.holder();
+        : tombstone.holder();
   }
 
   private static Set<String> ids(Stream<TrackedTable> tables) {

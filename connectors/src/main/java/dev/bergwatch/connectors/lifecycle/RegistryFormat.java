@@ -13,15 +13,15 @@ public final class RegistryFormat {
   private RegistryFormat() {}
 
   public static void write(StateWriter out, TableRegistry registry) {
-    ListingHistory coverage = registry.coverage();
+    ListingHistory history = registry.history();
     out.text(registry.catalog())
         .list(registry.tables(), RegistryFormat::writeTable)
-        .list(registry.vacancies(), RegistryFormat::writeVacancy)
-        .text(coverage.selection())
+        .list(registry.tombstones().values(), RegistryFormat::writeTombstone)
+        .text(history.selection())
         .list(
-            coverage.neverListed(),
+            history.neverListed(),
             (to, spot) -> to.list(spot.namespace(), StateWriter::text).flag(spot.onlyNested()))
-        .list(coverage.unvisited(), CursorFormat::writeName);
+        .list(history.unvisited(), CursorFormat::writeName);
   }
 
   public static TableRegistry read(StateReader in) {
@@ -61,9 +61,9 @@ public final class RegistryFormat {
         in.optional(LifecycleChangeFormat::read));
   }
 
-  private static void writeVacancy(StateWriter out, NameTombstone vacancy) {
-    CursorFormat.writeName(out, vacancy.name());
-    CursorFormat.writePredecessor(out, vacancy.holder());
-    out.number(vacancy.generation());
+  private static void writeTombstone(StateWriter out, NameTombstone tombstone) {
+    CursorFormat.writeName(out, tombstone.name());
+    CursorFormat.writePredecessor(out, tombstone.holder());
+    out.number(tombstone.generation());
   }
 }

@@ -6,56 +6,44 @@ import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.tail.Predecessor;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables of one catalog, by a stable id, and what their readers have yet to say of them. A
- * {@link Reconciler} brings it up to date. For one thread.
+ * The tables of one catalog, by a stable id, and what their readers have yet to say of them. One
+ * thread changes it, and must not while a {@link Reconciler} reads it on another.
  */
 public final class TableRegistry {
-  /**
-   * Each holds a schema. A name that is taken after this many others were left has no predecessor.
-   */
-  private static final int MAX_VACANCIES = 256;
-
   private final String catalog;
   private final Map<String, TrackedTable> tables = new LinkedHashMap<>();
 
   /** Oldest first. */
-  private final Map<TableName, NameTombstone> vacancies = new LinkedHashMap<>();
+  private final Map<TableName, NameTombstone> tombstones = new LinkedHashMap<>();
 
-  private ListingHistory coverage = ListingHistory.NONE;
+  private ListingHistory history;
 
-  // Not stored: after a restore, absence is confirmed afresh.
-  private final Map<String, Absence> absences = new HashMap<>();
-  private final Map<TableName, Long> waitingSinceMs = new HashMap<>();
-  private Set<TableName> bystanders = Set.of();
+  // Indexes of the tables, so that no message to a reader has to visit them all.
+  private final Map<String, Directive> directives = new LinkedHashMap<>();
+  private final Set<String> unidentified = new HashSet<>();
 
   public TableRegistry(String catalog) {
-    this.catalog = catalog;
+    this(catalog, List.of(), List.of(), ListingHistory.NONE);
   }
 
   TableRegistry(
       String catalog,
       List<TrackedTable> tables,
-      List<NameTombstone> vacancies,
-      ListingHistory coverage) {
-    this(catalog);
+      List<NameTombstone> tombstones,
+      ListingHistory history) {
+    this.catalog = catalog;
+    this.history = history;
     tables.forEach(this::put);
-    vacancies.forEach(vacancy -> this.vacancies.put(vacancy.name(), vacancy));
-    this.coverage = coverage;
+    tombstones.forEach(tombstone -> this.tombstones.put(tombstone.name(), tombstone));
   }
-
-  /** Since when, and in how many rounds in a row, a table has not been under its name. */
-  record Absence(long sinceMs, int rounds) {}
 
   public String catalog() {
     return catalog;
@@ -69,42 +57,43 @@ public final class TableRegistry {
     return tables.containsKey(tableId);
   }
 
-  /** The decisions whose events are not known to be out. */
-  public List<Directive> directives() {
-    return tables.values().stream()
-        .filter(table -> table.outstanding() != null)
-        .map(
-            table ->
-                new Directive(table.id(), table.directives(), requireNonNull(table.outstanding())))
-        .toList();
+  /** The decisions whose events are not known to be out, oldest first. */
+  public Collection<Directive> directives() {
+    return Collections.unmodifiableCollection(directives.values());
   }
 
   /** The tables that could not be read when they were admitted, or had no UUID. */
-  public List<String> unidentified() {
-    return tables.values().stream()
-        .filter(table -> table.uuid() == null)
-        .map(TrackedTable::id)
-        .toList();
+  public Set<String> unidentified() {
+    return Collections.unmodifiableSet(unidentified);
   }
 
-  public void identify(String tableId, String uuid) {
-    tables.computeIfPresent(
-        tableId, (id, table) -> table.uuid() == null ? table.identified(uuid) : table);
+  /** Returns whether anything changed. */
+  public boolean apply(RegistryUpdate update) {
+    update.tables().forEach(this::put);
+    update.spentTombstones().forEach(tombstones::remove);
+    boolean sameHistory = history.equals(update.history());
+    history = update.history();
+    return !sameHistory || !update.tables().isEmpty() || !update.spentTombstones().isEmpty();
+  }
+
+  /** Returns whether this was news. */
+  public boolean identify(String tableId, String uuid) {
+    boolean news = unidentified.contains(tableId);
+    if (news) {
+      put(requireNonNull(tables.get(tableId)).identified(uuid));
+    }
+    return news;
   }
 
   /** From here on, no name counts as new until another listing has been made. */
   public void forgetListings() {
-    coverage = ListingHistory.NONE;
-    vacancies.clear();
+    history = ListingHistory.NONE;
+    tombstones.clear();
   }
 
-  /** Lets go of the tables that the configuration no longer covers. */
-  public void release(Predicate<TableName> covered) {
-    tables.replaceAll(
-        (id, table) ->
-            table.outstanding() == null && !covered.test(table.name())
-                ? table.directed(new LifecycleChange.Released(), 0)
-                : table);
+  /** At the start of a run: lets go of the tables that the configuration no longer covers. */
+  public void releaseOutside(WatchScope scope) {
+    List.copyOf(tables.values()).forEach(table -> put(table.releasedIfOutside(scope)));
   }
 
   /**
@@ -114,23 +103,27 @@ public final class TableRegistry {
    * @param schemaJson the table's last reported schema
    * @return whether this was news
    */
-  public boolean acknowledge(String tableId, int number, @Nullable String schemaJson) {
+  public boolean acknowledge(
+      String tableId, int number, @Nullable String schemaJson, WatchScope scope) {
     TrackedTable table = tables.get(tableId);
-    LifecycleChange notice = table == null ? null : table.outstanding();
-    if (table == null || notice == null || table.directives() != number) {
+    LifecycleChange change = table == null ? null : table.outstanding();
+    if (table == null || change == null || table.directives() != number) {
       return false;
     }
-    TableName left = notice instanceof LifecycleChange.Dropped ? table.name() : table.vacating();
+    TableName left = change instanceof LifecycleChange.Dropped ? table.name() : table.vacating();
     if (left != null && schemaJson != null) {
-      vacancies.remove(left);
-      vacancies.put(
+      tombstones.remove(left);
+      tombstones.put(
           left,
           new NameTombstone(left, new Predecessor(table.uuid(), schemaJson), table.generation()));
     }
-    if (notice.ends()) {
+    if (change.ends()) {
       tables.remove(tableId);
+      directives.remove(tableId);
+      unidentified.remove(tableId);
     } else {
-      put(table.acknowledged());
+      // It was renamed under the globs of an earlier run, perhaps.
+      put(table.acknowledged().releasedIfOutside(scope));
     }
     return true;
   }
@@ -139,66 +132,24 @@ public final class TableRegistry {
     return Collections.unmodifiableCollection(tables.values());
   }
 
-  void put(TrackedTable table) {
+  Map<TableName, NameTombstone> tombstones() {
+    return Collections.unmodifiableMap(tombstones);
+  }
+
+  ListingHistory history() {
+    return history;
+  }
+
+  private void put(TrackedTable table) {
+    LifecycleChange change = table.outstanding();
     tables.put(table.id(), table);
-  }
-
-  Collection<NameTombstone> vacancies() {
-    return Collections.unmodifiableCollection(vacancies.values());
-  }
-
-  @Nullable NameTombstone takeVacancy(TableName name) {
-    return vacancies.remove(name);
-  }
-
-  /** Those that a listed table is waiting for are kept whatever their number. */
-  void trimVacancies(Predicate<TableName> awaited) {
-    Iterator<TableName> oldest = vacancies.keySet().iterator();
-    while (vacancies.size() > MAX_VACANCIES && oldest.hasNext()) {
-      if (!awaited.test(oldest.next())) {
-        oldest.remove();
-      }
+    directives.compute(
+        table.id(),
+        (id, old) -> change == null ? null : new Directive(id, table.directives(), change));
+    if (table.uuid() == null) {
+      unidentified.add(table.id());
+    } else {
+      unidentified.remove(table.id());
     }
-  }
-
-  ListingHistory coverage() {
-    return coverage;
-  }
-
-  void cover(ListingHistory updated) {
-    coverage = updated;
-  }
-
-  /** Counts one more round for the absent tables, and forgets the others. */
-  Map<String, Absence> countAbsences(Set<String> absent, long nowMs) {
-    absences.keySet().retainAll(absent);
-    absent.forEach(
-        id ->
-            absences.merge(
-                id,
-                new Absence(nowMs, 1),
-                (old, one) -> new Absence(old.sinceMs(), old.rounds() + 1)));
-    return absences;
-  }
-
-  /** Of the names that are waiting now, those that have been for this long without a break. */
-  Set<TableName> waitedOut(List<TableName> waiting, long nowMs, long patienceMs) {
-    waitingSinceMs.keySet().retainAll(Set.copyOf(waiting));
-    return waiting.stream()
-        .filter(name -> nowMs - waitingSinceMs.computeIfAbsent(name, first -> nowMs) > patienceMs)
-        .collect(Collectors.toSet());
-  }
-
-  boolean wasAbsent(String tableId) {
-    return absences.containsKey(tableId);
-  }
-
-  /** Unwatched names that are known not to be a watched table's new name. */
-  Set<TableName> bystanders() {
-    return bystanders;
-  }
-
-  void bystanders(Set<TableName> names) {
-    bystanders = names;
   }
 }

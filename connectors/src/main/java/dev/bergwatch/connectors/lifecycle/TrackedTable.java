@@ -21,11 +21,17 @@ record TrackedTable(
     int directives,
     @Nullable LifecycleChange outstanding) {
 
-  TrackedTable directed(LifecycleChange notice, long nowMs) {
-    return notice instanceof LifecycleChange.Renamed renamed
-        ? new TrackedTable(id, generation, renamed.to(), uuid, name, nowMs, directives + 1, notice)
+  TrackedTable directed(LifecycleChange change, long nowMs) {
+    return change instanceof LifecycleChange.Renamed renamed
+        ? new TrackedTable(id, generation, renamed.to(), uuid, name, nowMs, directives + 1, change)
         : new TrackedTable(
-            id, generation, name, uuid, formerName, renamedAtMs, directives + 1, notice);
+            id, generation, name, uuid, formerName, renamedAtMs, directives + 1, change);
+  }
+
+  TrackedTable releasedIfOutside(WatchScope scope) {
+    return outstanding == null && !scope.matches().test(name)
+        ? directed(new LifecycleChange.Released(), 0)
+        : this;
   }
 
   TrackedTable acknowledged() {
@@ -42,16 +48,13 @@ record TrackedTable(
     return outstanding instanceof LifecycleChange.Renamed ? formerName : null;
   }
 
-  boolean is(@Nullable LoadResult sighting) {
+  boolean is(@Nullable LoadResult load) {
     return uuid != null
-        && sighting instanceof LoadResult.Seen seen
+        && load instanceof LoadResult.Seen seen
         && uuid.equalsIgnoreCase(seen.uuid());
   }
 
-  boolean isNot(@Nullable LoadResult sighting) {
-    return uuid != null
-        && sighting instanceof LoadResult.Seen seen
-        && seen.uuid() != null
-        && !is(seen);
+  boolean isNot(@Nullable LoadResult load) {
+    return uuid != null && load instanceof LoadResult.Seen seen && seen.uuid() != null && !is(seen);
   }
 }

@@ -31,7 +31,7 @@ public record ListedManifest(
       boolean containsNull, @Nullable ByteBuffer lower, @Nullable ByteBuffer upper) {}
 
   /** How many live files the list claims, or -1 if it does not say. Some writers get it wrong. */
-  long claimedLiveFiles() {
+  public long claimedLiveFiles() {
     return addedFiles == null || existingFiles == null ? -1 : (long) addedFiles + existingFiles;
   }
 }

@@ -1,9 +1,18 @@
 package dev.bergwatch.connectors.source;
 
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
+import dev.bergwatch.connectors.source.config.CaughtUpAction;
+import dev.bergwatch.connectors.source.config.SourceRuntime;
+import dev.bergwatch.connectors.source.config.SourceSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.connectors.source.enumerator.EnumeratorState;
+import dev.bergwatch.connectors.source.enumerator.TableEnumerator;
+import dev.bergwatch.connectors.source.reader.TableReader;
+import dev.bergwatch.connectors.source.split.TableSplit;
+import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.policy.Glob;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +24,7 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.iceberg.flink.CatalogLoader;
 import org.jspecify.annotations.Nullable;
@@ -51,29 +61,33 @@ public final class MetadataSource
 
   @Override
   public SourceReader<Event, TableSplit> createReader(SourceReaderContext context) {
-    return new TableReader(settings, context, InstantSource.system());
+    // The readers of one task manager have a quarter of its heap between them.
+    int slots = context.getConfiguration().get(TaskManagerOptions.NUM_TASK_SLOTS);
+    MemoryBudget memory = MemoryBudget.ofHeap(4 * Math.min(slots, context.currentParallelism()));
+    return new TableReader(settings, context, SourceRuntime.system("fetch", memory));
   }
 
   @Override
   public SplitEnumerator<TableSplit, EnumeratorState> createEnumerator(
       SplitEnumeratorContext<TableSplit> context) {
-    return restoreEnumerator(context, EnumeratorState.of(List.of(), List.of()));
+    return restoreEnumerator(context, new EnumeratorState(List.of(), List.of()));
   }
 
   @Override
   public SplitEnumerator<TableSplit, EnumeratorState> restoreEnumerator(
       SplitEnumeratorContext<TableSplit> context, EnumeratorState state) {
-    return new TableEnumerator(settings, context, state);
+    return new TableEnumerator(
+        settings, context, state, SourceRuntime.system("discovery", MemoryBudget.ofHeap(8)));
   }
 
   @Override
   public SimpleVersionedSerializer<TableSplit> getSplitSerializer() {
-    return new TableSplit.Serializer();
+    return new CodecSerializer<>(TableSplit.CODEC);
   }
 
   @Override
   public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
-    return new EnumeratorState.Serializer();
+    return new CodecSerializer<>(EnumeratorState.CODEC);
   }
 
   /** Needs at least one catalog. By default it watches every table, from its head. */

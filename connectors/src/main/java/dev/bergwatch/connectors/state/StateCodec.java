@@ -2,8 +2,10 @@ package dev.bergwatch.connectors.state;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a value. To change it, add a decoder and keep the others.
@@ -34,6 +36,19 @@ public record StateCodec<T>(String what, Encoder<T> encoder, List<Decoder<T>> de
           return out.toBytes();
         },
         List.of(bytes -> StateReader.read(bytes, what, read)));
+  }
+
+  /** Encodes each instance once, for values that most checkpoints store again unchanged. */
+  public StateCodec<T> caching(Function<T, AtomicReference<byte @Nullable []>> cacheOf) {
+    return new StateCodec<>(
+        what,
+        value -> {
+          byte[] cached = cacheOf.apply(value).get();
+          byte[] bytes = cached == null ? encode(value) : cached;
+          cacheOf.apply(value).set(bytes);
+          return bytes;
+        },
+        decoders);
   }
 
   public int version() {

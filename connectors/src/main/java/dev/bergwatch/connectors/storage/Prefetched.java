@@ -1,10 +1,10 @@
 package dev.bergwatch.connectors.storage;
 
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,18 +16,21 @@ import org.jspecify.annotations.Nullable;
 /** Small files that were read before anyone asked, each held until it is taken or pushed out. */
 final class Prefetched {
   private static final int MAX_FILE_BYTES = 1 << 20;
+
+  /** Reading further ahead saves no waiting, and older files were probably never wanted. */
   private static final int MAX_FILES = 256;
-  private static final long MAX_BYTES = 16L << 20;
 
   private final Function<String, InputStream> opener;
   private final Executor fetchers;
+  private final MemoryBudget.Lease memory;
 
   /** Oldest first. */
   private final Map<String, CompletableFuture<byte[]>> files = new LinkedHashMap<>();
 
-  Prefetched(Function<String, InputStream> opener, Executor fetchers) {
+  Prefetched(Function<String, InputStream> opener, Executor fetchers, MemoryBudget.Lease memory) {
     this.opener = opener;
     this.fetchers = fetchers;
+    this.memory = memory;
   }
 
   synchronized CompletableFuture<byte[]> start(String path) {
@@ -35,42 +38,36 @@ final class Prefetched {
     if (started != null) {
       return started;
     }
-    if (!makeRoom()) {
+    if (files.size() >= MAX_FILES) {
+      remove(files.keySet().iterator().next());
+    }
+    if (!memory.tryReserve(MAX_FILE_BYTES)) {
       return CompletableFuture.failedFuture(new IllegalStateException("Too much is read ahead"));
     }
-    CompletableFuture<byte[]> file = CompletableFuture.supplyAsync(() -> read(path), fetchers);
+    CompletableFuture<byte[]> file =
+        CompletableFuture.supplyAsync(() -> read(path), fetchers)
+            .whenComplete(
+                (bytes, failure) ->
+                    memory.release(MAX_FILE_BYTES - (bytes == null ? 0 : bytes.length)));
     files.put(path, file);
     return file;
   }
 
   /** Null unless the file was read ahead successfully: a failure is for the real read to report. */
   byte @Nullable [] take(String path) {
-    CompletableFuture<byte[]> file;
-    synchronized (this) {
-      file = files.remove(path);
-    }
+    CompletableFuture<byte[]> file = remove(path);
     return file == null
         ? null
         : Threads.join(file.handle((bytes, failure) -> Optional.ofNullable(bytes))).orElse(null);
   }
 
-  /** Files in flight are not weighed, so the bound is exceeded by at most those. */
-  private boolean makeRoom() {
-    long bytes = files.values().stream().mapToLong(Prefetched::weight).sum();
-    Iterator<CompletableFuture<byte[]>> oldest = files.values().iterator();
-    while (files.size() >= MAX_FILES || bytes > MAX_BYTES) {
-      CompletableFuture<byte[]> file = oldest.next();
-      if (!file.isDone()) {
-        return false;
-      }
-      bytes = Math.max(0, bytes - weight(file));
-      oldest.remove();
+  @SuppressWarnings("FutureReturnValueIgnored") // A file that failed holds nothing.
+  private synchronized @Nullable CompletableFuture<byte[]> remove(String path) {
+    CompletableFuture<byte[]> file = files.remove(path);
+    if (file != null) {
+      file.thenAccept(bytes -> memory.release(bytes.length));
     }
-    return true;
-  }
-
-  private static long weight(CompletableFuture<byte[]> file) {
-    return file.isDone() && !file.isCompletedExceptionally() ? file.join().length : 0;
+    return file;
   }
 
   private byte[] read(String path) {

@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.storage;
 
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -22,12 +23,12 @@ import org.apache.iceberg.io.InputFile;
 public final class Storage {
   private static final ExecutorService COMPUTE =
       Threads.pool("compute", Runtime.getRuntime().availableProcessors());
-  private static final int MAX_CONCURRENT_FETCHES = 32;
+  private static final ExecutorService READ_AHEAD = Threads.cached("read-ahead");
 
   private final Function<String, Optional<Path>> localFiles;
   private final Supplier<FileIO> remote;
-  private final ExecutorService fetchers = Threads.pool("fetch", MAX_CONCURRENT_FETCHES);
-  private final Prefetched prefetched = new Prefetched(this::openNow, fetchers);
+  private final MemoryBudget.Lease memory = ParseMemory.currentLease();
+  private final Prefetched prefetched = new Prefetched(this::openNow, READ_AHEAD, memory);
 
   private Storage(Function<String, Optional<Path>> localFiles, Supplier<FileIO> remote) {
     this.localFiles = localFiles;
@@ -102,9 +103,14 @@ public final class Storage {
     return COMPUTE;
   }
 
-  /** This table's own threads, for reads that may hang without holding up another table. */
+  /** For reads that may hang. Each reserves memory first, which bounds their number. */
   public Executor fetchers() {
-    return fetchers;
+    return READ_AHEAD;
+  }
+
+  /** What the reading of this table holds in memory. */
+  public MemoryBudget.Lease memory() {
+    return memory;
   }
 
   private InputStream openNow(String path) {

@@ -2,6 +2,7 @@ package dev.bergwatch.connectors.tail;
 
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.model.digest.VersionRef;
 import java.util.ArrayDeque;
@@ -17,8 +18,10 @@ import org.apache.iceberg.TableMetadata;
 final class VersionReader {
   private static final int MAX_AHEAD = 16;
 
-  /** The versions held ahead have about this many snapshots and columns in all: some 16 MB. */
-  private static final int WEIGHT_AHEAD = 8_000;
+  /** What a parsed version takes for each snapshot, and for every four columns of its schemas. */
+  private static final long BYTES_PER_ITEM = 2_000;
+
+  private static final long MIN_VERSION_BYTES = 256 << 10;
 
   private static final int MAX_PREFETCHED_SNAPSHOTS = 4;
 
@@ -26,6 +29,7 @@ final class VersionReader {
   private final List<VersionRef> versions;
   private final Consumer<Snapshot> prefetch;
   private final int window;
+  private final long versionBytes;
   private final Deque<Future<TableVersion>> ahead = new ArrayDeque<>();
   private int submitted;
 
@@ -35,15 +39,11 @@ final class VersionReader {
     this.versions = versions;
     this.prefetch = prefetch;
     TableMetadata metadata = head.metadata();
-    int weight =
-        1 + metadata.snapshots().size() + metadata.schemas().size() * metadata.lastColumnId() / 4;
+    int items =
+        metadata.snapshots().size() + metadata.schemas().size() * metadata.lastColumnId() / 4;
     boolean remote = head.storage().isRemote(versions.get(0).location());
-    this.window =
-        Math.max(
-            1,
-            Math.min(
-                remote ? MAX_AHEAD : Runtime.getRuntime().availableProcessors(),
-                WEIGHT_AHEAD / weight));
+    this.window = remote ? MAX_AHEAD : Runtime.getRuntime().availableProcessors();
+    this.versionBytes = Math.max(MIN_VERSION_BYTES, items * BYTES_PER_ITEM);
   }
 
   boolean hasNext() {
@@ -59,10 +59,15 @@ final class VersionReader {
     if (versions.size() == 1) {
       return head.read(versions.get(submitted++));
     }
-    while (ahead.size() <= window && submitted < versions.size()) {
+    MemoryBudget.Lease memory = head.storage().memory();
+    // The version that is wanted now is covered by what was reserved with the head.
+    while (ahead.size() <= window
+        && submitted < versions.size()
+        && (ahead.isEmpty() || memory.tryReserve(versionBytes))) {
       int index = submitted++;
       ahead.add(CompletableFuture.supplyAsync(() -> read(index), head.storage().fetchers()));
     }
+    memory.release(ahead.size() > 1 ? versionBytes : 0);
     return Threads.join(ahead.remove());
   }
 

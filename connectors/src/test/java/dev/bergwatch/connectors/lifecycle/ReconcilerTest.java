@@ -2,7 +2,6 @@ package dev.bergwatch.connectors.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.model.digest.VersionRef;
@@ -17,55 +16,58 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Rounds whose evidence is incomplete. A catalog here is names and their UUIDs. */
+/** Listings whose evidence is incomplete. A catalog here is names and their UUIDs. */
 class ReconcilerTest {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final WatchScope WATCHED =
+      new WatchScope("globs", table -> table.subject().matches("db\\.[a-z]+"));
 
   private final TableRegistry registry = new TableRegistry("lake");
+  private final Listings listings = new Listings(registry, WATCHED);
   private final Map<String, String> catalog = new HashMap<>(Map.of("db.a", "A"));
   private final Set<String> failing = new HashSet<>();
   private long nowMs;
 
   @Test
   void aRenameDuringAFaultIsStillARename() {
-    round();
+    list();
     move("db.a", "db.b");
     failing.addAll(Set.of("db.a", "db.b"));
-    assertThat(round().admitted()).isEmpty();
+    assertThat(list().admitted()).isEmpty();
     failing.clear();
-    assertThat(round().admitted()).isEmpty();
-    assertThat(notices()).containsExactly(new LifecycleChange.Renamed(name("db.b"), true, null));
+    assertThat(list().admitted()).isEmpty();
+    assertThat(changes()).containsExactly(new LifecycleChange.Renamed(name("db.b"), true, null));
   }
 
   @Test
   void aCopyOfABrokenTableIsAdmittedOnceThatIsSureToBeNoRename() {
-    round();
+    list();
     catalog.put("db.restored", "A");
     failing.add("db.a");
-    Reconciler.Result first = round();
+    RegistryUpdate first = list();
     assertThat(first.admitted()).isEmpty();
     assertThat(first.settled()).isFalse();
-    round();
-    assertThat(round().admitted()).extracting(Cursor::name).containsExactly(name("db.restored"));
+    list();
+    assertThat(list().admitted()).extracting(Cursor::name).containsExactly(name("db.restored"));
   }
 
   @Test
   void everyUnwatchedNameIsSearchedBeforeADrop() {
-    round();
+    list();
     IntStream.range(0, 1_500).forEach(i -> catalog.put("other.t" + i, "uuid-" + i));
     move("db.a", "other.z");
-    IntStream.range(0, 8).forEach(i -> round());
-    assertThat(notices())
+    IntStream.range(0, 8).forEach(i -> list());
+    assertThat(changes())
         .containsExactly(new LifecycleChange.Renamed(name("other.z"), false, null));
   }
 
   @Test
   void aBackupsNameThatIsUsedAgainIsSearched() {
     catalog.put("db.a_old", "older");
-    round();
+    list();
     move("db.a", "db.a_old");
-    round();
-    assertThat(notices())
+    list();
+    assertThat(changes())
         .containsExactly(new LifecycleChange.Renamed(name("db.a_old"), false, null));
   }
 
@@ -75,11 +77,11 @@ class ReconcilerTest {
     for (String uuid : List.of("A", "B", "A", "B")) {
       catalog.put("db.a", uuid);
       for (int i = 0; i < 6; i++) {
-        round().admitted().forEach(cursor -> ids.add(cursor.tableId()));
-        registry
-            .directives()
+        list().admitted().forEach(cursor -> ids.add(cursor.tableId()));
+        List.copyOf(registry.directives())
             .forEach(
-                directive -> registry.acknowledge(directive.tableId(), directive.number(), "{}"));
+                directive ->
+                    registry.acknowledge(directive.tableId(), directive.number(), "{}", WATCHED));
       }
     }
     assertThat(ids).hasSize(4).doesNotHaveDuplicates();
@@ -88,30 +90,22 @@ class ReconcilerTest {
   /**
    * Each comes a full patience after the last. Readers notice at once that a name is not theirs.
    */
-  private Reconciler.Result round() {
-    Listing listing =
-        new Listing(
-            catalog.keySet().stream().map(ReconcilerTest::name).collect(Collectors.toSet()),
-            List.of());
-    Set<String> displaced =
+  private RegistryUpdate list() {
+    Set<String> notFound =
         registry.tables().stream()
             .filter(table -> !table.uuid().equals(catalog.get(table.name().subject())))
             .map(TrackedTable::id)
             .collect(Collectors.toSet());
-    WatchScope watched = new WatchScope("globs", table -> table.subject().matches("db\\.[a-z]+"));
-    CatalogObservation evidence = new CatalogObservation(registry, watched, listing, displaced);
-    for (Set<TableName> names = evidence.questions();
-        !names.isEmpty();
-        names = evidence.questions()) {
-      evidence.add(
-          names.stream()
-              .collect(Collectors.toMap(table -> table, table -> sight(table.subject()))));
-    }
     nowMs += PATIENCE.toMillis();
-    return Reconciler.decide(evidence, nowMs, PATIENCE);
+    return listings.next(
+        catalog.keySet().stream().map(ReconcilerTest::name).collect(Collectors.toSet()),
+        table -> load(table.subject()),
+        notFound,
+        nowMs,
+        PATIENCE);
   }
 
-  private LoadResult sight(String table) {
+  private LoadResult load(String table) {
     if (failing.contains(table)) {
       return new LoadResult.Unreadable();
     }
@@ -124,8 +118,8 @@ class ReconcilerTest {
     catalog.put(to, catalog.remove(from));
   }
 
-  private List<LifecycleChange> notices() {
-    return registry.directives().stream().map(Directive::notice).toList();
+  private List<LifecycleChange> changes() {
+    return registry.directives().stream().map(Directive::change).toList();
   }
 
   private static TableName name(String subject) {

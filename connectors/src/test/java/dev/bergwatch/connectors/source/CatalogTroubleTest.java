@@ -2,6 +2,8 @@ package dev.bergwatch.connectors.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bergwatch.connectors.source.config.PollingSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.RestServer;
@@ -131,6 +133,7 @@ class CatalogTroubleTest {
   void aHungTableHoldsUpNoOther() {
     TestTable other = server.lake().create("db.other");
     source.parallelism = 1;
+    source.threads = true;
     source.start().untilCaughtUp();
     try (Traffic.Fault fault = server.traffic().hang(TABLE)) {
       source.until(() -> fault.hits() > 0);
@@ -147,6 +150,7 @@ class CatalogTroubleTest {
     try (Lake files = Lake.hadoop(folder.resolve("files"));
         Traffic.Fault fault = server.traffic().hang(".")) {
       files.create("db.file");
+      source.threads = true;
       source.catalog("files", files).start().untilTold("table.discovered db.file");
       source.until(() -> fault.hits() > 0);
       assertThat(source.story()).containsExactly("table.discovered db.file");

@@ -2,9 +2,9 @@ package dev.bergwatch.connectors.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bergwatch.connectors.source.split.TableSplit;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import org.apache.flink.api.connector.source.ReaderInfo;
@@ -13,11 +13,11 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
 import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
 
-/** Flink's side of the enumerator. Its thread is whichever drains {@code tasks}. */
+/** Flink's side of the enumerator. Its periodic calls are made by whoever runs {@code timers}. */
 record DrivenCoordinator(
     int currentParallelism,
     Map<Integer, ReaderInfo> registeredReaders,
-    Queue<Runnable> tasks,
+    List<Runnable> timers,
     BiConsumer<Integer, SourceEvent> events,
     BiConsumer<Integer, List<TableSplit>> splits)
     implements SplitEnumeratorContext<TableSplit> {
@@ -36,7 +36,7 @@ record DrivenCoordinator(
 
   @Override
   public void runInCoordinatorThread(Runnable task) {
-    tasks.add(task);
+    throw new UnsupportedOperationException();
   }
 
   @Override
@@ -57,6 +57,6 @@ record DrivenCoordinator(
   @Override
   public <T> void callAsync(
       Callable<T> callable, BiConsumer<T, Throwable> handler, long delay, long period) {
-    throw new UnsupportedOperationException();
+    timers.add(() -> handler.accept(DrivenSource.unchecked(callable), null));
   }
 }

@@ -1,8 +1,19 @@
 package dev.bergwatch.connectors.source;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
+import dev.bergwatch.connectors.concurrent.Threads;
+import dev.bergwatch.connectors.source.config.PollingSettings;
+import dev.bergwatch.connectors.source.config.SourceRuntime;
+import dev.bergwatch.connectors.source.config.SourceSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.connectors.source.enumerator.EnumeratorState;
+import dev.bergwatch.connectors.source.enumerator.TableEnumerator;
+import dev.bergwatch.connectors.source.reader.TableReader;
+import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.Lake;
@@ -14,16 +25,17 @@ import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -36,19 +48,19 @@ import org.apache.iceberg.flink.CatalogLoader;
 import org.awaitility.core.ConditionTimeoutException;
 
 /**
- * Runs the real enumerator and readers as Flink would, but lets a test say when a checkpoint is
- * taken and what fails. State always goes through its serializers.
+ * Runs the real enumerator and readers as Flink would, but on the test's own thread and clock, and
+ * lets the test say when a checkpoint is taken and what fails. State always goes through its
+ * serializers.
  */
 final class DrivenSource implements AutoCloseable {
-  /** Reader time runs this much faster, so that reports and retries come soon. */
-  private static final int SPEED = 10;
+  private static final int MAX_STEPS = 5_000;
 
   static final PollingSettings BRISK =
       new PollingSettings(
           Duration.ofMillis(100),
           10_000,
-          Duration.ofMillis(30),
-          Duration.ofMillis(60),
+          Duration.ofMillis(300),
+          Duration.ofMillis(600),
           Duration.ZERO);
 
   /** What a transactional sink would have committed, and what any sink was handed. */
@@ -60,14 +72,20 @@ final class DrivenSource implements AutoCloseable {
   Duration transactionTimeout;
   List<Glob> ticked = List.of();
   int parallelism = 2;
+  long stepMs = 50;
+  long memoryBytes = 256 << 20;
+
+  /** For fetches that hang or pause, which cannot happen on the test's own thread. */
+  boolean threads;
+
   Stored stored = new Stored(null, List.of());
 
   private final Map<String, CatalogLoader> catalogs = new LinkedHashMap<>();
-  private final long bornMs = System.currentTimeMillis();
-  private long skippedMs;
-  private final InstantSource clock =
-      () ->
-          Instant.ofEpochMilli(bornMs + (System.currentTimeMillis() - bornMs) * SPEED + skippedMs);
+
+  /** Iceberg's writers use the real time, so this begins there. Only steps move it. */
+  private final AtomicLong nowMs = new AtomicLong(System.currentTimeMillis());
+
+  private final Queue<Runnable> messages = new ArrayDeque<>();
   private final List<Event> uncommitted = new ArrayList<>();
   private final Map<Integer, TableReader> readers = new TreeMap<>();
   private final Map<Integer, DrivenReader> outputs = new HashMap<>();
@@ -79,6 +97,10 @@ final class DrivenSource implements AutoCloseable {
 
   /** A checkpoint: the enumerator's state, and each reader's splits. */
   record Stored(byte[] enumerator, List<List<byte[]>> readers) {}
+
+  DrivenSource(CatalogLoader lake) {
+    catalogs.put(Lake.NAME, lake);
+  }
 
   DrivenSource(Lake lake) {
     catalog(Lake.NAME, lake);
@@ -108,7 +130,11 @@ final class DrivenSource implements AutoCloseable {
   }
 
   void skip(Duration time) {
-    skippedMs += time.toMillis();
+    nowMs.addAndGet(time.toMillis());
+  }
+
+  long nowMs() {
+    return nowMs.get();
   }
 
   /** Starts from the last checkpoint, dealing out the splits afresh as a rescale does. */
@@ -121,14 +147,14 @@ final class DrivenSource implements AutoCloseable {
         new DrivenCoordinator(
             parallelism,
             new HashMap<>(),
-            new ConcurrentLinkedQueue<>(),
+            new ArrayList<>(),
             (reader, event) -> readers.get(reader).handleSourceEvents(overTheWire(event)),
             this::assign);
     EnumeratorState state =
         stored.enumerator() == null
-            ? EnumeratorState.of(List.of(), List.of())
-            : unchecked(() -> new EnumeratorState.Serializer().deserialize(1, stored.enumerator()));
-    enumerator = new TableEnumerator(settings, coordinator, state);
+            ? new EnumeratorState(List.of(), List.of())
+            : unchecked(() -> EnumeratorState.CODEC.decode(1, stored.enumerator()));
+    enumerator = new TableEnumerator(settings, coordinator, state, runtime());
     enumerator.start();
     List<byte[]> all = stored.readers().stream().flatMap(List::stream).toList();
     stored =
@@ -170,11 +196,11 @@ final class DrivenSource implements AutoCloseable {
 
   /** Lets everything run a little, each reader for at most so many calls. */
   void step(int calls) {
-    for (Runnable task = coordinator.tasks().poll();
-        task != null;
-        task = coordinator.tasks().poll()) {
-      task.run();
+    nowMs.addAndGet(stepMs);
+    while (!messages.isEmpty()) {
+      messages.remove().run();
     }
+    coordinator.timers().forEach(Runnable::run);
     readers.forEach(
         (index, reader) -> {
           int left = calls;
@@ -186,14 +212,13 @@ final class DrivenSource implements AutoCloseable {
 
   void checkpoint() {
     long id = ++checkpointId;
-    byte[] state = new EnumeratorState.Serializer().serialize(enumerator.snapshotState(id));
-    TableSplit.Serializer serializer = new TableSplit.Serializer();
+    byte[] state = unchecked(() -> EnumeratorState.CODEC.encode(enumerator.snapshotState(id)));
+
     stored =
         new Stored(
             state,
             readers.values().stream()
-                .map(
-                    reader -> reader.snapshotState(id).stream().map(serializer::serialize).toList())
+                .map(reader -> reader.snapshotState(id).stream().map(DrivenSource::bytes).toList())
                 .toList());
     assignedSinceCheckpoint.clear();
     committed.addAll(uncommitted);
@@ -212,11 +237,18 @@ final class DrivenSource implements AutoCloseable {
   }
 
   DrivenSource until(Runnable step, BooleanSupplier condition) {
+    for (int steps = 0; !threads; steps++) {
+      assertThat(steps).as(() -> "Never got there; so far: " + story()).isLessThan(MAX_STEPS);
+      step.run();
+      if (condition.getAsBoolean()) {
+        return this;
+      }
+    }
     try {
       await()
           .pollInSameThread()
           .pollDelay(Duration.ZERO)
-          .pollInterval(Duration.ofMillis(2))
+          .pollInterval(Duration.ofMillis(10))
           .atMost(Duration.ofSeconds(60))
           .until(
               () -> {
@@ -272,19 +304,19 @@ final class DrivenSource implements AutoCloseable {
   private void startReaders() {
     for (int i = 0; i < parallelism; i++) {
       int index = i;
-      Queue<Runnable> tasks = coordinator.tasks();
+
       DrivenReader[] self = new DrivenReader[1];
       // Flink drops the messages of a reader that has failed since.
       Consumer<SourceEvent> send =
           event ->
-              tasks.add(
+              messages.add(
                   () -> {
                     if (outputs.get(index) == self[0]) {
                       enumerator.handleSourceEvent(index, overTheWire(event));
                     }
                   });
       self[0] = new DrivenReader(index, parallelism, send, this::collect);
-      TableReader reader = new TableReader(settings, self[0], clock);
+      TableReader reader = new TableReader(settings, self[0], runtime());
       outputs.put(index, self[0]);
       readers.put(index, reader);
       reader.addSplits(stored.readers().get(index).stream().map(DrivenSource::split).toList());
@@ -292,6 +324,17 @@ final class DrivenSource implements AutoCloseable {
       coordinator.registeredReaders().put(index, new ReaderInfo(index, "127.0.0.1"));
       enumerator.addReader(index);
     }
+  }
+
+  private SourceRuntime runtime() {
+    return new SourceRuntime(
+        () -> Instant.ofEpochMilli(nowMs.get()),
+        threads
+            ? Threads.cached("test")
+            : org.apache.flink.util.concurrent.Executors.newDirectExecutorService(),
+        new SplittableRandom(checkpointId),
+        new MemoryBudget(memoryBytes),
+        threads ? 256 << 10 : Integer.MAX_VALUE);
   }
 
   private void killReaders() {
@@ -304,11 +347,7 @@ final class DrivenSource implements AutoCloseable {
     assignedSinceCheckpoint.computeIfAbsent(reader, key -> new ArrayList<>()).addAll(splits);
     readers
         .get(reader)
-        .addSplits(
-            splits.stream()
-                .map(new TableSplit.Serializer()::serialize)
-                .map(DrivenSource::split)
-                .toList());
+        .addSplits(splits.stream().map(DrivenSource::bytes).map(DrivenSource::split).toList());
   }
 
   private void collect(Event event) {
@@ -319,15 +358,19 @@ final class DrivenSource implements AutoCloseable {
     uncommitted.add(event);
   }
 
+  private static byte[] bytes(TableSplit split) {
+    return unchecked(() -> TableSplit.CODEC.encode(split));
+  }
+
   private static TableSplit split(byte[] bytes) {
-    return unchecked(() -> new TableSplit.Serializer().deserialize(1, bytes));
+    return unchecked(() -> TableSplit.CODEC.decode(1, bytes));
   }
 
   private static SourceEvent overTheWire(SourceEvent event) {
     return unchecked(() -> InstantiationUtil.clone(event));
   }
 
-  private static <T> T unchecked(Callable<T> action) {
+  static <T> T unchecked(Callable<T> action) {
     try {
       return action.call();
     } catch (Exception e) {

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checkpoints, crashes and rescales. */
@@ -174,8 +175,12 @@ class FailoverTest {
     assertThat(source.all(EventType.FILE_EXISTING)).hasSize(2);
   }
 
-  @Test
-  void largeCommitsTakeTurnsAndASmallChangeOvertakesThem() {
+  /** With the smaller budget, all but one large fetch are deferred. */
+  @ParameterizedTest
+  @CsvSource({"false, 256", "true, 256", "true, 8"})
+  void largeCommitsAreEmittedInTurnAndASmallChangeOvertakesThem(boolean threads, long megabytes) {
+    source.threads = threads;
+    source.memoryBytes = megabytes << 20;
     List<TestTable> large =
         IntStream.range(0, 6).mapToObj(i -> lake.create("db.large" + i)).toList();
     TestTable small = lake.create("db.small");
@@ -185,7 +190,7 @@ class FailoverTest {
     source.until(() -> source.step(10), () -> count(EventType.FILE_ADDED) > 0);
 
     small.set("a", "1");
-    source.until(() -> source.step(10), () -> count(EventType.PROPERTY_CHANGED) == 1);
+    source.until(() -> source.step(50), () -> count(EventType.PROPERTY_CHANGED) == 1);
     assertThat(count(EventType.SNAPSHOT_COMPLETED)).isZero();
 
     source.until(() -> count(EventType.SNAPSHOT_COMPLETED) == 6);

@@ -2,6 +2,7 @@ package dev.bergwatch.connectors.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.connectors.testing.Lake;
@@ -12,7 +13,6 @@ import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -124,20 +124,11 @@ class SelectionTest {
     }
   }
 
+  /** Another value would report the tables created during an upgrade as discovered. */
   @Test
-  void aDropWaitsUntilEveryTableCanHaveBeenPolled() {
-    WatchSettings.TableOverride slow =
-        new WatchSettings.TableOverride(List.of(), Duration.ofMinutes(1), null, null, null);
-    assertThat(WatchSettings.ALL.dropPatience(100)).hasSeconds(10);
-    assertThat(WatchSettings.ALL.dropPatience(10_000)).hasSeconds(200);
-    assertThat(
-            new WatchSettings(
-                    TableFilter.ALL,
-                    TailSettings.DEFAULT,
-                    new Overrides<>(List.of(slow)),
-                    PollingSettings.DEFAULT)
-                .dropPatience(100))
-        .hasMinutes(2);
+  void theGlobsKeepTheirStoredFingerprint() {
+    assertThat(DrivenSource.watching(List.of("lake.a.*", "lake.b"), List.of("*_tmp")).selection())
+        .isEqualTo("c546d3b30a31f342b5daa175819a053e");
   }
 
   @Test

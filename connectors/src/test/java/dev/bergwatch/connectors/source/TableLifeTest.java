@@ -30,7 +30,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each turn in a table's life, both while the job runs and while it is stopped. */
+/** Each change in a table's life, both while the job runs and while it is stopped. */
 @ParameterizedClass(name = "stopped: {0}")
 @ValueSource(booleans = {false, true})
 class TableLifeTest {

@@ -11,7 +11,7 @@ import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.cli.command.Bergwatch;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.Internal;
 import dev.bergwatch.model.event.Event;
@@ -58,6 +58,10 @@ class ArchitectureTest {
 
       connectors.api
       connectors.source
+      connectors.source.enumerator
+      connectors.source.reader
+      connectors.source.split
+      connectors.source.config
       connectors.kafka
       connectors.http
       connectors.lifecycle

@@ -10,7 +10,7 @@ import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.settings.WatchSection;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.model.policy.Masking;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -10,7 +10,7 @@ import dev.bergwatch.analysis.maintenance.MaintenanceStates;
 import dev.bergwatch.analysis.maintenance.MaintenanceTrigger;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.concurrent.Threads;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.alerts.StateFormats;
 import dev.bergwatch.analysis.alerts.TableRules;
 import dev.bergwatch.analysis.alerts.TableState;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.model.event.Event;

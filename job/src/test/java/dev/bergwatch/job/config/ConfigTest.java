@@ -8,7 +8,7 @@ import dev.bergwatch.analysis.settings.ConfigException;
 import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;

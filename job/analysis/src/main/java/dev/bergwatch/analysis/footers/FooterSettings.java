@@ -1,7 +1,7 @@
 package dev.bergwatch.analysis.footers;
 
 import dev.bergwatch.analysis.settings.Section;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.policy.Glob;

@@ -1,7 +1,7 @@
 package dev.bergwatch.analysis.maintenance;
 
 import dev.bergwatch.connectors.scan.PartitionFilters;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;

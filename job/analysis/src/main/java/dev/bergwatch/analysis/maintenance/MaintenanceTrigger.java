@@ -3,7 +3,7 @@ package dev.bergwatch.analysis.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.analysis.text.Text;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;

@@ -1,8 +1,8 @@
 package dev.bergwatch.analysis.settings;
 
-import dev.bergwatch.connectors.source.PollingSettings;
-import dev.bergwatch.connectors.source.WatchSettings;
-import dev.bergwatch.connectors.source.WatchSettings.TableOverride;
+import dev.bergwatch.connectors.source.config.PollingSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings.TableOverride;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.model.policy.Glob;

@@ -3,7 +3,7 @@ package dev.bergwatch.analysis.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.analysis.settings.Section;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.PartitionPublished;

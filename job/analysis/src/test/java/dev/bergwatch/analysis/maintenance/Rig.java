@@ -8,7 +8,7 @@ import dev.bergwatch.analysis.settings.WatchSection;
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.TableHead;
-import dev.bergwatch.connectors.source.WatchSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.EventSink;

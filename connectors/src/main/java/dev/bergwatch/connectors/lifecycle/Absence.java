@@ -1,0 +1,35 @@
+package dev.bergwatch.connectors.lifecycle;
+
+/**
+ * A table is not under its name, and has not been seen elsewhere.
+ *
+ * @param listings how many in a row have shown that
+ * @param clearSinceMs since when every name that could be hiding it has been readable
+ */
+record Absence(long sinceMs, int listings, long clearSinceMs) {
+  private static final int LISTINGS_TO_CONFIRM = 3;
+
+  /** How much longer a drop waits while a name that might be the table's cannot be read. */
+  private static final int PATIENCE_IN_DOUBT = 10;
+
+  static Absence beginning(long nowMs) {
+    return new Absence(nowMs, 1, nowMs);
+  }
+
+  Absence continued(boolean doubt, long nowMs) {
+    return new Absence(sinceMs, listings + 1, doubt ? nowMs : clearSinceMs);
+  }
+
+  boolean isRecent(long nowMs, long patienceMs) {
+    return listings < LISTINGS_TO_CONFIRM || nowMs - sinceMs < patienceMs;
+  }
+
+  /**
+   * Whether it is a drop, given that every tracked name has been checked since {@code checkedMs}.
+   */
+  boolean isConfirmed(long nowMs, long patienceMs, long checkedMs) {
+    boolean clear = nowMs - clearSinceMs >= patienceMs && clearSinceMs <= checkedMs;
+    boolean waitedOut = nowMs - sinceMs >= patienceMs * PATIENCE_IN_DOUBT && sinceMs <= checkedMs;
+    return listings >= LISTINGS_TO_CONFIRM && (clear || waitedOut);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.bergwatch.connectors.lifecycle;
+
+import dev.bergwatch.connectors.catalog.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one catalog's listings have left undecided. It is not stored: after a restore, each absence
+ * is confirmed afresh.
+ */
+public final class DiscoveryMemory {
+  private final Map<String, Absence> absences = new HashMap<>();
+  private final Map<TableName, Long> waitingSinceMs = new HashMap<>();
+  private Set<TableName> searched = Set.of();
+
+  /** Counts one more listing for the absent tables, and forgets the others. */
+  void countAbsences(Set<String> absent, Set<String> seenElsewhere, boolean doubt, long nowMs) {
+    absences.keySet().retainAll(absent);
+    for (String id : absent) {
+      absences.compute(
+          id,
+          (key, old) ->
+              old == null || seenElsewhere.contains(id)
+                  ? Absence.beginning(nowMs)
+                  : old.continued(doubt, nowMs));
+    }
+  }
+
+  @Nullable Absence absenceOf(TrackedTable table) {
+    return absences.get(table.id());
+  }
+
+  /** The latest time since which some absence needs every name checked, up to this one. */
+  long latestAbsenceMs(long untilMs) {
+    return absences.values().stream()
+        .flatMapToLong(absence -> LongStream.of(absence.sinceMs(), absence.clearSinceMs()))
+        .filter(ms -> ms <= untilMs)
+        .max()
+        .orElse(Long.MIN_VALUE);
+  }
+
+  /** Of the names that are waiting now, those that have been for this long without a break. */
+  Set<TableName> waitedOut(List<TableName> waiting, long nowMs, long patienceMs) {
+    waitingSinceMs.keySet().retainAll(Set.copyOf(waiting));
+    return waiting.stream()
+        .filter(name -> nowMs - waitingSinceMs.computeIfAbsent(name, first -> nowMs) > patienceMs)
+        .collect(Collectors.toSet());
+  }
+
+  /** Whether an unwatched name is known not to be a watched table's new one. */
+  boolean isSearched(TableName name) {
+    return searched.contains(name);
+  }
+
+  void searched(Set<TableName> names) {
+    searched = names;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.bergwatch.connectors.source.enumerator;
+
+import dev.bergwatch.connectors.lifecycle.RegistryFormat;
+import dev.bergwatch.connectors.lifecycle.TableRegistry;
+import dev.bergwatch.connectors.source.split.TableSplit;
+import dev.bergwatch.connectors.state.StateCodec;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The enumerator's part of a checkpoint. It shares the live registries, which is safe because Flink
+ * serializes it at once, on the enumerator's own thread.
+ */
+public final class EnumeratorState {
+  public static final StateCodec<EnumeratorState> CODEC =
+      StateCodec.<EnumeratorState>of(
+              "list of tables",
+              (state, out) ->
+                  out.list(state.registries, RegistryFormat::write)
+                      .list(state.unassigned, (to, split) -> split.write(to)),
+              in -> new EnumeratorState(in.list(RegistryFormat::read), in.list(TableSplit::read)))
+          .caching(state -> state.encoded);
+
+  private final List<TableRegistry> registries;
+  private final List<TableSplit> unassigned;
+  private final AtomicReference<byte @Nullable []> encoded = new AtomicReference<>();
+
+  public EnumeratorState(Collection<TableRegistry> registries, Collection<TableSplit> unassigned) {
+    this.registries = List.copyOf(registries);
+    this.unassigned = List.copyOf(unassigned);
+  }
+
+  List<TableRegistry> registries() {
+    return registries;
+  }
+
+  List<TableSplit> unassigned() {
+    return unassigned;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.bergwatch.connectors.source.reader;
+
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.Heartbeat;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+
+/** A reader's metrics. Their number is fixed: names of tables belong in logs and heartbeats. */
+final class SourceMetrics {
+  private static final long LAG_WINDOW_MS = Duration.ofMinutes(1).toMillis();
+
+  private final Map<EventType, Counter> events = new EnumMap<>(EventType.class);
+  private final Counter polls;
+  private final Counter pollTimeMs;
+  private final Counter pollFailures;
+  private final Counter gaps;
+
+  // Written by the task's thread, read by a reporter's.
+  private volatile Heartbeat counts =
+      new Heartbeat(0, 0, 0, 0, 0, 0, List.of(), List.of(), List.of());
+  private volatile long oldestPollMs;
+  private volatile long lagMs;
+  private volatile long previousLagMs;
+  private long lagWindowEndMs;
+
+  SourceMetrics(MetricGroup parent, InstantSource clock) {
+    oldestPollMs = clock.millis();
+    MetricGroup group = parent.addGroup("bergwatch");
+    group.gauge("tablesWatched", () -> counts.tablesWatched());
+    group.gauge("tablesFailing", () -> counts.tablesFailing());
+    group.gauge("tablesBehind", () -> counts.tablesBehind());
+    group.gauge("catalogsFailing", () -> counts.failingCatalogs().size());
+    // By the clock, so that it also grows while the task is stuck.
+    group.gauge("oldestPollAgeMs", () -> clock.millis() - oldestPollMs);
+    group.gauge("commitLagMs", () -> Math.max(lagMs, previousLagMs));
+    polls = group.counter("polls");
+    pollTimeMs = group.counter("pollTimeMs");
+    pollFailures = group.counter("pollFailures");
+    gaps = group.counter("gaps");
+    for (EventType type : EventType.values()) {
+      if (type.fromSource() && !type.internal()) {
+        events.put(
+            type, group.addGroup("type", type.shortName().replace('.', '_')).counter("events"));
+      }
+    }
+  }
+
+  void emitted(EventType type) {
+    Optional.ofNullable(events.get(type)).ifPresent(Counter::inc);
+    if (type == EventType.GAP_DETECTED) {
+      gaps.inc();
+    }
+  }
+
+  /** The gauge shows the longest of the last one to two minutes. */
+  void committedAgo(long ms) {
+    lagMs = Math.max(lagMs, ms);
+  }
+
+  void polled(FetchResult result) {
+    polls.inc();
+    pollTimeMs.inc(result.pollMs());
+    if (result.kind() == FetchResult.Kind.FAILED) {
+      pollFailures.inc();
+    }
+  }
+
+  void update(Heartbeat latest, long oldestPoll, long nowMs) {
+    counts = latest;
+    oldestPollMs = oldestPoll;
+    if (nowMs >= lagWindowEndMs) {
+      lagWindowEndMs = nowMs + LAG_WINDOW_MS;
+      previousLagMs = lagMs;
+      lagMs = 0;
+    }
+  }
+}

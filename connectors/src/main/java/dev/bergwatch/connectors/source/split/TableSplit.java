@@ -1,0 +1,67 @@
+package dev.bergwatch.connectors.source.split;
+
+import dev.bergwatch.connectors.state.StateCodec;
+import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.connectors.tail.Cursor;
+import dev.bergwatch.connectors.tail.CursorFormat;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.jspecify.annotations.Nullable;
+
+/** One table's state in a checkpoint. Immutable. */
+public final class TableSplit implements SourceSplit {
+  public static final StateCodec<TableSplit> CODEC =
+      StateCodec.of("position of a table", TableSplit::write, TableSplit::read)
+          .caching(split -> split.encoded);
+
+  private final Cursor cursor;
+  private final TableStatus status;
+  private final long uncommittedSinceMs;
+  private final AtomicReference<byte @Nullable []> encoded = new AtomicReference<>();
+
+  /**
+   * The time is zero unless the table has events in a transaction that began no earlier than that.
+   */
+  public TableSplit(Cursor cursor, TableStatus status, long uncommittedSinceMs) {
+    this.cursor = cursor;
+    this.status = status;
+    this.uncommittedSinceMs = uncommittedSinceMs;
+  }
+
+  /**
+   * The same for all. Flink uses it only for watermarks, which this source has none of, and to
+   * register seven gauges per id, which Flink 2.1 never removes.
+   */
+  @Override
+  public String splitId() {
+    return "tables";
+  }
+
+  public Cursor cursor() {
+    return cursor;
+  }
+
+  public TableStatus status() {
+    return status;
+  }
+
+  public long uncommittedSinceMs() {
+    return uncommittedSinceMs;
+  }
+
+  public void write(StateWriter out) {
+    CursorFormat.write(out, cursor);
+    status.write(out);
+    out.number(uncommittedSinceMs);
+  }
+
+  public static TableSplit read(StateReader in) {
+    return new TableSplit(CursorFormat.read(in), TableStatus.read(in), in.number());
+  }
+
+  @Override
+  public String toString() {
+    return cursor.name().key();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.bergwatch.connectors.lifecycle;
+
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.TableName;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Plays listings of a catalog into a registry, as the source's discovery does. */
+public final class Listings {
+  private final TableRegistry registry;
+  private final WatchScope scope;
+  private final DiscoveryMemory memory = new DiscoveryMemory();
+
+  public Listings(TableRegistry registry, WatchScope scope) {
+    this.registry = registry;
+    this.scope = scope;
+  }
+
+  public RegistryUpdate next(
+      Set<TableName> listed,
+      Function<TableName, LoadResult> load,
+      Set<String> notFound,
+      long nowMs,
+      Duration patience) {
+    CatalogObservation observation =
+        new CatalogObservation(
+            registry,
+            memory,
+            scope,
+            new Listing(listed, List.of()),
+            new ReaderFindings(notFound, Map.of(), Long.MAX_VALUE));
+    for (Set<TableName> names = observation.namesToLoad();
+        !names.isEmpty();
+        names = observation.namesToLoad()) {
+      observation.add(names.stream().collect(Collectors.toMap(name -> name, load)));
+    }
+    RegistryUpdate update = Reconciler.reconcile(observation, nowMs, patience);
+    registry.apply(update);
+    return update;
+  }
+}
