@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.http;
 
+import dev.bergwatch.connectors.concurrent.Backoff;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.storage.Failures;
 import java.time.Duration;
@@ -22,8 +23,7 @@ final class DeliveryQueue implements AutoCloseable {
   static final long MAX_BYTES = 16 << 20;
 
   private static final Logger LOG = LoggerFactory.getLogger(DeliveryQueue.class);
-  private static final long FIRST_DELAY_MS = 500;
-  private static final long MAX_DELAY_MS = 60_000;
+  private static final Backoff RETRY = new Backoff(500, 60_000);
 
   private final Endpoint endpoint;
   private final UnaryOperator<byte[]> body;
@@ -131,8 +131,9 @@ final class DeliveryQueue implements AutoCloseable {
         drop(refusal.cause());
         return;
       }
-      long backOffMs = FIRST_DELAY_MS << Math.min(attempt - 1, 10);
-      pause(Math.min(MAX_DELAY_MS, Math.max(backOffMs, refusal.retryAfter().toMillis())));
+      pause(
+          Math.max(
+              RETRY.delayMs(attempt), Math.min(RETRY.maxMs(), refusal.retryAfter().toMillis())));
     }
   }
 

@@ -11,11 +11,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.streaming.api.operators.util.SimpleVersionedListState;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,11 +46,7 @@ public final class DeliveryQueues implements AutoCloseable {
       MetricGroup metrics,
       String prefix)
       throws Exception {
-    state =
-        new SimpleVersionedListState<>(
-            store.getListState(
-                new ListStateDescriptor<>("undelivered", BytePrimitiveArraySerializer.INSTANCE)),
-            Undelivered.SERIALIZER);
+    state = Undelivered.SERIALIZER.listState(store, "undelivered");
     List<Undelivered> restored = new ArrayList<>();
     state.get().forEach(restored::add);
 

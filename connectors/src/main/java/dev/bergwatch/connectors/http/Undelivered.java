@@ -1,9 +1,10 @@
 package dev.bergwatch.connectors.http;
 
-import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.state.CodecSerializer;
+import dev.bergwatch.connectors.state.StateCodec;
 import java.io.IOException;
 import java.util.Arrays;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
+import java.util.List;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.types.StringValue;
@@ -14,28 +15,21 @@ import org.apache.flink.types.StringValue;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or modified.
 record Undelivered(String endpoint, byte[] message) {
-  static final SimpleVersionedSerializer<Undelivered> SERIALIZER =
-      new SimpleVersionedSerializer<>() {
-        @Override
-        public int getVersion() {
-          return 1;
-        }
+  static final CodecSerializer<Undelivered> SERIALIZER =
+      new CodecSerializer<>(
+          new StateCodec<>(
+              "undelivered message", Undelivered::encode, List.of(Undelivered::decode)));
 
-        @Override
-        public byte[] serialize(Undelivered entry) throws IOException {
-          DataOutputSerializer out = new DataOutputSerializer(entry.message().length + 64);
-          StringValue.writeString(entry.endpoint(), out);
-          out.write(entry.message());
-          return out.getCopyOfBuffer();
-        }
+  private byte[] encode() throws IOException {
+    DataOutputSerializer out = new DataOutputSerializer(message.length + 64);
+    StringValue.writeString(endpoint, out);
+    out.write(message);
+    return out.getCopyOfBuffer();
+  }
 
-        @Override
-        public Undelivered deserialize(int version, byte[] bytes) throws IOException {
-          StateReader.requireVersion(version, getVersion(), "undelivered message");
-          DataInputDeserializer in = new DataInputDeserializer(bytes);
-          String endpoint = StringValue.readString(in);
-          return new Undelivered(
-              endpoint, Arrays.copyOfRange(bytes, in.getPosition(), bytes.length));
-        }
-      };
+  private static Undelivered decode(byte[] bytes) throws IOException {
+    DataInputDeserializer in = new DataInputDeserializer(bytes);
+    String endpoint = StringValue.readString(in);
+    return new Undelivered(endpoint, Arrays.copyOfRange(bytes, in.getPosition(), bytes.length));
+  }
 }

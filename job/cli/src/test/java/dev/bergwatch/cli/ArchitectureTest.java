@@ -52,6 +52,7 @@ class ArchitectureTest {
       analysis.maintenance
       analysis.lineage
       analysis.alerts
+      analysis.feed
       analysis.history
       analysis.text
       analysis.settings

@@ -9,11 +9,13 @@ import dev.bergwatch.analysis.settings.ConfigException;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.settings.WatchSection;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.model.policy.Masking;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,12 @@ public record Config(
   /** As {@link #loadPart}, from text. Empty text gives the defaults. */
   public static Config parse(String yaml) {
     return Section.read(yaml, root -> read(root, false));
+  }
+
+  public List<ConfiguredCatalog> configuredCatalogs() {
+    return catalogs.entrySet().stream()
+        .map(catalog -> new ConfiguredCatalog(catalog.getKey(), catalog.getValue()))
+        .toList();
   }
 
   public Masking masking() {

@@ -3,13 +3,10 @@ package dev.bergwatch.job.maintenance;
 import dev.bergwatch.analysis.maintenance.MaintenanceState;
 import dev.bergwatch.analysis.maintenance.MaintenanceStateFormat;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
-import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
@@ -31,13 +28,7 @@ final class LedgerSerializer extends TypeSerializerSingleton<MaintenanceState> {
 
   @Override
   public MaintenanceState copy(MaintenanceState from) {
-    try {
-      DataOutputSerializer bytes = new DataOutputSerializer(512);
-      serialize(from, bytes);
-      return deserialize(new DataInputDeserializer(bytes.wrapAsByteBuffer()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return from.copy();
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.bergwatch.job.maintenance;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.bergwatch.analysis.maintenance.LiveTables;
 import dev.bergwatch.analysis.maintenance.MaintenancePlanner;
 import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
@@ -11,6 +9,8 @@ import dev.bergwatch.analysis.maintenance.MaintenanceTrigger;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.job.operator.GuardedOperator;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.io.IOException;
@@ -24,23 +24,18 @@ import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs {@link MaintenanceTrigger} on keyed state. It is an operator and not a function because it
- * visits every table after a restore, and has one clock for all of them, by which it limits the
- * rate.
+ * Runs {@link MaintenanceTrigger} on keyed state. It visits every table after a restore, and has
+ * one clock for all of them, by which it limits the rate.
  */
-public final class MaintenanceOperator extends AbstractStreamOperator<Event>
-    implements OneInputStreamOperator<Event, Event> {
+@SuppressWarnings("NullAway.Init")
+public final class MaintenanceOperator extends GuardedOperator<Event> implements MaintenanceStates {
   private static final long serialVersionUID = 1L;
   private static final String STATE = "ledger";
-
   private static final long TICK_MS = 100;
-
   private static final long MAX_DRAIN_MS = 60_000;
 
   private final MaintenanceSettings settings;
@@ -48,21 +43,22 @@ public final class MaintenanceOperator extends AbstractStreamOperator<Event>
   private final List<ConfiguredCatalog> catalogs;
 
   private transient @Nullable LiveTables tables;
-  private transient @Nullable MaintenanceTrigger triggers;
-
+  private transient MaintenanceTrigger triggers;
+  private transient ValueState<MaintenanceState> stored;
   private transient volatile int tablesDue;
 
-  public MaintenanceOperator(
-      MaintenanceSettings settings, WatchSettings watch, List<ConfiguredCatalog> catalogs) {
-    this.settings = settings;
-    this.watch = watch;
-    this.catalogs = catalogs;
+  public MaintenanceOperator(Config config) {
+    super("maintenance", config.alerts());
+    this.settings = config.maintenance();
+    this.watch = config.watch();
+    this.catalogs = config.configuredCatalogs();
   }
 
   @Override
   public void open() throws Exception {
-
-    MetricGroup metrics = getMetricGroup().addGroup("bergwatch");
+    super.open();
+    stored = getPartitionedState(new ValueStateDescriptor<>(STATE, new LedgerSerializer()));
+    MetricGroup metrics = metrics();
     Counter requested = metrics.counter("maintenanceRequested");
     Counter resolved = metrics.counter("maintenanceResolved");
     MaintenanceSettings.Limits limits = settings.limits();
@@ -72,21 +68,24 @@ public final class MaintenanceOperator extends AbstractStreamOperator<Event>
             catalogs,
             new MaintenancePlanner(settings, watch.tail().masking()),
             Threads.pool("maintenance", 2 * limits.concurrentChecks()));
-    MaintenanceTrigger opened =
+    triggers =
         new MaintenanceTrigger(
             settings,
             watch,
             getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks(),
-            new KeyedLedgers(
-                getPartitionedState(new ValueStateDescriptor<>(STATE, new LedgerSerializer()))),
+            this,
             tables,
+            guard,
             event -> {
-              (event.type() == EventType.MAINTENANCE_REQUESTED ? requested : resolved).inc();
-              output.collect(new StreamRecord<>(event));
+              if (event.type() == EventType.ALERT_RAISED) {
+                emitFailure(event);
+              } else {
+                (event.type() == EventType.MAINTENANCE_REQUESTED ? requested : resolved).inc();
+                emit(event);
+              }
             });
-    triggers = opened;
-    metrics.gauge("maintenanceChecks", opened::checks);
-    metrics.gauge("maintenanceCheckFailures", opened::failures);
+    metrics.gauge("maintenanceChecks", triggers::checks);
+    metrics.gauge("maintenanceCheckFailures", triggers::failures);
     metrics.gauge("maintenanceTablesDue", () -> tablesDue);
 
     List<String> restored;
@@ -94,13 +93,13 @@ public final class MaintenanceOperator extends AbstractStreamOperator<Event>
         this.<String>getKeyedStateBackend().getKeys(STATE, VoidNamespace.INSTANCE)) {
       restored = keys.toList();
     }
-    restored.forEach(tableId -> opened.restore(tableId, now()));
+    restored.forEach(tableId -> triggers.restore(tableId, now()));
     tickLater();
   }
 
   @Override
   public void processElement(StreamRecord<Event> element) {
-    requireNonNull(triggers).accept(element.getValue(), now());
+    triggers.accept(element.getValue(), now());
   }
 
   /**
@@ -109,7 +108,7 @@ public final class MaintenanceOperator extends AbstractStreamOperator<Event>
   @Override
   public void finish() {
     long startMs = now();
-    requireNonNull(triggers).hurry(startMs);
+    triggers.hurry(startMs);
     while (triggers.busy(startMs)
         && now() < startMs + MAX_DRAIN_MS
         && !Thread.currentThread().isInterrupted()) {
@@ -126,6 +125,30 @@ public final class MaintenanceOperator extends AbstractStreamOperator<Event>
     super.close();
   }
 
+  @Override
+  public @Nullable MaintenanceState get(String tableId) {
+    setCurrentKey(tableId);
+    try {
+      return stored.value();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void put(String tableId, @Nullable MaintenanceState ledger) {
+    setCurrentKey(tableId);
+    try {
+      if (ledger == null) {
+        stored.clear();
+      } else {
+        stored.update(ledger);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
   private void tickLater() {
     getProcessingTimeService()
@@ -138,45 +161,7 @@ public final class MaintenanceOperator extends AbstractStreamOperator<Event>
   }
 
   private void tick() {
-    requireNonNull(triggers).tick(now());
+    triggers.tick(now());
     tablesDue = triggers.tablesDue(now());
-  }
-
-  private long now() {
-    return getProcessingTimeService().getCurrentProcessingTime();
-  }
-
-  private final class KeyedLedgers implements MaintenanceStates {
-    private final ValueState<MaintenanceState> state;
-
-    KeyedLedgers(ValueState<MaintenanceState> state) {
-      this.state = state;
-    }
-
-    @Override
-    public @Nullable MaintenanceState get(String tableId) {
-      setCurrentKey(tableId);
-      try {
-        return state.value();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-
-    @Override
-    public void put(String tableId, MaintenanceState ledger) {
-      setCurrentKey(tableId);
-      try {
-        state.update(ledger);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-
-    @Override
-    public void remove(String tableId) {
-      setCurrentKey(tableId);
-      state.clear();
-    }
   }
 }

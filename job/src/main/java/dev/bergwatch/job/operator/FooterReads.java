@@ -2,12 +2,14 @@ package dev.bergwatch.job.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bergwatch.analysis.alerts.FeedGuard;
 import dev.bergwatch.analysis.footers.FileInspector;
 import dev.bergwatch.analysis.footers.FooterSettings;
 import dev.bergwatch.analysis.footers.Outcome;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -32,13 +34,15 @@ final class FooterReads implements AutoCloseable {
   private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
 
   private final FileInspector inspector;
+  private final FeedGuard guard;
   private final Duration timeout;
   private final ThreadPoolExecutor readers;
   private final Semaphore places;
   private final Map<Outcome, Counter> counts = new EnumMap<>(Outcome.class);
   private final AtomicLong nextWarningNanos = new AtomicLong(System.nanoTime());
 
-  FooterReads(FooterSettings settings, FileInspector inspector) {
+  FooterReads(FooterSettings settings, FileInspector inspector, FeedGuard guard) {
+    this.guard = guard;
     this.inspector = inspector;
     this.timeout = settings.timeout();
     this.readers = (ThreadPoolExecutor) Threads.pool("footers", settings.concurrency());
@@ -47,7 +51,7 @@ final class FooterReads implements AutoCloseable {
         .forEach(outcome -> counts.put(outcome, new ThreadSafeSimpleCounter()));
   }
 
-  /** Completes within the timeout, never exceptionally, with the file's event or with none. */
+  /** Completes within the timeout, never exceptionally, with one event or none. */
   CompletableFuture<List<Event>> offer(Event added) {
     if (!places.tryAcquire()) {
       return CompletableFuture.completedFuture(
@@ -81,11 +85,19 @@ final class FooterReads implements AutoCloseable {
   }
 
   private void inspect(Event added, CompletableFuture<FileInspector.Result> result) {
-    try {
-      result.complete(inspector.inspect(added));
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
-      result.completeExceptionally(e);
-    }
+    guard.run(
+        FeedGuard.Call.of(added, System.currentTimeMillis()),
+        alert -> result.complete(new FileInspector.Result(Outcome.FAILED, alert)),
+        () -> {
+          ChangeEvent cause = added.decode();
+          try {
+            result.complete(inspector.inspect(added, cause));
+          } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            result.completeExceptionally(
+                e); // The catalog's or the storage's failure is not the feed's.
+          }
+        });
+    result.complete(FileInspector.Result.skipped(Outcome.FAILED));
   }
 
   private List<Event> skip(Outcome outcome, Event added, String why) {

@@ -30,7 +30,7 @@ public final class HttpOperator extends AbstractStreamOperator<Void>
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
-    super.initializeState(context);
+
     outboxes =
         new DeliveryQueues(
             endpoint == null ? Map.of() : Map.of(endpoint, UnaryOperator.identity()),
@@ -48,7 +48,7 @@ public final class HttpOperator extends AbstractStreamOperator<Void>
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
-    super.snapshotState(context);
+
     outboxes.snapshot();
   }
 

@@ -2,63 +2,62 @@ package dev.bergwatch.job.operator;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.alerts.CatalogTrouble;
+import dev.bergwatch.analysis.alerts.FeedGuard.Call;
 import dev.bergwatch.analysis.alerts.Outages;
 import dev.bergwatch.analysis.alerts.StateFormats;
 import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.model.event.Event;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.runtime.state.FunctionInitializationContext;
-import org.apache.flink.runtime.state.FunctionSnapshotContext;
-import org.apache.flink.streaming.api.TimerService;
-import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Runs {@link Outages} in one task. Its input has a single key, which is there for the timers. */
 @SuppressWarnings("NullAway.Init")
-public final class OutageOperator extends KeyedProcessFunction<String, Event, Event>
-    implements CheckpointedFunction {
+public final class OutageOperator extends GuardedOperator<Event> {
   private static final long serialVersionUID = 1L;
   private static final long REVIEW_MS = 1000;
 
-  private final AlertSettings settings;
   private transient ListState<CatalogTrouble> stored;
   private transient Outages outages;
 
-  public OutageOperator(AlertSettings settings) {
-    this.settings = settings;
+  public OutageOperator(AlertSettings alerts) {
+    super("outages", alerts);
   }
 
   @Override
-  public void initializeState(FunctionInitializationContext context) throws Exception {
+  public void initializeState(StateInitializationContext context) throws Exception {
     stored =
         new CodecSerializer<>(StateFormats.CATALOG)
             .listState(context.getOperatorStateStore(), "catalogs");
-    outages = new Outages(settings, stored.get());
+    outages = new Outages(alerts, stored.get());
   }
 
   @Override
-  public void snapshotState(FunctionSnapshotContext context) throws Exception {
+  public void snapshotState(StateSnapshotContext context) throws Exception {
     stored.update(outages.troubles());
   }
 
   @Override
-  public void processElement(Event event, Context context, Collector<Event> out) {
-    outages.accept(event, context.timerService().currentProcessingTime(), out::collect);
-    scheduleReview(context.timerService());
+  public void processElement(StreamRecord<Event> element) {
+    run(Call.of(element.getValue(), now()), out -> outages.accept(element.getValue(), now(), out));
   }
 
   @Override
-  public void onTimer(long timestamp, OnTimerContext context, Collector<Event> out) {
-    outages.review(context.timerService().currentProcessingTime(), out::collect);
-    scheduleReview(context.timerService());
+  protected void onTimer(Call call) {
+    run(call, out -> outages.review(call.nowMs(), out));
   }
 
-  private void scheduleReview(TimerService timers) {
+  /** What a review had done before it threw is in the state, so those alerts leave all the same. */
+  private void run(Call call, Consumer<Consumer<Event>> step) {
+    List<Event> out = new ArrayList<>();
+    guard.run(call, this::emitFailure, () -> step.accept(out::add));
+    out.forEach(this::emit);
     if (!outages.troubles().isEmpty()) {
-      // On the second, so that a thousand failures set one timer.
-      timers.registerProcessingTimeTimer(
-          (timers.currentProcessingTime() / REVIEW_MS + 1) * REVIEW_MS);
+      wakeAfter(now(), REVIEW_MS);
     }
   }
 }

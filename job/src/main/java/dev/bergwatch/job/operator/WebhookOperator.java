@@ -2,6 +2,7 @@ package dev.bergwatch.job.operator;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.alerts.BuiltIn;
+import dev.bergwatch.analysis.alerts.FeedGuard.Call;
 import dev.bergwatch.analysis.alerts.Rule;
 import dev.bergwatch.analysis.alerts.StateFormats;
 import dev.bergwatch.analysis.alerts.Webhook;
@@ -15,7 +16,6 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,13 +24,9 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.runtime.state.FunctionInitializationContext;
-import org.apache.flink.runtime.state.FunctionSnapshotContext;
-import org.apache.flink.streaming.api.TimerService;
-import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
-import org.apache.flink.util.Collector;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
  * Sends alerts to the webhooks that want them, from one task. Its input has a single key, which is
@@ -40,69 +36,91 @@ import org.apache.flink.util.Collector;
  * standing alerts that went to one are kept until they resolve, and repeated every minute.
  */
 @SuppressWarnings("NullAway.Init")
-public final class WebhookOperator extends KeyedProcessFunction<String, Event, Void>
-    implements CheckpointedFunction {
+public final class WebhookOperator extends GuardedOperator<Void> {
   static final long REMIND_MS = 60_000;
 
   private static final long serialVersionUID = 1L;
   private static final int ALERTS_PER_REMINDER = 100;
 
-  private final AlertSettings settings;
   private transient DeliveryQueues outboxes;
   private transient ListState<List<Event>> stored;
 
   /** By alert id: at most one for each table and standing rule. */
   private transient Map<String, Event> open;
 
-  private WebhookOperator(AlertSettings settings) {
-    this.settings = settings;
+  public WebhookOperator(AlertSettings alerts) {
+    super("webhooks", alerts);
   }
 
   @Override
-  public void initializeState(FunctionInitializationContext context) throws Exception {
+  public void initializeState(StateInitializationContext context) throws Exception {
     stored =
         new CodecSerializer<>(StateFormats.OPEN_ALERTS)
             .listState(context.getOperatorStateStore(), "open");
     open = new LinkedHashMap<>();
     Set<String> rules =
-        settings.standingRules().map(Rule::name).collect(Collectors.toCollection(HashSet::new));
+        alerts.standingRules().map(Rule::name).collect(Collectors.toCollection(HashSet::new));
     rules.add(BuiltIn.TABLE_FAILING.ruleName());
-    List<Event> restored = new ArrayList<>();
-    stored.get().forEach(restored::addAll);
-    for (Event raised : restored) {
-      // A rule that was removed resolves only with its table's next event, which may never come.
-      Alert alert = raised.decode().data(Alert.class);
-      if (rules.contains(alert.rule())) {
-        open.put(alert.alertId(), raised);
+    for (List<Event> restored : stored.get()) {
+      for (Event raised : restored) {
+        // A rule that was removed resolves only with its table's next event, which may never come.
+        Alert alert = raised.decode().data(Alert.class);
+        if (rules.contains(alert.rule())) {
+          open.put(alert.alertId(), raised);
+        }
       }
     }
 
     Map<Endpoint, UnaryOperator<byte[]>> bodies = new LinkedHashMap<>();
-    settings
+    alerts
         .webhooks()
         .forEach(
             hook ->
                 bodies.put(hook.endpoint(), message -> hook.format().body(message, Instant.now())));
-    outboxes =
-        new DeliveryQueues(
-            bodies,
-            context.getOperatorStateStore(),
-            getRuntimeContext().getMetricGroup().addGroup("bergwatch"),
-            "webhook");
+    outboxes = new DeliveryQueues(bodies, context.getOperatorStateStore(), metrics(), "webhook");
   }
 
   @Override
-  public void snapshotState(FunctionSnapshotContext context) throws Exception {
+  public void snapshotState(StateSnapshotContext context) throws Exception {
     outboxes.snapshot();
     stored.update(List.of(List.copyOf(open.values())));
   }
 
   @Override
-  public void processElement(Event encoded, Context context, Collector<Void> out) {
+  public void processElement(StreamRecord<Event> element) {
+    run(Call.of(element.getValue(), now()), () -> send(element.getValue()));
+  }
+
+  @Override
+  protected void onTimer(Call call) {
+    run(call, this::remind);
+  }
+
+  @Override
+  public void finish() throws InterruptedException {
+    outboxes.drain();
+  }
+
+  @Override
+  public void close() throws Exception {
+    if (outboxes != null) {
+      outboxes.close();
+    }
+    super.close();
+  }
+
+  private void run(Call call, Runnable step) {
+    guard.run(call, this::emitFailure, step);
+    if (!open.isEmpty()) {
+      wakeAfter(now(), REMIND_MS);
+    }
+  }
+
+  private void send(Event encoded) {
     ChangeEvent event = encoded.decode();
     Alert alert = event.data(Alert.class);
     open.remove(alert.alertId());
-    for (Webhook hook : settings.webhooks()) {
+    for (Webhook hook : alerts.webhooks()) {
       if (hook.wants(event)) {
         outboxes.send(hook.endpoint(), encoded.json());
         if (hook.format() == WebhookFormat.ALERTMANAGER
@@ -112,12 +130,10 @@ public final class WebhookOperator extends KeyedProcessFunction<String, Event, V
         }
       }
     }
-    scheduleReminder(context.timerService());
   }
 
-  @Override
-  public void onTimer(long timestamp, OnTimerContext context, Collector<Void> out) {
-    for (Webhook hook : settings.webhooks()) {
+  private void remind() {
+    for (Webhook hook : alerts.webhooks()) {
       // Reminders must not crowd news out of the queue of an endpoint that is down.
       if (hook.format() == WebhookFormat.ALERTMANAGER && outboxes.idle(hook.endpoint())) {
         List<String> wanted =
@@ -131,36 +147,6 @@ public final class WebhookOperator extends KeyedProcessFunction<String, Event, V
           outboxes.send(hook.endpoint(), String.join("\n", batch).getBytes(StandardCharsets.UTF_8));
         }
       }
-    }
-    scheduleReminder(context.timerService());
-  }
-
-  @Override
-  public void close() {
-    if (outboxes != null) {
-      outboxes.close();
-    }
-  }
-
-  /** A function is not told that its input has ended, so its operator passes that on. */
-  public static final class Draining extends KeyedProcessOperator<String, Event, Void> {
-    private static final long serialVersionUID = 1L;
-
-    public Draining(AlertSettings settings) {
-      super(new WebhookOperator(settings));
-    }
-
-    @Override
-    public void finish() throws Exception {
-      super.finish();
-      ((WebhookOperator) getUserFunction()).outboxes.drain();
-    }
-  }
-
-  private void scheduleReminder(TimerService timers) {
-    if (!open.isEmpty()) {
-      timers.registerProcessingTimeTimer(
-          (timers.currentProcessingTime() / REMIND_MS + 1) * REMIND_MS);
     }
   }
 }

@@ -31,7 +31,7 @@ final class Outputs {
 
   /** By a sink of their own: a union with the file events would unchain those from the source. */
   void footers(DataStream<Event> inspections) {
-    send(inspections, Topic.FILES, "footers", FooterFeed.enabled(config));
+    send(inspections, Topic.FILES, "footers", config.footers().enabled());
   }
 
   void lineage(DataStream<KeyedJson> documents) {

@@ -1,6 +1,5 @@
 package dev.bergwatch.job.pipeline;
 
-import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
@@ -13,7 +12,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
@@ -46,16 +44,18 @@ public final class Pipeline {
     DataStream<Event> all =
         env.fromSource(source(config, host), WatermarkStrategy.noWatermarks(), "metadata")
             .uid("metadata");
-    DataStream<Event> changes = select(all, "without-files", event -> !event.type().fileLevel());
-    DataStream<Event> footers = FooterFeed.attach(all, config);
+    DataStream<Event> changes =
+        Feeds.select(all, "without-files", "without-files", event -> !event.type().fileLevel());
+    Feeds feeds = new Feeds(config);
+    DataStream<Event> inspections = feeds.footers(all);
 
     Outputs outputs = new Outputs(config, host);
     outputs.events(changes, Topic.CHANGES);
     outputs.events(all, Topic.FILES);
-    outputs.footers(select(footers, "inspections", event -> event.type().fileLevel()));
-    outputs.events(AlertFeed.attach(changes.union(footers), config), Topic.ALERTS);
-    outputs.events(MaintenanceFeed.attach(changes, config), Topic.MAINTENANCE);
-    outputs.lineage(LineageFeed.attach(changes, config));
+    outputs.footers(inspections);
+    outputs.events(feeds.maintenance(changes), Topic.MAINTENANCE);
+    outputs.lineage(feeds.lineage(changes));
+    outputs.events(feeds.alerts(changes.union(inspections)), Topic.ALERTS);
   }
 
   /** The topics that the job writes under this configuration. */
@@ -65,9 +65,9 @@ public final class Pipeline {
             topic ->
                 switch (topic) {
                   case FILES, CHANGES -> true;
-                  case ALERTS -> AlertFeed.enabled(config);
-                  case MAINTENANCE -> MaintenanceFeed.enabled(config);
-                  case LINEAGE -> LineageFeed.enabled(config);
+                  case ALERTS -> config.alerts().enabled();
+                  case MAINTENANCE -> config.maintenance().enabled();
+                  case LINEAGE -> config.lineage().enabled();
                 })
         .collect(Collectors.toCollection(() -> EnumSet.noneOf(Topic.class)));
   }
@@ -76,11 +76,9 @@ public final class Pipeline {
     MetadataSource.Builder source =
         MetadataSource.builder()
             .watch(config.watch())
-            .currencyTicks(AlertFeed.currencyTables(config), AlertFeed.currencyInterval(config))
+            .currencyTicks(config.alerts().currencyTables(), config.alerts().currencyInterval())
             .onCaughtUp(host::caughtUp);
-    config
-        .catalogs()
-        .forEach((name, given) -> source.catalog(name, new ConfiguredCatalog(name, given)));
+    config.configuredCatalogs().forEach(catalog -> source.catalog(catalog.name(), catalog));
     KafkaSettings kafka = config.kafka();
     if (kafka != null && kafka.delivery() == Delivery.EXACTLY_ONCE) {
       source.transactionTimeout(kafka.transactionTimeout());
@@ -115,10 +113,5 @@ public final class Pipeline {
     if (kafka != null) {
       kafka.requireTimeFor(Duration.ofMillis(env.getCheckpointInterval()));
     }
-  }
-
-  private static DataStream<Event> select(
-      DataStream<Event> events, String uid, FilterFunction<Event> wanted) {
-    return events.filter(wanted).name(uid).uid(uid);
   }
 }

@@ -3,6 +3,7 @@ package dev.bergwatch.job.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.bergwatch.analysis.alerts.FeedGuard;
 import dev.bergwatch.analysis.footers.FileInspector;
 import dev.bergwatch.analysis.footers.FooterSettings;
 import dev.bergwatch.analysis.footers.Outcome;
@@ -137,6 +138,9 @@ class FooterReadsTest {
   private FooterReads reads(String yaml) {
     FooterSettings settings =
         Config.parse("footers:\n" + ("tables: ['*']\n" + yaml).indent(2)).footers();
-    return new FooterReads(settings, new FileInspector(List.of(files.catalog()), Masking.DEFAULT));
+    return new FooterReads(
+        settings,
+        new FileInspector(List.of(files.catalog()), Masking.DEFAULT),
+        new FeedGuard("footers", Config.parse("").alerts(), () -> {}));
   }
 }

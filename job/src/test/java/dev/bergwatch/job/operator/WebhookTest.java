@@ -12,6 +12,7 @@ import dev.bergwatch.analysis.alerts.Severity;
 import dev.bergwatch.analysis.alerts.WebhookFormat;
 import dev.bergwatch.connectors.http.Receiver;
 import dev.bergwatch.job.config.Config;
+import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventScope;
@@ -61,6 +62,21 @@ class WebhookTest {
     assertThat(receiver.accepted("/all"))
         .containsExactly("" + pages, "" + mild, "" + other, "" + outage);
     assertThat(receiver.accepted("/pager")).containsExactly("" + pages, "" + outage);
+  }
+
+  @Test
+  void anAlertThatCannotBeRoutedIsReportedAndTheNextIsSent() throws Exception {
+    Event alert = cause("t", false).raise(OWNED, NO_OWNER);
+    try (var operator = operator("- {name: hook, url: 'URL/hook'}", null)) {
+      operator.processElement(new Event("t", "lake.t", alert.type(), "0", new byte[] {'{'}), 0);
+      operator.processElement(alert, 0);
+      operator.getOperator().finish();
+
+      assertThat(operator.getSideOutput(GuardedOperator.FAILURES))
+          .extracting(failure -> failure.getValue().decode().data(Alert.class).item())
+          .containsExactly("webhooks");
+    }
+    assertThat(receiver.accepted("/hook")).containsExactly(alert.toString());
   }
 
   @Test
@@ -149,7 +165,7 @@ class WebhookTest {
             + hooks.replace("URL", receiver.url("")).indent(4);
     var harness =
         new KeyedOneInputStreamOperatorTestHarness<String, Event, Void>(
-            new WebhookOperator.Draining(Config.parse(yaml).alerts()), event -> "", Types.STRING);
+            new WebhookOperator(Config.parse(yaml).alerts()), event -> "", Types.STRING);
     if (from != null) {
       harness.initializeState(from);
     }

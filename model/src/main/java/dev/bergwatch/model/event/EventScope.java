@@ -37,6 +37,12 @@ public record EventScope(
         cause.id());
   }
 
+  /** The same table and version, on another occasion. */
+  public EventScope at(long otherTimeMs, String otherOccasion) {
+    return new EventScope(
+        tableId, catalog, subject, tableUuid, metadataFile, otherTimeMs, otherOccasion);
+  }
+
   /** {@code catalog.namespace.table}. */
   public String key() {
     return catalog + "." + subject;

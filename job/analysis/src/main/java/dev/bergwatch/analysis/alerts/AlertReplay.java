@@ -1,6 +1,6 @@
 package dev.bergwatch.analysis.alerts;
 
-import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.analysis.feed.TableFeed;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
@@ -10,59 +10,45 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code replay --alerts} prints: the job's rules, with commit times for a clock. */
 public final class AlertReplay {
-  /** Windows close by commit time alone when the clock stands still. */
-  private static final long STOPPED_CLOCK = 0;
-
-  private final TableRules rules;
-  private final TableState state = new TableState();
-  private final Consumer<Event> out;
+  private final Consumer<Event> rules;
   private @Nullable Event versionEnd;
 
-  private AlertReplay(AlertSettings settings, Consumer<byte[]> out) {
-    this.rules = new TableRules(settings, table -> false, () -> {});
-    this.out = alert -> out.accept(alert.json());
+  private AlertReplay(Consumer<Event> rules) {
+    this.rules = rules;
   }
 
-  /**
-   * Derives the feed from one table's history.
-   *
-   * @param history plays the table's events, without the file-level ones, to a consumer
-   * @param out takes one JSON line at a time
-   */
+  /** As {@link TableFeed#replay}, with the silences between versions and up to now. */
   public static void run(
-      AlertSettings settings, Consumer<Consumer<Event>> history, Consumer<byte[]> out) {
-    AlertReplay replay = new AlertReplay(settings, out);
-    history.accept(replay::accept);
-    replay.quietUntil(System.currentTimeMillis());
-    replay.state.folds.closeAll(replay.out);
+      AlertSettings settings, Consumer<Consumer<Event>> history, Consumer<byte[]> lines) {
+    Consumer<Event> out = alert -> lines.accept(alert.json());
+    TableState state =
+        new TableRules(settings, table -> false, () -> {})
+            .replay(
+                rules -> {
+                  AlertReplay replay = new AlertReplay(rules);
+                  history.accept(replay::accept);
+                  replay.quietUntil(System.currentTimeMillis());
+                },
+                out);
+    if (state != null) {
+      state.folds.closeAll(out);
+    }
   }
 
   private void accept(Event event) {
-    if (!TableRules.shownToRules(event.type())) {
-      return;
-    }
     // After a gap, the silence may be that of the versions that were lost.
     if (versionEnd != null && event.type() != EventType.GAP_DETECTED) {
       quietUntil(event.decode().time().toEpochMilli());
     }
     versionEnd = event.type() == EventType.VERSION_COMPLETED ? event : null;
-    rules.accept(state, event, STOPPED_CLOCK, out);
+    rules.accept(event);
   }
 
   /** Stands in for the polls that would have found nothing since the last version. */
   private void quietUntil(long timeMs) {
     if (versionEnd != null) {
-      ChangeEvent last = versionEnd.decode();
-      EventScope scope =
-          new EventScope(
-              versionEnd.tableId(),
-              last.catalog(),
-              last.subject(),
-              last.tableUuid(),
-              last.metadataFile(),
-              timeMs,
-              last.id());
-      rules.accept(state, scope.event(EventType.TABLE_CURRENT, new NoData()), STOPPED_CLOCK, out);
+      EventScope last = EventScope.causedBy(versionEnd.tableId(), versionEnd.decode());
+      rules.accept(last.at(timeMs, last.occasion()).event(EventType.TABLE_CURRENT, new NoData()));
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.model.policy.TableFilter;
-import java.util.Locale;
 
 /** The rules that are on unless the configuration says otherwise. */
 public enum BuiltIn {
@@ -14,7 +14,8 @@ public enum BuiltIn {
   RECORDS_HALVED(Severity.CRITICAL),
   GAP(Severity.WARNING),
   TABLE_FAILING(Severity.WARNING),
-  FILE_MISMATCH(Severity.CRITICAL);
+  FILE_MISMATCH(Severity.CRITICAL),
+  FEED_FAILED(Severity.WARNING);
 
   private final Severity severity;
 
@@ -23,7 +24,7 @@ public enum BuiltIn {
   }
 
   public String ruleName() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Values.name(this);
   }
 
   public Rule byDefault() {

@@ -78,13 +78,14 @@ public final class CatalogTrouble {
 
   /** The table can be read again, or no longer matters. */
   void tableCleared(String tableId, ChangeEvent event, String why, Consumer<Event> out) {
-    Failure failure = failures.remove(tableId);
+    Failure failure = failures.get(tableId);
     if (failure != null && failure.raised() != null) {
       Cause cause =
           new Cause(
               EventScope.causedBy(tableId, event), event.type().internal() ? null : event, false);
       out.accept(cause.resolve(failure.raised().decode(), why, null));
     }
+    failures.remove(tableId);
   }
 
   void listingFailed(Event heartbeat, String cause, long nowMs) {

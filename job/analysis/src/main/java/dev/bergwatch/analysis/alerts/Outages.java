@@ -1,11 +1,11 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.feed.TableEnd;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Heartbeat;
 import dev.bergwatch.model.event.TableFailure;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 
 /** The {@code table-failing} rule, which has to see all tables at once to tell an outage. */
 public final class Outages {
-  private static final Set<EventType> RELEVANT =
-      EnumSet.of(
+  public static final Set<EventType> INPUTS =
+      Set.of(
           EventType.TABLE_FAILED,
           EventType.TABLE_RECOVERED,
           EventType.TABLE_DROPPED,
@@ -31,10 +31,6 @@ public final class Outages {
   public Outages(AlertSettings settings, Iterable<CatalogTrouble> restored) {
     this.settings = settings;
     restored.forEach(trouble -> catalogs.put(trouble.catalog(), trouble));
-  }
-
-  public static boolean concerns(EventType type) {
-    return RELEVANT.contains(type);
   }
 
   /** The catalogs in trouble. While there are any, {@link #review} must be called regularly. */
@@ -52,10 +48,11 @@ public final class Outages {
             .tableFailed(encoded, event.data(TableFailure.class).cause(), nowMs);
       }
     } else if (catalogs.containsKey(event.catalog())) {
+      TableEnd end = TableEnd.of(event);
       String why =
           event.type() == EventType.TABLE_RECOVERED
               ? "The table can be read again"
-              : TableRules.endOf(event);
+              : end == null ? null : end.message();
       if (why != null) {
         troubleOf(event.catalog()).tableCleared(encoded.tableId(), event, why, out);
       }
@@ -91,8 +88,7 @@ public final class Outages {
   }
 
   private Optional<Rule> ruleFor(String catalog) {
-    return settings
-        .builtIn(BuiltIn.TABLE_FAILING)
+    return Optional.ofNullable(settings.builtIns().get(BuiltIn.TABLE_FAILING))
         .filter(rule -> rule.tables().mayMatchUnder(catalog + "."));
   }
 

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param allowed compared without regard to case, as Iceberg reads them; empty allows any value
  * @param whenUnset the value that an unset property counts as
  */
-record PropertyPolicy(Rule rule, String property, List<String> allowed, @Nullable String whenUnset)
+public record PropertyPolicy(
+    Rule rule, String property, List<String> allowed, @Nullable String whenUnset)
     implements Serializable {
 
   Optional<RuleMatch> violation(@Nullable String value) {

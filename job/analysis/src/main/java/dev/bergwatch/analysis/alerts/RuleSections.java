@@ -24,7 +24,10 @@ final class RuleSections {
   /** A flag, or a mapping with another severity or other tables. Empty when it is off. */
   Optional<Rule> builtIn(Section builtIns, BuiltIn builtIn) {
     Rule standard = builtIn.byDefault();
-    names.add(standard.name());
+    // Younger than the first release, whose users may have given its name to a rule of their own.
+    if (builtIn != BuiltIn.FEED_FAILED) {
+      names.add(standard.name());
+    }
     if (!builtIns.hasSection(standard.name())) {
       return Optional.of(standard).filter(rule -> builtIns.flag(rule.name(), true));
     }
@@ -100,7 +103,7 @@ final class RuleSections {
       if (!type.wireName().equals(written)) {
         throw new IllegalArgumentException("types carry a prefix. Write " + type.wireName());
       }
-      if (!TableRules.shownToRules(type)) {
+      if (type.route() != EventType.Route.TABLE) {
         throw new IllegalArgumentException(
             "rules do not see " + written + " events. See docs/alerts.md for those they do");
       }

@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.model.event.Alert;
 import java.util.Locale;
 
@@ -14,6 +15,6 @@ public enum Severity {
   }
 
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return Values.name(this);
   }
 }

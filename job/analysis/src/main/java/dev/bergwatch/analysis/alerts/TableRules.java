@@ -1,5 +1,8 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.feed.TableEnd;
+import dev.bergwatch.analysis.feed.TableFeed;
+import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
@@ -8,22 +11,23 @@ import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.TableBaseline;
-import dev.bergwatch.model.event.TableRenamed;
 import java.time.Instant;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Every rule that concerns a single table: its state and an event in, alerts out. Plain Java, so
- * that the job and {@code replay} judge alike.
- */
-public final class TableRules {
+/** Every rule that concerns a single table: its state and an event in, alerts out. */
+public final class TableRules implements TableFeed<TableState, Event> {
   private final AlertSettings settings;
   private final Predicate<String> startsAtHead;
   private final CustomRules custom;
   private final StandingRules standing;
   private final long foldMs;
+  private final Set<EventType> inputs;
 
   /**
    * Compiles the rules.
@@ -38,28 +42,52 @@ public final class TableRules {
     this.custom = new CustomRules(settings.rules(), onRuleFailure);
     this.standing = new StandingRules(settings);
     this.foldMs = settings.foldWindow().toMillis();
+    this.inputs = inputsOf(settings);
   }
 
-  /** The events of the {@code changes} feed that are about a table. */
-  public static boolean shownToRules(EventType type) {
-    return type.route() == EventType.Route.TABLE;
+  public static Set<EventType> inputsOf(AlertSettings settings) {
+    return Stream.of(EventType.values())
+        .filter(
+            type ->
+                switch (type) {
+                  case FILE_INSPECTED, TABLE_CURRENT, TABLE_RELEASED -> true;
+                  // The bulk of the stream, of which no built-in rule needs anything.
+                  case SNAPSHOT_ADDED, SNAPSHOT_COMPLETED, PARTITION_PUBLISHED, SNAPSHOT_REMOVED ->
+                      !settings.rules().isEmpty();
+                  default -> type.route() == EventType.Route.TABLE;
+                })
+        .collect(Collectors.toUnmodifiableSet());
   }
 
-  /** Judges one event. Returns false when it was the table's last, and the state can go. */
-  public boolean accept(TableState state, Event encoded, long nowMs, Consumer<Event> out) {
-    ChangeEvent event = encoded.decode();
+  @Override
+  public Set<EventType> inputs() {
+    return inputs;
+  }
 
+  @Override
+  public StateCodec<TableState> codec() {
+    return StateFormats.TABLE;
+  }
+
+  @Override
+  public @Nullable TableState onEvent(
+      @Nullable TableState known,
+      Event encoded,
+      ChangeEvent event,
+      long nowMs,
+      Consumer<Event> out) {
+    TableState state = known == null ? new TableState() : known;
     Cause cause = remember(state, encoded.tableId(), event);
     state.folds.close(cause.scope().timeMs(), nowMs, foldMs, out);
     if (!event.type().internal()) {
       judge(state, encoded, event, cause, alert -> state.folds.offer(alert, foldMs, nowMs, out));
     }
 
-    String end = endOf(event);
+    TableEnd end = TableEnd.of(event);
     if (end != null) {
-      StandingRules.resolveAll(state, cause, end, out);
+      StandingRules.resolveAll(state, cause, end.message(), out);
       state.folds.closeAll(out);
-      return false;
+      return null;
     }
     if (event.type() == EventType.TABLE_RENAMED) {
       StandingRules.resolveAll(state, cause, "The table was renamed to " + event.subject(), out);
@@ -83,12 +111,19 @@ public final class TableRules {
         state.historyEndMs = TableState.NEVER;
       }
     }
-    return true;
+    return state.worthKeeping() ? state : null;
+  }
+
+  @Override
+  public OptionalLong timerMs(TableState state) {
+    return state.folds.nextEndMs();
   }
 
   /** Sends the repeats whose window has ended by the clock. */
-  public void onClock(TableState state, long nowMs, Consumer<Event> out) {
+  @Override
+  public @Nullable TableState onTimer(TableState state, long nowMs, Consumer<Event> out) {
     state.folds.close(TableState.NEVER, nowMs, foldMs, out);
+    return state.worthKeeping() ? state : null;
   }
 
   private void judge(
@@ -106,7 +141,7 @@ public final class TableRules {
                 settings
                     .builtIn(match.rule(), table)
                     .ifPresent(rule -> out.accept(cause.raise(rule, match.finding()))));
-    if (shownToRules(event.type())) {
+    if (event.type().route() == EventType.Route.TABLE) {
       custom.check(encoded, event, (rule, finding) -> out.accept(cause.raise(rule, finding)));
     }
   }
@@ -142,23 +177,14 @@ public final class TableRules {
       case TABLE_CURRENT -> state.historyEndMs = TableState.NEVER;
       default -> {}
     }
+    EventScope scope = EventScope.causedBy(tableId, event);
     if (event.type().internal()) {
-      return new Cause(
-          new EventScope(
-              tableId,
-              event.catalog(),
-              event.subject(),
-              event.tableUuid(),
-              event.metadataFile(),
-              timeMs,
-              "after " + state.lastEventId),
-          null,
-          false);
+      return new Cause(scope.at(timeMs, "after " + state.lastEventId), null, false);
     }
     if (event.type() != EventType.FILE_INSPECTED) {
       state.lastEventId = event.id();
     }
-    return new Cause(EventScope.causedBy(tableId, event), event, timeMs < state.historyEndMs);
+    return new Cause(scope, event, timeMs < state.historyEndMs);
   }
 
   private static void begin(TableState state, TableBaseline baseline, long timeMs) {
@@ -177,16 +203,5 @@ public final class TableRules {
 
   private static long millis(@Nullable String time) {
     return time == null ? TableState.NEVER : Instant.parse(time).toEpochMilli();
-  }
-
-  /** Why no more events of the table will follow this one; null if they may. */
-  static @Nullable String endOf(ChangeEvent event) {
-    if (event.type() == EventType.TABLE_DROPPED) {
-      return "The table was dropped";
-    }
-    boolean released =
-        event.type() == EventType.TABLE_RELEASED
-            || (event.data() instanceof TableRenamed renamed && !renamed.watched());
-    return released ? "The table is no longer watched" : null;
   }
 }

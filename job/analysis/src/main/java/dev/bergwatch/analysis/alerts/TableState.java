@@ -4,7 +4,6 @@ import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.event.Event;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /**
@@ -46,11 +45,7 @@ public final class TableState {
     return lastDataMs == NEVER ? baselineMs : lastDataMs;
   }
 
-  public OptionalLong nextTimerMs() {
-    return folds.nextEndMs();
-  }
-
-  public boolean worthKeeping() {
+  boolean worthKeeping() {
     return described || folds.nextEndMs().isPresent();
   }
 

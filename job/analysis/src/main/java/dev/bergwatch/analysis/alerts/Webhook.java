@@ -43,6 +43,8 @@ public record Webhook(
         event.subject().equals(CatalogTrouble.WHOLE_CATALOG)
             ? tables.mayMatchUnder(event.catalog() + ".")
             : tables.matches(event.table());
-    return concerned && !alert.historical() && severities.contains(Severity.of(alert));
+    return (concerned || event.table().equals(FeedGuard.ANY_TABLE))
+        && !alert.historical()
+        && severities.contains(Severity.of(alert));
   }
 }

@@ -38,9 +38,9 @@ public final class FileInspector implements AutoCloseable {
   private final Masking masking;
   private final Map<String, Held> recentTables = new LinkedHashMap<>();
 
-  /** The event is there when the outcome is {@link Outcome#INSPECTED}. */
+  /** The event is the inspection or, if the feed itself has failed, perhaps an alert. */
   public record Result(Outcome outcome, @Nullable Event event) {
-    static Result skipped(Outcome why) {
+    public static Result skipped(Outcome why) {
       return new Result(why, null);
     }
   }
@@ -54,8 +54,7 @@ public final class FileInspector implements AutoCloseable {
   }
 
   /** Throws when the catalog or the storage fails, which says nothing about the file. */
-  public Result inspect(Event added) {
-    ChangeEvent cause = added.decode();
+  public Result inspect(Event added, ChangeEvent cause) {
     FileInfo file = cause.data(FileInfo.class);
     if (!file.format().equals("parquet")) {
       return Result.skipped(Outcome.NOT_PARQUET);

@@ -22,21 +22,19 @@ public record FooterSettings(
     List<Glob> tables, double sampleRate, int concurrency, int queue, Duration timeout)
     implements Serializable {
 
-  public static FooterSettings read(Section section) {
+  /** Rejects the settings under which no file could ever be read. */
+  public static FooterSettings read(Section section, WatchSettings watch) {
     if (section.present()) {
       section.require("tables");
     }
-    return new FooterSettings(
-        section.globs("tables", List.of()),
-        section.decimal("sample-rate", 1, 0, 1),
-        section.integer("concurrency", 4, 1, 64),
-        section.integer("queue", 256, 0, 10_000),
-        section.interval("timeout", Duration.ofMinutes(1)));
-  }
+    FooterSettings settings =
+        new FooterSettings(
+            section.globs("tables", List.of()),
+            section.decimal("sample-rate", 1, 0, 1),
+            section.integer("concurrency", 4, 1, 64),
+            section.integer("queue", 256, 0, 10_000),
+            section.interval("timeout", Duration.ofMinutes(1)));
 
-  /** Also rejects the settings under which no file could ever be read. */
-  public static FooterSettings read(Section section, WatchSettings watch) {
-    FooterSettings settings = read(section);
     boolean fileEvents =
         watch.tail().files() == FileDetail.EVENTS
             || watch.overrides().entries().stream()

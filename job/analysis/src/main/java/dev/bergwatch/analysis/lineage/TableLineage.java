@@ -1,6 +1,8 @@
 package dev.bergwatch.analysis.lineage;
 
+import dev.bergwatch.analysis.feed.TableFeed;
 import dev.bergwatch.connectors.kafka.KeyedJson;
+import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
@@ -10,19 +12,15 @@ import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.Lifecy
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.OpenLineageClientUtils;
 import java.nio.charset.StandardCharsets;
-import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A table's shape and an event in, its next shape and OpenLineage events out. Plain Java, so that
- * the job and {@code replay} report alike.
- */
-public final class TableLineage {
-  private static final Set<EventType> RELEVANT =
-      EnumSet.of(
+/** A table's shape and an event in, its next shape and OpenLineage events out. */
+public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
+  public static final Set<EventType> INPUTS =
+      Set.of(
           EventType.TABLE_DISCOVERED,
           EventType.TABLE_CREATED,
           EventType.TABLE_RENAMED,
@@ -46,14 +44,23 @@ public final class TableLineage {
     this.reporting = reporting;
   }
 
-  public static boolean concerns(EventType type) {
-    return RELEVANT.contains(type);
+  @Override
+  public Set<EventType> inputs() {
+    return INPUTS;
   }
 
-  /** Returns the shape to keep: null before the table's baseline and after its last event. */
-  public @Nullable TableShape accept(
-      @Nullable TableShape before, Event encoded, Consumer<KeyedJson> out) {
-    ChangeEvent event = encoded.decode();
+  @Override
+  public StateCodec<TableShape> codec() {
+    return TableShape.CODEC;
+  }
+
+  @Override
+  public @Nullable TableShape onEvent(
+      @Nullable TableShape before,
+      Event encoded,
+      ChangeEvent event,
+      long nowMs,
+      Consumer<KeyedJson> out) {
 
     TableShape shape =
         event.data() instanceof TableBaseline baseline
@@ -69,11 +76,7 @@ public final class TableLineage {
           new KeyedJson(
               encoded.key(), OpenLineageClientUtils.toJson(run).getBytes(StandardCharsets.UTF_8)));
     }
-    boolean last =
-        event.type() == EventType.TABLE_DROPPED
-            || event.type() == EventType.TABLE_RELEASED
-            || (event.data() instanceof TableRenamed renamed && !renamed.watched());
-    return last ? null : shape;
+    return shape;
   }
 
   private @Nullable RunEvent runOf(ChangeEvent event, TableShape before, TableShape shape) {

@@ -11,7 +11,6 @@ import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.policy.Masking;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Notes in a table's ledger what each event makes worth a look. It judges nothing. */
 public record CandidateTracker(int cap, WatchSettings watch) {
-  private static final Set<EventType> TYPES =
-      EnumSet.of(
+  public static final Set<EventType> INPUTS =
+      Set.of(
           EventType.TABLE_DISCOVERED,
           EventType.TABLE_CREATED,
           EventType.TABLE_RENAMED,
@@ -52,11 +51,6 @@ public record CandidateTracker(int cap, WatchSettings watch) {
           "history.expire.",
           TableProperties.GC_ENABLED,
           TableProperties.MANIFEST_TARGET_SIZE_BYTES);
-
-  /** Whether maintenance has any use for events of the type. */
-  public static boolean reads(EventType type) {
-    return TYPES.contains(type);
-  }
 
   void note(MaintenanceState ledger, ChangeEvent event, long nowMs) {
     Wait wait = Wait.of(event.time().toEpochMilli(), nowMs);

@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.maintenance;
 
+import dev.bergwatch.connectors.concurrent.RateLimiter;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,18 +12,16 @@ import org.jspecify.annotations.Nullable;
  * Which table's check is next, and whether the rate allows it. One entry for each table at most.
  */
 final class CheckScheduler {
-  private static final long BURST_MS = 1000;
 
   private final TreeSet<Entry> byTime =
       new TreeSet<>(Comparator.comparingLong(Entry::dueMs).thenComparing(Entry::tableId));
   private final Map<String, Entry> byTable = new HashMap<>();
-  private final double spacingMs;
-  private double nextPermitMs;
+  private final RateLimiter rate;
 
   private record Entry(long dueMs, String tableId) {}
 
   CheckScheduler(double checksPerSecond) {
-    this.spacingMs = 1000 / checksPerSecond;
+    this.rate = new RateLimiter(checksPerSecond, 1000);
   }
 
   /** {@link Long#MAX_VALUE} takes the table off. One that is overdue already keeps its place. */
@@ -43,14 +42,10 @@ final class CheckScheduler {
 
   /** Removes and returns the table that has been due longest, if the rate allows one more. */
   @Nullable String next(long nowMs) {
-    if (!anyDue(nowMs) || nowMs < nextPermitMs) {
+    if (!anyDue(nowMs) || !rate.tryAcquire(nowMs)) {
       return null;
     }
-    // Permits that went unused are kept for one second, if they come as often as that.
-    nextPermitMs =
-        Math.max(
-            nextPermitMs + spacingMs,
-            nowMs + (spacingMs > BURST_MS ? spacingMs : spacingMs - BURST_MS));
+
     String tableId = byTime.pollFirst().tableId();
     byTable.remove(tableId);
     return tableId;

@@ -3,27 +3,23 @@ package dev.bergwatch.analysis.maintenance;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.Overrides;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code maintenance} section of the configuration. */
-public final class MaintenanceSettings implements Serializable {
-  private static final long serialVersionUID = 1L;
-
-  /** The overrides in file order, then what holds for all tables. */
-  private final List<Layer> layers;
-
-  private final Limits limits;
-
-  private record Layer(List<Glob> tables, Map<Setting, String> texts, @Nullable String sparkCatalog)
-      implements Serializable {
+/**
+ * The {@code maintenance} section of the configuration.
+ *
+ * @param layers the overrides in file order, then what holds for all tables
+ */
+public record MaintenanceSettings(Overrides<Layer> layers, Limits limits) implements Serializable {
+  record Layer(List<Glob> tables, Map<Setting, String> texts, @Nullable String sparkCatalog)
+      implements Overrides.Entry {
     boolean enables() {
       return texts.containsKey(Setting.ENABLED) && Values.flag(texts.get(Setting.ENABLED));
     }
@@ -45,11 +41,6 @@ public final class MaintenanceSettings implements Serializable {
       Duration checkTimeout)
       implements Serializable {}
 
-  private MaintenanceSettings(List<Layer> layers, Limits limits) {
-    this.layers = List.copyOf(layers);
-    this.limits = limits;
-  }
-
   public static MaintenanceSettings read(Section section) {
     Layer all = layer(section, List.of(new Glob("*")));
     List<Layer> layers = new ArrayList<>();
@@ -59,7 +50,7 @@ public final class MaintenanceSettings implements Serializable {
     }
     layers.add(all);
     return new MaintenanceSettings(
-        layers,
+        new Overrides<>(layers),
         new Limits(
             section.integer("max-tracked-partitions", 1000, 1, 100_000),
             section.integer("max-open-requests", 200, 1, 100_000),
@@ -70,12 +61,9 @@ public final class MaintenanceSettings implements Serializable {
 
   /** False if no table is looked at, whatever its own properties say. */
   public boolean enabled() {
-    return layers.stream().anyMatch(Layer::enables)
-        || layers.get(layers.size() - 1).texts().get(Setting.ENABLED) == null;
-  }
-
-  public Limits limits() {
-    return limits;
+    List<Layer> all = layers.entries();
+    return all.stream().anyMatch(Layer::enables)
+        || all.get(all.size() - 1).texts().get(Setting.ENABLED) == null;
   }
 
   /**
@@ -84,7 +72,7 @@ public final class MaintenanceSettings implements Serializable {
    */
   Policy policyOf(String table, TableOptions own) {
     Map<Setting, String> texts = new EnumMap<>(Setting.class);
-    layersOf(table).forEach(layer -> layer.texts().forEach(texts::putIfAbsent));
+    layers.matching(table).forEach(layer -> layer.texts().forEach(texts::putIfAbsent));
     if (Values.flag(texts.getOrDefault(Setting.ENABLED, Setting.ENABLED.otherwise()))) {
       texts.putAll(own.texts());
     }
@@ -93,15 +81,7 @@ public final class MaintenanceSettings implements Serializable {
 
   /** The name that Spark knows the table's catalog by. A table cannot set this for itself. */
   public String sparkCatalogOf(String table, String otherwise) {
-    return layersOf(table)
-        .map(Layer::sparkCatalog)
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(otherwise);
-  }
-
-  private Stream<Layer> layersOf(String table) {
-    return layers.stream().filter(layer -> Glob.anyMatches(layer.tables(), table));
+    return layers.valueOf(table, Layer::sparkCatalog, otherwise);
   }
 
   private static Layer layer(Section section, List<Glob> tables) {

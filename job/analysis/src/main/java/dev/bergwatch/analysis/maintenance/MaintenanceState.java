@@ -48,6 +48,25 @@ public final class MaintenanceState {
 
   int failures;
 
+  public MaintenanceState copy() {
+    MaintenanceState copy = new MaintenanceState();
+    copy.catalog = catalog;
+    copy.subject = subject;
+    copy.uuid = uuid;
+    copy.metadataFile = metadataFile;
+    copy.versionMs = versionMs;
+    copy.properties.putAll(properties);
+    copy.settingsHash = settingsHash;
+    copy.waiting.addAll(waiting, Integer.MAX_VALUE);
+    copy.checking.addAll(checking, Integer.MAX_VALUE);
+    copy.tickets.putAll(tickets);
+    copy.overflowed = overflowed;
+    copy.reviewAtMs = reviewAtMs;
+    copy.notBeforeMs = notBeforeMs;
+    copy.failures = failures;
+    return copy;
+  }
+
   String key() {
     return catalog + "." + subject;
   }

@@ -2,11 +2,10 @@ package dev.bergwatch.analysis.maintenance;
 
 import org.jspecify.annotations.Nullable;
 
-/** Where the tables' ledgers are kept, by table id. A ledger that was changed must be put back. */
+/** Where the tables' ledgers are kept, by table id. */
 public interface MaintenanceStates {
   @Nullable MaintenanceState get(String tableId);
 
-  void put(String tableId, MaintenanceState ledger);
-
-  void remove(String tableId);
+  /** Null removes it. */
+  void put(String tableId, @Nullable MaintenanceState ledger);
 }

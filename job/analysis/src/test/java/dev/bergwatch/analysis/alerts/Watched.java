@@ -30,6 +30,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -93,7 +94,7 @@ final class Watched {
       TableHead head = client.load(table.id());
       EventSink sink =
           (event, after) -> {
-            if (event != null && TableRules.shownToRules(event.type())) {
+            if (event != null && event.type().route() == EventType.Route.TABLE) {
               news.add(event);
             }
             cursor = after;
@@ -122,16 +123,15 @@ final class Watched {
 
   List<Alert> accept(Event event) {
     return step(
-        out -> {
-          if (!rules.accept(state, event, nowMs, out)) {
-            state = new TableState();
-          }
-        });
+        out ->
+            state =
+                Objects.requireNonNullElseGet(
+                    rules.accept(state, event, nowMs, out), TableState::new));
   }
 
   List<Alert> pass(Duration wait) {
     nowMs += wait.toMillis();
-    return step(out -> rules.onClock(state, nowMs, out));
+    return step(out -> rules.onTimer(state, nowMs, out));
   }
 
   Event last() {

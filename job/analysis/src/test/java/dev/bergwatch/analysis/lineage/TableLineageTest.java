@@ -294,7 +294,7 @@ class TableLineageTest {
                 root ->
                     Catalogs.of(
                         Map.of("lake", root.section("catalogs").section("lake").properties()),
-                        LineageSettings.read(root.section("lineage")))),
+                        LineageSettings.read(root.section("lineage"), Set.of("lake")))),
             true);
     send(EventType.TABLE_DISCOVERED, baseline(location));
   }
@@ -341,6 +341,7 @@ class TableLineageTest {
         lineage.accept(
             shape,
             event,
+            0,
             run -> runs.add(OpenLineageSpec.check(new String(run.json(), StandardCharsets.UTF_8))));
   }
 

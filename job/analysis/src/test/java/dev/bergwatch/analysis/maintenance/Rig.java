@@ -2,6 +2,8 @@ package dev.bergwatch.analysis.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.alerts.FeedGuard;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.settings.WatchSection;
@@ -35,8 +37,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * {@link MaintenanceTrigger} behind the real tail of a real catalog, with a clock that the test
@@ -45,7 +49,9 @@ import java.util.concurrent.TimeUnit;
 public final class Rig implements AutoCloseable {
   final List<Runnable> heldChecks = new ArrayList<>();
   final Map<String, MaintenanceState> stored = new HashMap<>();
+  final AtomicInteger feedFailures = new AtomicInteger();
   boolean holdChecks;
+  boolean rejectChecks;
   long nowMs = System.currentTimeMillis();
   MaintenanceTrigger triggers;
 
@@ -82,7 +88,18 @@ public final class Rig implements AutoCloseable {
             List.of(catalog),
             new MaintenancePlanner(settings, watch.tail().masking()),
             new SameThread());
-    triggers = new MaintenanceTrigger(settings, watch, 1, new Stored(), tables, this::emit);
+    triggers =
+        new MaintenanceTrigger(
+            settings,
+            watch,
+            1,
+            new Stored(),
+            tables,
+            new FeedGuard(
+                "maintenance",
+                Section.read("", AlertSettings::read),
+                feedFailures::incrementAndGet),
+            this::emit);
     List.copyOf(stored.keySet()).forEach(tableId -> triggers.restore(tableId, nowMs));
   }
 
@@ -99,7 +116,7 @@ public final class Rig implements AutoCloseable {
     EventSink sink =
         (event, after) -> {
           cursors.put(id, after);
-          if (event != null && CandidateTracker.reads(event.type())) {
+          if (event != null && CandidateTracker.INPUTS.contains(event.type())) {
             ChangeEvent change = event.decode();
             // These two say which version the catalog has served, so their times must stay true.
             boolean versioned =
@@ -183,29 +200,26 @@ public final class Rig implements AutoCloseable {
     client.close();
   }
 
-  /** Keeps copies only, as RocksDB does, so a change that is not put back is lost. */
+  /** Stores through the format, as RocksDB does, and hands out what it holds, as the heap does. */
   private final class Stored implements MaintenanceStates {
 
     @Override
     public MaintenanceState get(String tableId) {
-      StateCodec<MaintenanceState> codec = MaintenanceStateFormat.CODEC;
-      try {
-        return stored.containsKey(tableId)
-            ? codec.decode(codec.version(), codec.encode(stored.get(tableId)))
-            : null;
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      return stored.get(tableId);
     }
 
     @Override
     public void put(String tableId, MaintenanceState ledger) {
-      stored.put(tableId, ledger);
-    }
-
-    @Override
-    public void remove(String tableId) {
-      stored.remove(tableId);
+      StateCodec<MaintenanceState> codec = MaintenanceStateFormat.CODEC;
+      try {
+        if (ledger == null) {
+          stored.remove(tableId);
+        } else {
+          stored.put(tableId, codec.decode(codec.version(), codec.encode(ledger)));
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 
@@ -216,7 +230,9 @@ public final class Rig implements AutoCloseable {
 
     @Override
     public void execute(Runnable check) {
-      if (holdChecks) {
+      if (rejectChecks) {
+        throw new RejectedExecutionException("No thread");
+      } else if (holdChecks) {
         heldChecks.add(check);
       } else {
         check.run();

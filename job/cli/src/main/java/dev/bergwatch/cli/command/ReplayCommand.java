@@ -2,7 +2,7 @@ package dev.bergwatch.cli.command;
 
 import dev.bergwatch.analysis.alerts.AlertReplay;
 import dev.bergwatch.analysis.lineage.Catalogs;
-import dev.bergwatch.analysis.lineage.LineageReplay;
+import dev.bergwatch.analysis.lineage.TableLineage;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
@@ -99,10 +99,8 @@ final class ReplayCommand implements Runnable {
         AlertReplay.run(
             config.alerts(), feed -> playTableEvents(head, settings, feed), this::print);
       } else if (format == Format.OPENLINEAGE) {
-        LineageReplay.run(
-            Catalogs.of(config.catalogs(), config.lineage()),
-            feed -> playTableEvents(head, settings, feed),
-            this::print);
+        new TableLineage(Catalogs.of(config.catalogs(), config.lineage()), true)
+            .replay(feed -> playTableEvents(head, settings, feed), run -> print(run.json()));
       } else {
         play(head, settings, event -> print(event.json()));
       }

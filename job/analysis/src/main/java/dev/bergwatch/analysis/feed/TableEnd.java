@@ -1,0 +1,25 @@
+package dev.bergwatch.analysis.feed;
+
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.TableRenamed;
+import org.jspecify.annotations.Nullable;
+
+/** Why no more events of a table will follow. */
+public enum TableEnd {
+  DROPPED,
+  UNWATCHED;
+
+  /** Null if more may follow this one. */
+  public static @Nullable TableEnd of(ChangeEvent event) {
+    return switch (event.type()) {
+      case TABLE_DROPPED -> DROPPED;
+      case TABLE_RELEASED -> UNWATCHED;
+      case TABLE_RENAMED -> event.data(TableRenamed.class).watched() ? null : UNWATCHED;
+      default -> null;
+    };
+  }
+
+  public String message() {
+    return this == DROPPED ? "The table was dropped" : "The table is no longer watched";
+  }
+}

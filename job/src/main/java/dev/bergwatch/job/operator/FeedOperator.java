@@ -1,0 +1,92 @@
+package dev.bergwatch.job.operator;
+
+import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.alerts.FeedGuard.Call;
+import dev.bergwatch.analysis.feed.TableFeed;
+import dev.bergwatch.connectors.state.CodecSerializer;
+import dev.bergwatch.model.event.Event;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.core.io.SimpleVersionedSerialization;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.SerializableFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link TableFeed}, keyed by table id. Each call gets a freshly decoded state, and its
+ * output is held back until it returns, so one that throws leaves no trace but the guard's.
+ */
+@SuppressWarnings("NullAway.Init")
+public final class FeedOperator<S, O> extends GuardedOperator<O> {
+  private static final long serialVersionUID = 1L;
+
+  /** Bounds a table's timers, however many a backlog asks for. */
+  private static final long TIMER_STEP_MS = 1000;
+
+  private final String stateName;
+  private final SerializableFunction<MetricGroup, TableFeed<S, O>> factory;
+  private transient TableFeed<S, O> feed;
+  private transient ValueState<byte[]> stored;
+
+  /** The feed is made where it runs, since compiled rules cannot travel in a job graph. */
+  public FeedOperator(
+      String name,
+      AlertSettings alerts,
+      String stateName,
+      SerializableFunction<MetricGroup, TableFeed<S, O>> factory) {
+    super(name, alerts);
+    this.stateName = stateName;
+    this.factory = factory;
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    feed = factory.apply(metrics());
+    stored =
+        getPartitionedState(
+            new ValueStateDescriptor<>(stateName, BytePrimitiveArraySerializer.INSTANCE));
+  }
+
+  @Override
+  public void processElement(StreamRecord<Event> element) throws IOException {
+    Event event = element.getValue();
+    run(Call.of(event, now()), (state, out) -> feed.accept(state, event, now(), out));
+  }
+
+  @Override
+  protected void onTimer(Call call) throws IOException {
+    run(call, (state, out) -> state == null ? null : feed.onTimer(state, call.nowMs(), out));
+  }
+
+  private void run(Call call, BiFunction<@Nullable S, Consumer<O>, @Nullable S> step)
+      throws IOException {
+    CodecSerializer<S> serializer = new CodecSerializer<>(feed.codec());
+    byte[] bytes = stored.value();
+    S before =
+        bytes == null
+            ? null
+            : SimpleVersionedSerialization.readVersionAndDeSerialize(serializer, bytes);
+    AtomicReference<@Nullable S> result = new AtomicReference<>();
+    List<O> out = new ArrayList<>();
+    if (!guard.run(call, this::emitFailure, () -> result.set(step.apply(before, out::add)))) {
+      return;
+    }
+    S after = result.get();
+    if (after == null) {
+      stored.clear();
+    } else {
+      stored.update(SimpleVersionedSerialization.writeVersionAndSerialize(serializer, after));
+      feed.timerMs(after).ifPresent(timeMs -> wakeAfter(timeMs, TIMER_STEP_MS));
+    }
+    out.forEach(this::emit);
+  }
+}
