@@ -31,7 +31,7 @@ public final class DeliveryQueues implements AutoCloseable {
   private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(10);
   private static final Logger LOG = LoggerFactory.getLogger(DeliveryQueues.class);
 
-  private final Map<String, DeliveryQueue> outboxes = new LinkedHashMap<>();
+  private final Map<String, DeliveryQueue> queues = new LinkedHashMap<>();
   private final ListState<Undelivered> state;
 
   /**
@@ -54,18 +54,18 @@ public final class DeliveryQueues implements AutoCloseable {
     counters.register(metrics, prefix);
     bodies.forEach(
         (endpoint, body) ->
-            outboxes.put(endpoint.name(), new DeliveryQueue(endpoint, body, counters)));
+            queues.put(endpoint.name(), new DeliveryQueue(endpoint, body, counters)));
     metrics.gauge(
-        prefix + "Queued", () -> outboxes.values().stream().mapToInt(DeliveryQueue::size).sum());
+        prefix + "Queued", () -> queues.values().stream().mapToInt(DeliveryQueue::size).sum());
 
     Set<String> removed = new TreeSet<>();
     for (Undelivered entry : restored) {
-      DeliveryQueue outbox = outboxes.get(entry.endpoint());
-      if (outbox == null) {
+      DeliveryQueue queue = queues.get(entry.endpoint());
+      if (queue == null) {
         removed.add(entry.endpoint());
         counters.dropped().inc();
       } else {
-        outbox.add(entry.message());
+        queue.add(entry.message());
       }
     }
     removed.forEach(
@@ -74,21 +74,21 @@ public final class DeliveryQueues implements AutoCloseable {
 
   /** Queues a message, without blocking. */
   public void send(Endpoint endpoint, byte[] message) {
-    outboxOf(endpoint).add(message);
+    queueOf(endpoint).add(message);
   }
 
   /** Whether everything sent so far has been delivered or given up. */
   public boolean idle(Endpoint endpoint) {
-    return outboxOf(endpoint).size() == 0;
+    return queueOf(endpoint).size() == 0;
   }
 
   /** Writes what is undelivered to the operator's state. */
   public void snapshot() throws Exception {
     awaitDelivery(CHECKPOINT_WAIT, CHECKPOINT_WAIT);
     List<Undelivered> entries = new ArrayList<>();
-    outboxes.forEach(
-        (name, outbox) ->
-            outbox.undelivered().forEach(message -> entries.add(new Undelivered(name, message))));
+    queues.forEach(
+        (name, queue) ->
+            queue.undelivered().forEach(message -> entries.add(new Undelivered(name, message))));
     state.update(entries);
   }
 
@@ -99,17 +99,17 @@ public final class DeliveryQueues implements AutoCloseable {
 
   @Override
   public void close() {
-    outboxes.values().forEach(DeliveryQueue::close);
+    queues.values().forEach(DeliveryQueue::close);
   }
 
   private void awaitDelivery(Duration atMost, Duration patience) throws InterruptedException {
     long deadline = System.nanoTime() + atMost.toNanos();
-    for (DeliveryQueue outbox : outboxes.values()) {
-      outbox.awaitDelivery(deadline, patience);
+    for (DeliveryQueue queue : queues.values()) {
+      queue.awaitDelivery(deadline, patience);
     }
   }
 
-  private DeliveryQueue outboxOf(Endpoint endpoint) {
-    return requireNonNull(outboxes.get(endpoint.name()), endpoint.name());
+  private DeliveryQueue queueOf(Endpoint endpoint) {
+    return requireNonNull(queues.get(endpoint.name()), endpoint.name());
   }
 }

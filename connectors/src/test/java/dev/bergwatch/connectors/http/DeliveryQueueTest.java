@@ -30,9 +30,9 @@ class DeliveryQueueTest {
   @Test
   void retriesInOrder() {
     receiver.answerNext(503, 200, 429);
-    try (DeliveryQueue outbox = outbox(3, Duration.ofSeconds(10))) {
-      Stream.of("1", "2", "3").forEach(text -> outbox.add(bytes(text)));
-      await().until(() -> outbox.size() == 0);
+    try (DeliveryQueue queue = queue(3, Duration.ofSeconds(10))) {
+      Stream.of("1", "2", "3").forEach(text -> queue.add(bytes(text)));
+      await().until(() -> queue.size() == 0);
     }
     assertThat(receiver.requests())
         .extracting(Receiver.Request::body)
@@ -45,9 +45,9 @@ class DeliveryQueueTest {
   @Test
   void givesUpAfterItsAttemptsAndAtOnceOnARefusalOrRedirect() {
     receiver.answerNext(500, 500, 400, 307);
-    try (DeliveryQueue outbox = outbox(2, Duration.ofSeconds(10))) {
-      Stream.of("1", "2", "3", "4").forEach(text -> outbox.add(bytes(text)));
-      await().until(() -> outbox.size() == 0);
+    try (DeliveryQueue queue = queue(2, Duration.ofSeconds(10))) {
+      Stream.of("1", "2", "3", "4").forEach(text -> queue.add(bytes(text)));
+      await().until(() -> queue.size() == 0);
     }
     assertThat(receiver.requests())
         .extracting(Receiver.Request::body)
@@ -58,8 +58,8 @@ class DeliveryQueueTest {
   @Test
   void aSilentEndpointTimesOut() {
     receiver.hang();
-    try (DeliveryQueue outbox = outbox(1, Duration.ofMillis(100))) {
-      outbox.add(bytes("1"));
+    try (DeliveryQueue queue = queue(1, Duration.ofMillis(100))) {
+      queue.add(bytes("1"));
       await().until(() -> counters.dropped().getCount() == 1);
     }
     assertThat(counters.delivered().getCount()).isZero();
@@ -68,20 +68,19 @@ class DeliveryQueueTest {
   @Test
   void aFullQueueDropsItsOldestAndNobodyWaitsForIt() throws InterruptedException {
     receiver.hang();
-    try (DeliveryQueue outbox = outbox(1, Duration.ofHours(1))) {
-      outbox.add(bytes("in flight"));
+    try (DeliveryQueue queue = queue(1, Duration.ofHours(1))) {
+      queue.add(bytes("in flight"));
       await().until(() -> !receiver.requests().isEmpty());
-      IntStream.range(0, DeliveryQueue.MAX_MESSAGES + 5).forEach(i -> outbox.add(bytes("" + i)));
-      outbox.awaitDelivery(
-          System.nanoTime() + Duration.ofHours(1).toNanos(), Duration.ofMillis(10));
+      IntStream.range(0, DeliveryQueue.MAX_MESSAGES + 5).forEach(i -> queue.add(bytes("" + i)));
+      queue.awaitDelivery(System.nanoTime() + Duration.ofHours(1).toNanos(), Duration.ofMillis(10));
 
-      assertThat(outbox.undelivered())
+      assertThat(queue.undelivered())
           .hasSize(DeliveryQueue.MAX_MESSAGES + 1)
           .startsWith(bytes("in flight"), bytes("5"));
       assertThat(counters.dropped().getCount()).isEqualTo(5);
 
-      IntStream.range(0, 20).forEach(i -> outbox.add(new byte[1 << 20]));
-      assertThat(outbox.size()).isEqualTo(1 + (DeliveryQueue.MAX_BYTES >> 20));
+      IntStream.range(0, 20).forEach(i -> queue.add(new byte[1 << 20]));
+      assertThat(queue.size()).isEqualTo(1 + (DeliveryQueue.MAX_BYTES >> 20));
     }
   }
 
@@ -126,7 +125,7 @@ class DeliveryQueueTest {
         .hasMessageContaining("format 2");
   }
 
-  private DeliveryQueue outbox(int attempts, Duration timeout) {
+  private DeliveryQueue queue(int attempts, Duration timeout) {
     return new DeliveryQueue(
         new Endpoint("test", receiver.url("/"), Map.of(), timeout, attempts),
         UnaryOperator.identity(),

@@ -47,8 +47,8 @@ final class LedgerSerializer extends TypeSerializerSingleton<MaintenanceState> {
   }
 
   @Override
-  public void serialize(MaintenanceState ledger, DataOutputView target) throws IOException {
-    byte[] bytes = MaintenanceStateFormat.CODEC.encode(ledger);
+  public void serialize(MaintenanceState state, DataOutputView target) throws IOException {
+    byte[] bytes = MaintenanceStateFormat.CODEC.encode(state);
     target.writeByte(MaintenanceStateFormat.CODEC.version());
     target.writeInt(bytes.length);
     target.write(bytes);

@@ -43,7 +43,7 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
   private final List<ConfiguredCatalog> catalogs;
 
   private transient @Nullable LiveTables tables;
-  private transient MaintenanceTrigger triggers;
+  private transient MaintenanceTrigger trigger;
   private transient ValueState<MaintenanceState> stored;
   private transient volatile int tablesDue;
 
@@ -68,7 +68,7 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
             catalogs,
             new MaintenancePlanner(settings, watch.tail().masking()),
             Threads.pool("maintenance", 2 * limits.concurrentChecks()));
-    triggers =
+    trigger =
         new MaintenanceTrigger(
             settings,
             watch,
@@ -84,8 +84,8 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
                 emit(event);
               }
             });
-    metrics.gauge("maintenanceChecks", triggers::checks);
-    metrics.gauge("maintenanceCheckFailures", triggers::failures);
+    metrics.gauge("maintenanceChecks", trigger::checks);
+    metrics.gauge("maintenanceCheckFailures", trigger::failures);
     metrics.gauge("maintenanceTablesDue", () -> tablesDue);
 
     List<String> restored;
@@ -93,13 +93,13 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
         this.<String>getKeyedStateBackend().getKeys(STATE, VoidNamespace.INSTANCE)) {
       restored = keys.toList();
     }
-    restored.forEach(tableId -> triggers.restore(tableId, now()));
+    restored.forEach(tableId -> trigger.restore(tableId, now()));
     tickLater();
   }
 
   @Override
   public void processElement(StreamRecord<Event> element) {
-    triggers.accept(element.getValue(), now());
+    trigger.accept(element.getValue(), now());
   }
 
   /**
@@ -108,8 +108,8 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
   @Override
   public void finish() {
     long startMs = now();
-    triggers.hurry(startMs);
-    while (triggers.busy(startMs)
+    trigger.hurry(startMs);
+    while (trigger.busy(startMs)
         && now() < startMs + MAX_DRAIN_MS
         && !Thread.currentThread().isInterrupted()) {
       tick();
@@ -136,13 +136,13 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
   }
 
   @Override
-  public void put(String tableId, @Nullable MaintenanceState ledger) {
+  public void put(String tableId, @Nullable MaintenanceState state) {
     setCurrentKey(tableId);
     try {
-      if (ledger == null) {
+      if (state == null) {
         stored.clear();
       } else {
-        stored.update(ledger);
+        stored.update(state);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -161,7 +161,7 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
   }
 
   private void tick() {
-    triggers.tick(now());
-    tablesDue = triggers.tablesDue(now());
+    trigger.tick(now());
+    tablesDue = trigger.tablesDue(now());
   }
 }

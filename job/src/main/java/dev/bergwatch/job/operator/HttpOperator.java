@@ -22,7 +22,7 @@ public final class HttpOperator extends AbstractStreamOperator<Void>
   private static final long serialVersionUID = 1L;
 
   private final @Nullable Endpoint endpoint;
-  private transient DeliveryQueues outboxes;
+  private transient DeliveryQueues queues;
 
   public HttpOperator(@Nullable Endpoint endpoint) {
     this.endpoint = endpoint;
@@ -31,7 +31,7 @@ public final class HttpOperator extends AbstractStreamOperator<Void>
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
 
-    outboxes =
+    queues =
         new DeliveryQueues(
             endpoint == null ? Map.of() : Map.of(endpoint, UnaryOperator.identity()),
             context.getOperatorStateStore(),
@@ -42,25 +42,25 @@ public final class HttpOperator extends AbstractStreamOperator<Void>
   @Override
   public void processElement(StreamRecord<KeyedJson> event) {
     if (endpoint != null) {
-      outboxes.send(endpoint, event.getValue().json());
+      queues.send(endpoint, event.getValue().json());
     }
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
 
-    outboxes.snapshot();
+    queues.snapshot();
   }
 
   @Override
   public void finish() throws InterruptedException {
-    outboxes.drain();
+    queues.drain();
   }
 
   @Override
   public void close() throws Exception {
-    if (outboxes != null) {
-      outboxes.close();
+    if (queues != null) {
+      queues.close();
     }
     super.close();
   }

@@ -42,7 +42,7 @@ public final class WebhookOperator extends GuardedOperator<Void> {
   private static final long serialVersionUID = 1L;
   private static final int ALERTS_PER_REMINDER = 100;
 
-  private transient DeliveryQueues outboxes;
+  private transient DeliveryQueues queues;
   private transient ListState<List<Event>> stored;
 
   /** By alert id: at most one for each table and standing rule. */
@@ -77,12 +77,12 @@ public final class WebhookOperator extends GuardedOperator<Void> {
         .forEach(
             hook ->
                 bodies.put(hook.endpoint(), message -> hook.format().body(message, Instant.now())));
-    outboxes = new DeliveryQueues(bodies, context.getOperatorStateStore(), metrics(), "webhook");
+    queues = new DeliveryQueues(bodies, context.getOperatorStateStore(), metrics(), "webhook");
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
-    outboxes.snapshot();
+    queues.snapshot();
     stored.update(List.of(List.copyOf(open.values())));
   }
 
@@ -98,13 +98,13 @@ public final class WebhookOperator extends GuardedOperator<Void> {
 
   @Override
   public void finish() throws InterruptedException {
-    outboxes.drain();
+    queues.drain();
   }
 
   @Override
   public void close() throws Exception {
-    if (outboxes != null) {
-      outboxes.close();
+    if (queues != null) {
+      queues.close();
     }
     super.close();
   }
@@ -122,7 +122,7 @@ public final class WebhookOperator extends GuardedOperator<Void> {
     open.remove(alert.alertId());
     for (Webhook hook : alerts.webhooks()) {
       if (hook.wants(event)) {
-        outboxes.send(hook.endpoint(), encoded.json());
+        queues.send(hook.endpoint(), encoded.json());
         if (hook.format() == WebhookFormat.ALERTMANAGER
             && alert.standing()
             && event.type() == EventType.ALERT_RAISED) {
@@ -135,7 +135,7 @@ public final class WebhookOperator extends GuardedOperator<Void> {
   private void remind() {
     for (Webhook hook : alerts.webhooks()) {
       // Reminders must not crowd news out of the queue of an endpoint that is down.
-      if (hook.format() == WebhookFormat.ALERTMANAGER && outboxes.idle(hook.endpoint())) {
+      if (hook.format() == WebhookFormat.ALERTMANAGER && queues.idle(hook.endpoint())) {
         List<String> wanted =
             open.values().stream()
                 .filter(raised -> hook.wants(raised.decode()))
@@ -144,7 +144,7 @@ public final class WebhookOperator extends GuardedOperator<Void> {
         for (int from = 0; from < wanted.size(); from += ALERTS_PER_REMINDER) {
           List<String> batch =
               wanted.subList(from, Math.min(wanted.size(), from + ALERTS_PER_REMINDER));
-          outboxes.send(hook.endpoint(), String.join("\n", batch).getBytes(StandardCharsets.UTF_8));
+          queues.send(hook.endpoint(), String.join("\n", batch).getBytes(StandardCharsets.UTF_8));
         }
       }
     }

@@ -42,9 +42,9 @@ class LedgerSerializerTest {
     assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 2");
   }
 
-  private static byte[] bytes(MaintenanceState ledger) throws IOException {
+  private static byte[] bytes(MaintenanceState state) throws IOException {
     DataOutputSerializer out = new DataOutputSerializer(64);
-    new LedgerSerializer().serialize(ledger, out);
+    new LedgerSerializer().serialize(state, out);
     return out.getCopyOfBuffer();
   }
 

@@ -31,7 +31,7 @@ public final class AlertReplay {
                 },
                 out);
     if (state != null) {
-      state.folds.closeAll(out);
+      state.grouping.closeAll(out);
     }
   }
 

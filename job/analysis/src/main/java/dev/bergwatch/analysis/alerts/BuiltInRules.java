@@ -47,8 +47,8 @@ final class BuiltInRules {
 
   private static final int LISTED = 10;
 
-  /** A finding and the rule that made it. */
-  record Match(BuiltIn rule, RuleMatch finding) {}
+  /** A match and the rule that made it. */
+  record Match(BuiltIn rule, RuleMatch match) {}
 
   private BuiltInRules() {}
 

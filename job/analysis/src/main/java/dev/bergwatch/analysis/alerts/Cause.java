@@ -19,14 +19,13 @@ public record Cause(EventScope scope, @Nullable ChangeEvent event, boolean histo
       Set.of(EventType.PROPERTY_CHANGED, EventType.TABLE_CHANGED, EventType.SCHEMA_CHANGED);
 
   /** An alert about something that happened. Setting something to another value is no repeat. */
-  public Event raise(Rule rule, RuleMatch finding) {
+  public Event raise(Rule rule, RuleMatch match) {
     boolean byValue = event != null && SETTINGS.contains(event.type());
-    return raise(
-        rule, finding, alertId(rule, finding.item(), byValue ? finding.after() : null), false);
+    return raise(rule, match, alertId(rule, match.item(), byValue ? match.after() : null), false);
   }
 
-  public Event raiseStanding(Rule rule, RuleMatch finding) {
-    return raise(rule, finding, alertId(rule, finding.item(), null), true);
+  public Event raiseStanding(Rule rule, RuleMatch match) {
+    return raise(rule, match, alertId(rule, match.item(), null), true);
   }
 
   /** Ends a standing alert, under the name and with the history mark that it was raised with. */
@@ -45,30 +44,29 @@ public record Cause(EventScope scope, @Nullable ChangeEvent event, boolean histo
         .event(EventType.ALERT_RESOLVED, alert, raised.id());
   }
 
-  private Event raise(Rule rule, RuleMatch finding, String alertId, boolean standing) {
-    Alert alert =
-        alert(rule.name(), rule.severity().label(), finding, alertId, standing, historical);
+  private Event raise(Rule rule, RuleMatch match, String alertId, boolean standing) {
+    Alert alert = alert(rule.name(), rule.severity().label(), match, alertId, standing, historical);
     return scope.event(EventType.ALERT_RAISED, alert, alertId, historical);
   }
 
   private Alert alert(
       String rule,
       String severity,
-      RuleMatch finding,
+      RuleMatch match,
       String alertId,
       boolean standing,
       boolean past) {
     return new Alert(
         rule,
         severity,
-        finding.message(),
+        match.message(),
         alertId,
-        finding.item(),
+        match.item(),
         standing,
         event == null ? null : event.id(),
         event == null ? null : event.type().wireName(),
-        finding.before(),
-        finding.after(),
+        match.before(),
+        match.after(),
         1,
         past);
   }

@@ -49,10 +49,10 @@ final class RecordsHalvedRule {
               snapshot.operation(),
               before,
               after);
-      RuleMatch finding =
+      RuleMatch match =
           new RuleMatch(
               SnapshotRef.MAIN_BRANCH, message, Long.toString(before), Long.toString(after));
-      held = cause.raise(rule, finding);
+      held = cause.raise(rule, match);
       recordsBeforeHeld = before;
     }
     headId = snapshot.snapshotId();

@@ -40,7 +40,7 @@ final class StandingRules {
         policy
             .violation(value)
             .ifPresentOrElse(
-                finding -> raise(state, policy.rule(), finding, cause, out),
+                match -> raise(state, policy.rule(), match, cause, out),
                 () ->
                     resolve(
                         state,
@@ -85,23 +85,23 @@ final class StandingRules {
   }
 
   private static void raise(
-      TableState state, Rule rule, RuleMatch finding, Cause cause, Consumer<Event> out) {
+      TableState state, Rule rule, RuleMatch match, Cause cause, Consumer<Event> out) {
     Event open = state.standing.get(rule.name());
     // What began in history and still holds is news to the webhooks, so it is raised once more.
     if (open == null || (!cause.historical() && open.decode().data(Alert.class).historical())) {
-      Event raised = cause.raiseStanding(rule, withOldValue(finding, cause));
+      Event raised = cause.raiseStanding(rule, withOldValue(match, cause));
       state.standing.put(rule.name(), raised);
       out.accept(raised);
     }
   }
 
-  private static RuleMatch withOldValue(RuleMatch finding, Cause cause) {
+  private static RuleMatch withOldValue(RuleMatch match, Cause cause) {
     ChangeEvent event = cause.event();
     return event != null
             && event.data() instanceof PropertyChange change
-            && change.key().equals(finding.item())
-        ? new RuleMatch(finding.item(), finding.message(), change.before(), finding.after())
-        : finding;
+            && change.key().equals(match.item())
+        ? new RuleMatch(match.item(), match.message(), change.before(), match.after())
+        : match;
   }
 
   private static void resolve(

@@ -78,15 +78,15 @@ public final class TableRules implements TableFeed<TableState, Event> {
       Consumer<Event> out) {
     TableState state = known == null ? new TableState() : known;
     Cause cause = remember(state, encoded.tableId(), event);
-    state.folds.close(cause.scope().timeMs(), nowMs, foldMs, out);
+    state.grouping.close(cause.scope().timeMs(), nowMs, foldMs, out);
     if (!event.type().internal()) {
-      judge(state, encoded, event, cause, alert -> state.folds.offer(alert, foldMs, nowMs, out));
+      judge(state, encoded, event, cause, alert -> state.grouping.offer(alert, foldMs, nowMs, out));
     }
 
     TableEnd end = TableEnd.of(event);
     if (end != null) {
       StandingRules.resolveAll(state, cause, end.message(), out);
-      state.folds.closeAll(out);
+      state.grouping.closeAll(out);
       return null;
     }
     if (event.type() == EventType.TABLE_RENAMED) {
@@ -116,13 +116,13 @@ public final class TableRules implements TableFeed<TableState, Event> {
 
   @Override
   public OptionalLong timerMs(TableState state) {
-    return state.folds.nextEndMs();
+    return state.grouping.nextEndMs();
   }
 
   /** Sends the repeats whose window has ended by the clock. */
   @Override
   public @Nullable TableState onTimer(TableState state, long nowMs, Consumer<Event> out) {
-    state.folds.close(TableState.NEVER, nowMs, foldMs, out);
+    state.grouping.close(TableState.NEVER, nowMs, foldMs, out);
     return state.worthKeeping() ? state : null;
   }
 
@@ -131,18 +131,18 @@ public final class TableRules implements TableFeed<TableState, Event> {
     String table = event.table();
     if (event.type() == EventType.SNAPSHOT_PUBLISHED) {
       Rule rule = settings.builtIn(BuiltIn.RECORDS_HALVED, table).orElse(null);
-      state.halving.published(event.data(SnapshotInfo.class), rule, cause, out);
+      state.recordsHalved.published(event.data(SnapshotInfo.class), rule, cause, out);
     } else if (event.type() == EventType.VERSION_COMPLETED) {
-      state.halving.release(out);
+      state.recordsHalved.release(out);
     }
     BuiltInRules.check(event, state.historyLost)
         .ifPresent(
-            match ->
+            found ->
                 settings
-                    .builtIn(match.rule(), table)
-                    .ifPresent(rule -> out.accept(cause.raise(rule, match.finding()))));
+                    .builtIn(found.rule(), table)
+                    .ifPresent(rule -> out.accept(cause.raise(rule, found.match()))));
     if (event.type().route() == EventType.Route.TABLE) {
-      custom.check(encoded, event, (rule, finding) -> out.accept(cause.raise(rule, finding)));
+      custom.check(encoded, event, (rule, match) -> out.accept(cause.raise(rule, match)));
     }
   }
 
@@ -197,7 +197,7 @@ public final class TableRules implements TableFeed<TableState, Event> {
     state.lastDataMs = millis(baseline.lastDataCommitAt());
     SnapshotInfo head = baseline.currentSnapshot();
     if (head != null) {
-      state.halving.startAt(head);
+      state.recordsHalved.startAt(head);
     }
   }
 

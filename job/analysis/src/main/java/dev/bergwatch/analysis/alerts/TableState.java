@@ -37,8 +37,8 @@ public final class TableState {
   /** The standing alerts that are open, by rule. */
   final Map<String, Event> standing = new TreeMap<>();
 
-  final RecordsHalvedRule halving = new RecordsHalvedRule();
-  final AlertGrouping folds = new AlertGrouping();
+  final RecordsHalvedRule recordsHalved = new RecordsHalvedRule();
+  final AlertGrouping grouping = new AlertGrouping();
 
   /** The time of the last data on {@code main} or, if none is known, of the baseline. */
   long quietSinceMs() {
@@ -46,15 +46,15 @@ public final class TableState {
   }
 
   boolean worthKeeping() {
-    return described || folds.nextEndMs().isPresent();
+    return described || grouping.nextEndMs().isPresent();
   }
 
   void write(StateWriter out) {
     out.flag(described).flag(inBaseline).flag(historyLost);
     out.number(historyEndMs).number(baselineMs).number(lastDataMs).text(lastEventId);
     out.map(properties, StateWriter::text).map(standing, StoredEvent::write);
-    halving.write(out);
-    folds.write(out);
+    recordsHalved.write(out);
+    grouping.write(out);
   }
 
   static TableState read(StateReader in) {
@@ -68,8 +68,8 @@ public final class TableState {
     state.lastEventId = in.text();
     state.properties.putAll(in.map(StateReader::text));
     state.standing.putAll(in.map(StoredEvent::read));
-    state.halving.read(in);
-    state.folds.read(in);
+    state.recordsHalved.read(in);
+    state.grouping.read(in);
     return state;
   }
 }

@@ -19,7 +19,7 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
-/** Notes in a table's ledger what each event makes worth a look. It judges nothing. */
+/** Notes in a table's state what each event makes worth a look. It judges nothing. */
 public record CandidateTracker(int cap, WatchSettings watch) {
   public static final Set<EventType> INPUTS =
       Set.of(
@@ -52,36 +52,36 @@ public record CandidateTracker(int cap, WatchSettings watch) {
           TableProperties.GC_ENABLED,
           TableProperties.MANIFEST_TARGET_SIZE_BYTES);
 
-  void note(MaintenanceState ledger, ChangeEvent event, long nowMs) {
+  void note(MaintenanceState state, ChangeEvent event, long nowMs) {
     Wait wait = Wait.of(event.time().toEpochMilli(), nowMs);
     switch (event.type()) {
       case TABLE_DISCOVERED, TABLE_CREATED -> {
-        ledger.properties.clear();
+        state.properties.clear();
         event
             .data(TableBaseline.class)
             .properties()
-            .forEach((key, value) -> remember(ledger, key, value));
-        ledger.waiting.addWhole(wait);
+            .forEach((key, value) -> remember(state, key, value));
+        state.waiting.addWhole(wait);
       }
-      case GAP_DETECTED, TABLE_CHANGED -> ledger.waiting.addWhole(wait);
-      case PARTITION_SPEC_CHANGED -> doubtEverything(ledger, wait);
+      case GAP_DETECTED, TABLE_CHANGED -> state.waiting.addWhole(wait);
+      case PARTITION_SPEC_CHANGED -> doubtEverything(state, wait);
       // The statements of open requests may name a table or a column that is no more.
-      case TABLE_RENAMED, SCHEMA_CHANGED -> ledger.recheck(target -> true);
+      case TABLE_RENAMED, SCHEMA_CHANGED -> state.recheck(target -> true);
       case PROPERTY_CHANGED -> {
-        ledger.versionMs = event.time().toEpochMilli();
-        noteProperty(ledger, event.data(PropertyChange.class), wait);
+        state.versionMs = event.time().toEpochMilli();
+        noteProperty(state, event.data(PropertyChange.class), wait);
       }
-      case SNAPSHOT_ADDED -> ledger.waiting.addMetadata(wait);
-      case PARTITION_PUBLISHED -> notePartition(ledger, event.data(PartitionPublished.class), wait);
-      case SNAPSHOT_PUBLISHED -> notePublication(ledger, event.data(SnapshotInfo.class), wait);
-      case REF_CHANGED -> noteRef(ledger, event.data(RefChange.class), wait);
-      case SNAPSHOT_REMOVED -> ledger.recheck(Target.EXPIRY::equals);
-      case VERSION_COMPLETED -> ledger.versionMs = event.time().toEpochMilli();
+      case SNAPSHOT_ADDED -> state.waiting.addMetadata(wait);
+      case PARTITION_PUBLISHED -> notePartition(state, event.data(PartitionPublished.class), wait);
+      case SNAPSHOT_PUBLISHED -> notePublication(state, event.data(SnapshotInfo.class), wait);
+      case REF_CHANGED -> noteRef(state, event.data(RefChange.class), wait);
+      case SNAPSHOT_REMOVED -> state.recheck(Target.EXPIRY::equals);
+      case VERSION_COMPLETED -> state.versionMs = event.time().toEpochMilli();
       default -> {}
     }
   }
 
-  private void notePartition(MaintenanceState ledger, PartitionPublished published, Wait wait) {
+  private void notePartition(MaintenanceState state, PartitionPublished published, Wait wait) {
     Partition partition = new Partition(published.specId(), published.partition());
     boolean legible =
         published.partition().values().stream()
@@ -91,62 +91,62 @@ public record CandidateTracker(int cap, WatchSettings watch) {
                         && (value.equals(Masking.MASK)
                             || value.length() > PartitionFilters.LONGEST_VALUE));
     if (legible) {
-      ledger.waiting.add(partition, wait, cap);
+      state.waiting.add(partition, wait, cap);
     } else {
-      ledger.waiting.addWhole(wait);
+      state.waiting.addWhole(wait);
     }
     if (DataOperations.REPLACE.equals(published.operation())) {
-      ledger.recheck(target -> target.partition().includes(partition));
+      state.recheck(target -> target.partition().includes(partition));
     }
   }
 
-  private void notePublication(MaintenanceState ledger, SnapshotInfo snapshot, Wait wait) {
+  private void notePublication(MaintenanceState state, SnapshotInfo snapshot, Wait wait) {
     boolean partitionsKnown =
         !Boolean.FALSE.equals(snapshot.complete())
-            && watch.settingsOf(ledger.key()).files() != FileDetail.NONE;
+            && watch.settingsOf(state.key()).files() != FileDetail.NONE;
     if (!partitionsKnown) {
-      ledger.waiting.addWhole(wait);
+      state.waiting.addWhole(wait);
     }
     if (DataOperations.REPLACE.equals(snapshot.operation())) {
-      ledger.recheck(target -> !partitionsKnown || !target.action().byPartition());
+      state.recheck(target -> !partitionsKnown || !target.action().byPartition());
     }
   }
 
-  private void noteRef(MaintenanceState ledger, RefChange ref, Wait wait) {
-    ledger.waiting.addMetadata(wait);
+  private void noteRef(MaintenanceState state, RefChange ref, Wait wait) {
+    state.waiting.addMetadata(wait);
     if (!ref.name().equals(SnapshotRef.MAIN_BRANCH) || ref.change() == RefChange.Kind.UPDATED) {
       return;
     }
     if (ref.change() != RefChange.Kind.ADVANCED) {
-      doubtEverything(ledger, wait);
-    } else if (watch.settingsOf(ledger.key()).files() == FileDetail.NONE) {
-      ledger.waiting.addWhole(wait);
+      doubtEverything(state, wait);
+    } else if (watch.settingsOf(state.key()).files() == FileDetail.NONE) {
+      state.waiting.addWhole(wait);
     }
   }
 
-  private static void noteProperty(MaintenanceState ledger, PropertyChange change, Wait wait) {
-    remember(ledger, change.key(), change.after());
+  private static void noteProperty(MaintenanceState state, PropertyChange change, Wait wait) {
+    remember(state, change.key(), change.after());
     if (FILE_PROPERTIES.stream().anyMatch(change.key()::startsWith)) {
-      doubtEverything(ledger, wait);
+      doubtEverything(state, wait);
     } else if (METADATA_PROPERTIES.stream().anyMatch(change.key()::startsWith)) {
-      ledger.waiting.addMetadata(wait);
-      ledger.recheck(target -> !target.action().byPartition());
+      state.waiting.addMetadata(wait);
+      state.recheck(target -> !target.action().byPartition());
     }
   }
 
-  private static void doubtEverything(MaintenanceState ledger, Wait wait) {
-    ledger.waiting.addWhole(wait);
-    ledger.recheck(target -> true);
+  private static void doubtEverything(MaintenanceState state, Wait wait) {
+    state.waiting.addWhole(wait);
+    state.recheck(target -> true);
   }
 
-  private static void remember(MaintenanceState ledger, String key, @Nullable String value) {
+  private static void remember(MaintenanceState state, String key, @Nullable String value) {
     if (Setting.TIMING.stream().noneMatch(setting -> setting.property().equals(key))) {
       return;
     }
-    ledger.properties.remove(key);
+    state.properties.remove(key);
     // A value that is masked or wrong leaves the default, until a check has read the real one.
     if (value != null) {
-      ledger.properties.putAll(TableOptions.of(Map.of(key, value)).timing());
+      state.properties.putAll(TableOptions.of(Map.of(key, value)).timing());
     }
   }
 }

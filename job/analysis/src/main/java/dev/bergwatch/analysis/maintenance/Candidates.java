@@ -86,7 +86,7 @@ final class Candidates {
   }
 
   /** Whether any of them lies in the given partition, or may. */
-  boolean touch(Partition slice) {
-    return whole != null || partitions.keySet().stream().anyMatch(slice::includes);
+  boolean touch(Partition partition) {
+    return whole != null || partitions.keySet().stream().anyMatch(partition::includes);
   }
 }

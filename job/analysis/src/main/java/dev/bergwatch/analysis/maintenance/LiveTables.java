@@ -13,25 +13,25 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the tables that the job has questions about, and examines them, on threads of its own. */
+/** Loads the tables that are due for a check, and plans for them, on threads of its own. */
 public final class LiveTables implements AutoCloseable {
   private final Map<String, CatalogClient> clients = new HashMap<>();
-  private final MaintenancePlanner examiner;
+  private final MaintenancePlanner planner;
   private final ExecutorService pool;
 
   public LiveTables(
-      List<ConfiguredCatalog> catalogs, MaintenancePlanner examiner, ExecutorService pool) {
+      List<ConfiguredCatalog> catalogs, MaintenancePlanner planner, ExecutorService pool) {
     catalogs.forEach(
         catalog -> clients.put(catalog.name(), CatalogClient.open(catalog.name(), catalog)));
-    this.examiner = examiner;
+    this.planner = planner;
     this.pool = pool;
   }
 
-  /** Returns at once. The ledger is not read after that. */
-  Future<MaintenancePlan> ask(MaintenanceState ledger, PlanScope question) {
-    TableName name = TableName.parse(ledger.catalog, ledger.subject);
-    String uuid = ledger.uuid;
-    long versionMs = ledger.versionMs;
+  /** Returns at once. The state is not read after that. */
+  Future<MaintenancePlan> check(MaintenanceState state, PlanScope scope) {
+    TableName name = TableName.parse(state.catalog, state.subject);
+    String uuid = state.uuid;
+    long versionMs = state.versionMs;
     return pool.submit(
         () -> {
           TableHead head = load(name, uuid);
@@ -39,7 +39,7 @@ public final class LiveTables implements AutoCloseable {
             throw new IllegalStateException(
                 "The catalog served an older version than it did before");
           }
-          return examiner.examine(head, question);
+          return planner.plan(head, scope);
         });
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param identity the table's UUID or, for lack of one, its location
  * @param actions those that the settings and the table allow
  * @param examined the partitions whose files were read; null for all
- * @param needs the highest priority first
+ * @param plannedActions the highest priority first
  * @param reviewAtMs when time alone may bring a snapshot past its retention
  */
 record MaintenancePlan(
@@ -23,10 +23,10 @@ record MaintenancePlan(
     TableOptions options,
     Set<MaintenanceAction> actions,
     @Nullable Set<Partition> examined,
-    List<PlannedAction> needs,
+    List<PlannedAction> plannedActions,
     long reviewAtMs) {
 
-  /** Whether the absence of a need for the target means that there is none. */
+  /** Whether the absence of a planned action for the target means that there is none. */
   boolean covers(Target target) {
     return examined == null
         || !target.action().byPartition()
@@ -34,7 +34,7 @@ record MaintenancePlan(
         || examined.contains(target.partition());
   }
 
-  MaintenanceRequest request(PlannedAction need) {
-    return need.request(identity, snapshotId);
+  MaintenanceRequest request(PlannedAction planned) {
+    return planned.request(identity, snapshotId);
   }
 }

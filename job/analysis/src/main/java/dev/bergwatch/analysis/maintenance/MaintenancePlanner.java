@@ -27,7 +27,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
-/** Reaches the verdict on a live table, for the job and for {@code health} alike. Thread-safe. */
+/** Plans for a live table, for the job and for {@code health} alike. Thread-safe. */
 public final class MaintenancePlanner {
 
   private final MaintenanceSettings settings;
@@ -38,11 +38,11 @@ public final class MaintenancePlanner {
     this.masking = masking;
   }
 
-  MaintenancePlan examine(TableHead head, PlanScope question) {
-    return examine(head, question, SparkSql.of(head.name(), settings));
+  MaintenancePlan plan(TableHead head, PlanScope scope) {
+    return plan(head, scope, SparkSql.of(head.name(), settings));
   }
 
-  MaintenancePlan examine(TableHead head, PlanScope question, SparkSql spark) {
+  MaintenancePlan plan(TableHead head, PlanScope scope, SparkSql spark) {
     // Taken first, so that no snapshot can pass its age unseen between the plan and the review.
     long nowMs = System.currentTimeMillis();
     Table table = head.table();
@@ -52,13 +52,13 @@ public final class MaintenancePlanner {
     if (!SnapshotExpiry.allowed(table)) {
       actions.remove(EXPIRE_SNAPSHOTS);
     }
-    List<PlannedAction> needs = new ArrayList<>();
-    Set<Partition> examined = examineFiles(head, policy, question, spark, needs);
+    List<PlannedAction> plannedActions = new ArrayList<>();
+    Set<Partition> examined = planFiles(head, policy, scope, spark, plannedActions);
     if (actions.contains(REWRITE_MANIFESTS)) {
       ManifestRewrites.plan(table, policy.minSmallManifests())
           .forEach(
               (specId, work) ->
-                  needs.add(
+                  plannedActions.add(
                       new PlannedAction(
                           Target.manifests(specId), work, spark.rewriteManifests(specId))));
     }
@@ -66,12 +66,12 @@ public final class MaintenancePlanner {
     if (actions.contains(EXPIRE_SNAPSHOTS)) {
       Work expired = SnapshotExpiry.plan(table);
       if (expired.inputs() >= policy.minExpiredSnapshots()) {
-        needs.add(new PlannedAction(Target.EXPIRY, expired, spark.expireSnapshots()));
+        plannedActions.add(new PlannedAction(Target.EXPIRY, expired, spark.expireSnapshots()));
       } else {
         reviewAtMs = SnapshotExpiry.nextChange(table, nowMs).orElse(Long.MAX_VALUE);
       }
     }
-    needs.sort(
+    plannedActions.sort(
         Comparator.comparingDouble(PlannedAction::priority)
             .reversed()
             .thenComparing(PlannedAction::sql));
@@ -83,35 +83,35 @@ public final class MaintenancePlanner {
         options,
         actions,
         examined,
-        needs,
+        plannedActions,
         reviewAtMs);
   }
 
-  /** Adds the needs of the question's partitions, and returns those read: null for all. */
-  private @Nullable Set<Partition> examineFiles(
+  /** Adds the actions for the scope's partitions, and returns those read: null for all. */
+  private @Nullable Set<Partition> planFiles(
       TableHead head,
       Policy policy,
-      PlanScope question,
+      PlanScope scope,
       SparkSql spark,
-      List<PlannedAction> needs) {
+      List<PlannedAction> plannedActions) {
     Table table = head.table();
-    PartitionFilters slicer = new PartitionFilters(head.metadata(), masking);
+    PartitionFilters partitionFilters = new PartitionFilters(head.metadata(), masking);
     int specId = table.spec().specId();
-    List<PartitionFilter> slices = slices(table, slicer, question);
-    FileRewrites rewrites = new FileRewrites(table, policy.rules(), slicer);
+    List<PartitionFilter> filters = filters(table, partitionFilters, scope);
+    FileRewrites rewrites = new FileRewrites(table, policy.rules(), partitionFilters);
     boolean rewritesData = policy.actions().contains(REWRITE_DATA_FILES);
     boolean rewritesDeletes = policy.actions().contains(REWRITE_POSITION_DELETE_FILES);
-    FileRewrites.Plans plans = rewrites.plan(slices, rewritesData, rewritesDeletes);
+    FileRewrites.Plans plans = rewrites.plan(filters, rewritesData, rewritesDeletes);
     if ((plans.data().indivisible() || plans.deletes().indivisible())
-        && !slices.contains(PartitionFilter.WHOLE_TABLE)) {
-      slices = List.of(PartitionFilter.WHOLE_TABLE);
-      plans = rewrites.plan(slices, rewritesData, rewritesDeletes);
+        && !filters.contains(PartitionFilter.WHOLE_TABLE)) {
+      filters = List.of(PartitionFilter.WHOLE_TABLE);
+      plans = rewrites.plan(filters, rewritesData, rewritesDeletes);
     }
     Set<Partition> examined =
-        slices.contains(PartitionFilter.WHOLE_TABLE)
+        filters.contains(PartitionFilter.WHOLE_TABLE)
             ? null
-            : slices.stream()
-                .map(slice -> new Partition(specId, slice.partition()))
+            : filters.stream()
+                .map(filter -> new Partition(specId, filter.partition()))
                 .collect(Collectors.toSet());
     for (MaintenanceAction action : List.of(REWRITE_DATA_FILES, REWRITE_POSITION_DELETE_FILES)) {
       boolean data = action == REWRITE_DATA_FILES;
@@ -120,49 +120,52 @@ public final class MaintenancePlanner {
       (data ? plans.data() : plans.deletes())
           .statements()
           .forEach(
-              (slice, work) -> {
-                Partition partition = new Partition(specId, slice.partition());
+              (filter, work) -> {
+                Partition partition = new Partition(specId, filter.partition());
                 // A filter can let in a part of a neighbouring partition, which proves nothing
                 // about it.
                 if (examined == null || examined.contains(partition)) {
-                  needs.add(
+                  plannedActions.add(
                       new PlannedAction(
                           new Target(action, partition),
                           work,
-                          spark.rewrite(action, slice, options)));
+                          spark.rewrite(action, filter, options)));
                 }
               });
     }
     return examined;
   }
 
-  private static List<PartitionFilter> slices(
-      Table table, PartitionFilters slicer, PlanScope question) {
+  private static List<PartitionFilter> filters(
+      Table table, PartitionFilters partitionFilters, PlanScope scope) {
     List<PartitionFilter> whole = List.of(PartitionFilter.WHOLE_TABLE);
-    if (question.whole()) {
+    if (scope.whole()) {
       return whole;
     }
-    Set<PartitionFilter> slices = new LinkedHashSet<>();
-    for (Partition partition : question.partitions()) {
-      PartitionFilter slice =
-          slicer.named(partition.specId(), partition.values()).orElse(PartitionFilter.WHOLE_TABLE);
+    Set<PartitionFilter> filters = new LinkedHashSet<>();
+    for (Partition partition : scope.partitions()) {
+      PartitionFilter filter =
+          partitionFilters
+              .named(partition.specId(), partition.values())
+              .orElse(PartitionFilter.WHOLE_TABLE);
       // The planner puts the files of older specs with the partition whose values are all null.
       boolean joinsOlderSpecs =
-          table.specs().size() > 1 && slice.partition().values().stream().allMatch(Objects::isNull);
-      if (slice.conditions().isEmpty() || joinsOlderSpecs) {
+          table.specs().size() > 1
+              && filter.partition().values().stream().allMatch(Objects::isNull);
+      if (filter.conditions().isEmpty() || joinsOlderSpecs) {
         return whole;
       }
-      slices.add(slice);
+      filters.add(filter);
     }
-    // A request that was cut along other lines overlaps these slices in ways we cannot tell.
+    // A request that was cut along other lines overlaps these filters in ways we cannot tell.
     boolean sameLines =
-        question.known().stream()
+        scope.known().stream()
             .allMatch(
                 known ->
-                    slicer
+                    partitionFilters
                         .named(known.specId(), known.values())
-                        .filter(slice -> slice.partition().equals(known.values()))
+                        .filter(filter -> filter.partition().equals(known.values()))
                         .isPresent());
-    return sameLines || slices.isEmpty() ? List.copyOf(slices) : whole;
+    return sameLines || filters.isEmpty() ? List.copyOf(filters) : whole;
   }
 }

@@ -28,7 +28,7 @@ public record MaintenanceSettings(Overrides<Layer> layers, Limits limits) implem
   /**
    * What bounds the feed's state and its load on catalogs.
    *
-   * @param partitions nominated, for each table
+   * @param partitions that wait for a check, for each table
    * @param openRequests for partitions, for each table
    * @param checksPerSecond for the whole job
    * @param concurrentChecks for each subtask

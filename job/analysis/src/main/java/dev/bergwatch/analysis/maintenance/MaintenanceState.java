@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is remembered about one table. Its size is bounded by the limits on nominated partitions
+ * All that is remembered about one table. Its size is bounded by the limits on candidate partitions
  * and open requests, whatever the table's size or age.
  */
 public final class MaintenanceState {
@@ -36,9 +36,9 @@ public final class MaintenanceState {
   /** What the running check answers. It goes back to {@link #waiting} unless that succeeds. */
   Candidates checking = new Candidates();
 
-  final Map<Target, RequestState> tickets = new LinkedHashMap<>();
+  final Map<Target, RequestState> requests = new LinkedHashMap<>();
 
-  /** Whether a need went unrequested for lack of room. */
+  /** Whether a planned action went unrequested for lack of room. */
   boolean overflowed;
 
   long reviewAtMs = Long.MAX_VALUE;
@@ -59,7 +59,7 @@ public final class MaintenanceState {
     copy.settingsHash = settingsHash;
     copy.waiting.addAll(waiting, Integer.MAX_VALUE);
     copy.checking.addAll(checking, Integer.MAX_VALUE);
-    copy.tickets.putAll(tickets);
+    copy.requests.putAll(requests);
     copy.overflowed = overflowed;
     copy.reviewAtMs = reviewAtMs;
     copy.notBeforeMs = notBeforeMs;
@@ -73,9 +73,9 @@ public final class MaintenanceState {
 
   /** Has the open requests that match checked at once. */
   void recheck(Predicate<Target> affected) {
-    tickets.forEach(
-        (target, ticket) -> {
-          if (ticket.open() && affected.test(target)) {
+    requests.forEach(
+        (target, request) -> {
+          if (request.open() && affected.test(target)) {
             waiting.rechecks.add(target);
           }
         });
@@ -83,9 +83,9 @@ public final class MaintenanceState {
 
   /** When the table is next worth reading; {@link Long#MAX_VALUE} for never. */
   long dueMs(Policy policy, long lullMs) {
-    long ticketsMs =
-        tickets.values().stream().mapToLong(RequestState::dueMs).min().orElse(Long.MAX_VALUE);
-    return Math.min(waiting.dueMs(policy, lullMs), Math.min(ticketsMs, reviewAtMs));
+    long requestsMs =
+        requests.values().stream().mapToLong(RequestState::dueMs).min().orElse(Long.MAX_VALUE);
+    return Math.min(waiting.dueMs(policy, lullMs), Math.min(requestsMs, reviewAtMs));
   }
 
   /** Starts a check of what is due. */
@@ -93,11 +93,11 @@ public final class MaintenanceState {
     checking = waiting.take(wait -> wait.dueMs(policy, lullMs) <= nowMs);
     Set<Partition> partitions = new LinkedHashSet<>(checking.partitions.keySet());
     List<Partition> known = new ArrayList<>();
-    tickets.forEach(
-        (target, ticket) -> {
-          if (target.action().byPartition() && ticket.open()) {
+    requests.forEach(
+        (target, request) -> {
+          if (target.action().byPartition() && request.open()) {
             known.add(target.partition());
-            if (ticket.dueMs() <= nowMs || checking.rechecks.contains(target)) {
+            if (request.dueMs() <= nowMs || checking.rechecks.contains(target)) {
               partitions.add(target.partition());
             }
           }

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A ledger as bytes. A released format is never changed: add a version, and keep reading this. */
+/** The state as bytes. A released format is never changed: add a version, and keep reading this. */
 public final class MaintenanceStateFormat {
   public static final StateCodec<MaintenanceState> CODEC =
       StateCodec.of(
@@ -16,64 +16,64 @@ public final class MaintenanceStateFormat {
 
   private MaintenanceStateFormat() {}
 
-  private static void write(MaintenanceState ledger, StateWriter out) {
-    out.text(ledger.catalog)
-        .text(ledger.subject)
-        .optionalText(ledger.uuid)
-        .optionalText(ledger.metadataFile)
-        .number(ledger.versionMs)
-        .map(ledger.properties, StateWriter::text)
-        .bits(ledger.settingsHash);
-    writeNominations(out, ledger.waiting);
-    writeNominations(out, ledger.checking);
+  private static void write(MaintenanceState state, StateWriter out) {
+    out.text(state.catalog)
+        .text(state.subject)
+        .optionalText(state.uuid)
+        .optionalText(state.metadataFile)
+        .number(state.versionMs)
+        .map(state.properties, StateWriter::text)
+        .bits(state.settingsHash);
+    writeCandidates(out, state.waiting);
+    writeCandidates(out, state.checking);
     out.list(
-            ledger.tickets.entrySet(),
-            (each, entry) -> writeTicket(writeTarget(each, entry.getKey()), entry.getValue()))
-        .flag(ledger.overflowed)
-        .number(ledger.reviewAtMs)
-        .number(ledger.notBeforeMs)
-        .number(ledger.failures);
+            state.requests.entrySet(),
+            (each, entry) -> writeRequest(writeTarget(each, entry.getKey()), entry.getValue()))
+        .flag(state.overflowed)
+        .number(state.reviewAtMs)
+        .number(state.notBeforeMs)
+        .number(state.failures);
   }
 
   private static MaintenanceState read(StateReader in) {
-    MaintenanceState ledger = new MaintenanceState();
-    ledger.catalog = in.text();
-    ledger.subject = in.text();
-    ledger.uuid = in.optionalText();
-    ledger.metadataFile = in.optionalText();
-    ledger.versionMs = in.number();
-    ledger.properties.putAll(in.map(StateReader::text));
-    ledger.settingsHash = in.bits();
-    ledger.waiting = readNominations(in);
-    ledger.checking = readNominations(in);
+    MaintenanceState state = new MaintenanceState();
+    state.catalog = in.text();
+    state.subject = in.text();
+    state.uuid = in.optionalText();
+    state.metadataFile = in.optionalText();
+    state.versionMs = in.number();
+    state.properties.putAll(in.map(StateReader::text));
+    state.settingsHash = in.bits();
+    state.waiting = readCandidates(in);
+    state.checking = readCandidates(in);
     for (int left = in.integer(); left > 0; left--) {
-      ledger.tickets.put(readTarget(in), readTicket(in));
+      state.requests.put(readTarget(in), readRequest(in));
     }
-    ledger.overflowed = in.flag();
-    ledger.reviewAtMs = in.number();
-    ledger.notBeforeMs = in.number();
-    ledger.failures = in.integer();
-    return ledger;
+    state.overflowed = in.flag();
+    state.reviewAtMs = in.number();
+    state.notBeforeMs = in.number();
+    state.failures = in.integer();
+    return state;
   }
 
-  private static void writeNominations(StateWriter out, Candidates nominations) {
-    out.optional(nominations.whole, MaintenanceStateFormat::writeWait)
-        .optional(nominations.metadata, MaintenanceStateFormat::writeWait)
+  private static void writeCandidates(StateWriter out, Candidates candidates) {
+    out.optional(candidates.whole, MaintenanceStateFormat::writeWait)
+        .optional(candidates.metadata, MaintenanceStateFormat::writeWait)
         .list(
-            nominations.partitions.entrySet(),
+            candidates.partitions.entrySet(),
             (each, entry) -> writeWait(writePartition(each, entry.getKey()), entry.getValue()))
-        .list(nominations.rechecks, MaintenanceStateFormat::writeTarget);
+        .list(candidates.rechecks, MaintenanceStateFormat::writeTarget);
   }
 
-  private static Candidates readNominations(StateReader in) {
-    Candidates nominations = new Candidates();
-    nominations.whole = in.optional(MaintenanceStateFormat::readWait);
-    nominations.metadata = in.optional(MaintenanceStateFormat::readWait);
+  private static Candidates readCandidates(StateReader in) {
+    Candidates candidates = new Candidates();
+    candidates.whole = in.optional(MaintenanceStateFormat::readWait);
+    candidates.metadata = in.optional(MaintenanceStateFormat::readWait);
     for (int left = in.integer(); left > 0; left--) {
-      nominations.partitions.put(readPartition(in), readWait(in));
+      candidates.partitions.put(readPartition(in), readWait(in));
     }
-    nominations.rechecks.addAll(in.list(MaintenanceStateFormat::readTarget));
-    return nominations;
+    candidates.rechecks.addAll(in.list(MaintenanceStateFormat::readTarget));
+    return candidates;
   }
 
   private static void writeWait(StateWriter out, Wait wait) {
@@ -84,16 +84,16 @@ public final class MaintenanceStateFormat {
     return new Wait(in.number(), in.number(), in.number());
   }
 
-  private static void writeTicket(StateWriter out, RequestState ticket) {
-    out.text(ticket.requestId())
-        .number(ticket.attempt())
-        .flag(ticket.open())
-        .number(ticket.dueMs())
-        .bits(ticket.hash())
-        .list(ticket.witnesses(), StateWriter::bits);
+  private static void writeRequest(StateWriter out, RequestState request) {
+    out.text(request.requestId())
+        .number(request.attempt())
+        .flag(request.open())
+        .number(request.dueMs())
+        .bits(request.hash())
+        .list(request.witnesses(), StateWriter::bits);
   }
 
-  private static RequestState readTicket(StateReader in) {
+  private static RequestState readRequest(StateReader in) {
     return new RequestState(
         in.text(), in.integer(), in.flag(), in.number(), in.bits(), in.list(StateReader::bits));
   }

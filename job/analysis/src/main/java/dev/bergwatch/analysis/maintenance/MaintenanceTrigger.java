@@ -45,8 +45,8 @@ public final class MaintenanceTrigger {
 
   private final MaintenanceSettings settings;
   private final MaintenanceSettings.Limits limits;
-  private final CandidateTracker nominator;
-  private final MaintenanceStates ledgers;
+  private final CandidateTracker tracker;
+  private final MaintenanceStates states;
   private final LiveTables tables;
   private final FeedGuard guard;
   private final Consumer<Event> out;
@@ -54,28 +54,28 @@ public final class MaintenanceTrigger {
   /** What the step under way has to emit. */
   private final List<Event> pending = new ArrayList<>();
 
-  private final CheckScheduler agenda;
+  private final CheckScheduler scheduler;
   private final Map<String, Check> running = new LinkedHashMap<>();
   private boolean hurried;
   private final AtomicLong checks = new AtomicLong();
   private final AtomicLong failures = new AtomicLong();
 
-  private record Check(Future<MaintenancePlan> verdict, long deadlineMs) {}
+  private record Check(Future<MaintenancePlan> plan, long deadlineMs) {}
 
   public MaintenanceTrigger(
       MaintenanceSettings settings,
       WatchSettings watch,
       int subtasks,
-      MaintenanceStates ledgers,
+      MaintenanceStates states,
       LiveTables tables,
       FeedGuard guard,
       Consumer<Event> out) {
     this.settings = settings;
     this.limits = settings.limits();
-    this.nominator = new CandidateTracker(limits.partitions(), watch);
+    this.tracker = new CandidateTracker(limits.partitions(), watch);
 
-    this.agenda = new CheckScheduler(limits.checksPerSecond() / subtasks);
-    this.ledgers = ledgers;
+    this.scheduler = new CheckScheduler(limits.checksPerSecond() / subtasks);
+    this.states = states;
     this.tables = tables;
     this.guard = guard;
     this.out = out;
@@ -86,32 +86,33 @@ public final class MaintenanceTrigger {
     onTimer(
         tableId,
         nowMs,
-        ledger -> {
-          ledger.abandonCheck(limits.partitions());
-          ledger.notBeforeMs = 0;
-          ledger.failures = 0;
-          noticeSettings(ledger, Wait.of(0, nowMs));
+        state -> {
+          state.abandonCheck(limits.partitions());
+          state.notBeforeMs = 0;
+          state.failures = 0;
+          noticeSettings(state, Wait.of(0, nowMs));
         });
   }
 
   /** Takes one of the {@link CandidateTracker#INPUTS}. */
   public void accept(Event event, long nowMs) {
-    MaintenanceState known = ledgers.get(event.tableId());
+    MaintenanceState known = states.get(event.tableId());
     update(
         Call.of(event, nowMs),
         known,
-        ledger -> note(event.tableId(), ledger, known == null, event.decode(), nowMs));
+        state -> note(event.tableId(), state, known == null, event.decode(), nowMs));
   }
 
   /** Takes in the checks that have ended, and starts those that are due and have room. */
   public void tick(long nowMs) {
     for (Map.Entry<String, Check> check : List.copyOf(running.entrySet())) {
-      if (check.getValue().verdict().isDone() || nowMs >= check.getValue().deadlineMs()) {
-        onTimer(check.getKey(), nowMs, ledger -> finish(check.getKey(), ledger, nowMs));
+      if (check.getValue().plan().isDone() || nowMs >= check.getValue().deadlineMs()) {
+        onTimer(check.getKey(), nowMs, state -> finish(check.getKey(), state, nowMs));
       }
     }
     String tableId;
-    while (running.size() < limits.concurrentChecks() && (tableId = agenda.next(nowMs)) != null) {
+    while (running.size() < limits.concurrentChecks()
+        && (tableId = scheduler.next(nowMs)) != null) {
       start(tableId, nowMs);
     }
   }
@@ -119,21 +120,19 @@ public final class MaintenanceTrigger {
   /** No more events will come in this run, so there is no pause to wait for. */
   public void hurry(long nowMs) {
     hurried = true;
-    for (String tableId : agenda.tables()) {
+    for (String tableId : scheduler.tables()) {
       onTimer(
-          tableId,
-          nowMs,
-          ledger -> ledger.notBeforeMs = ledger.failures == 0 ? 0 : ledger.notBeforeMs);
+          tableId, nowMs, state -> state.notBeforeMs = state.failures == 0 ? 0 : state.notBeforeMs);
     }
   }
 
   /** Whether a check is running, or due as of the given time. */
   public boolean busy(long asOfMs) {
-    return !running.isEmpty() || agenda.anyDue(asOfMs);
+    return !running.isEmpty() || scheduler.anyDue(asOfMs);
   }
 
   public int tablesDue(long nowMs) {
-    return agenda.dueCount(nowMs);
+    return scheduler.dueCount(nowMs);
   }
 
   public long checks() {
@@ -145,13 +144,13 @@ public final class MaintenanceTrigger {
   }
 
   private void onTimer(String tableId, long nowMs, Consumer<MaintenanceState> step) {
-    MaintenanceState known = requireNonNull(ledgers.get(tableId));
+    MaintenanceState known = requireNonNull(states.get(tableId));
     update(
         new Call(tableId, known.key(), null, nowMs),
         known,
-        ledger -> {
-          step.accept(ledger);
-          schedule(tableId, ledger, nowMs);
+        state -> {
+          step.accept(state);
+          schedule(tableId, state, nowMs);
           return true;
         });
   }
@@ -160,52 +159,49 @@ public final class MaintenanceTrigger {
   private void update(
       Call call, @Nullable MaintenanceState known, Predicate<MaintenanceState> step) {
     String tableId = call.tableId();
-    MaintenanceState ledger = known == null ? new MaintenanceState() : known.copy();
+    MaintenanceState state = known == null ? new MaintenanceState() : known.copy();
     boolean wasRunning = running.containsKey(tableId);
     AtomicBoolean kept = new AtomicBoolean();
     pending.clear();
-    if (guard.run(call, out, () -> kept.set(step.test(ledger)))) {
-      ledgers.put(tableId, kept.get() ? ledger : null);
+    if (guard.run(call, out, () -> kept.set(step.test(state)))) {
+      states.put(tableId, kept.get() ? state : null);
       pending.forEach(out);
     } else if (known != null
         && (call.event() == null || wasRunning != running.containsKey(tableId))) {
       // The table has lost its check or its place in the schedule.
       cancel(tableId, known);
       fail(known, "The feed failed", call.nowMs());
-      ledgers.put(tableId, known);
-      agenda.set(tableId, known.notBeforeMs, call.nowMs());
+      states.put(tableId, known);
+      scheduler.set(tableId, known.notBeforeMs, call.nowMs());
     }
   }
 
   private boolean note(
-      String tableId, MaintenanceState ledger, boolean first, ChangeEvent event, long nowMs) {
+      String tableId, MaintenanceState state, boolean first, ChangeEvent event, long nowMs) {
     TableEnd end = TableEnd.of(event);
     // A gap in delivery can be about no table at all.
     if (end != null || (first && event.metadataFile() == null)) {
       endRequests(
-          tableId,
-          ledger,
-          end == TableEnd.DROPPED ? Reason.TABLE_DROPPED : Reason.UNWATCHED,
-          nowMs);
-      agenda.set(tableId, Long.MAX_VALUE, nowMs);
+          tableId, state, end == TableEnd.DROPPED ? Reason.TABLE_DROPPED : Reason.UNWATCHED, nowMs);
+      scheduler.set(tableId, Long.MAX_VALUE, nowMs);
       return false;
     }
-    if (first || !ledger.key().equals(event.table())) {
-      cancel(tableId, ledger);
-      ledger.catalog = event.catalog();
-      ledger.subject = event.subject();
-      ledger.notBeforeMs = 0;
-      noticeSettings(ledger, Wait.of(event.time().toEpochMilli(), nowMs));
+    if (first || !state.key().equals(event.table())) {
+      cancel(tableId, state);
+      state.catalog = event.catalog();
+      state.subject = event.subject();
+      state.notBeforeMs = 0;
+      noticeSettings(state, Wait.of(event.time().toEpochMilli(), nowMs));
     }
     if (event.metadataFile() != null) {
-      ledger.uuid = event.tableUuid();
-      ledger.metadataFile = event.metadataFile();
+      state.uuid = event.tableUuid();
+      state.metadataFile = event.metadataFile();
     }
-    nominator.note(ledger, event, nowMs);
+    tracker.note(state, event, nowMs);
     // Of those there may be a million more, and their snapshot's event follows.
     if (event.type() != EventType.PARTITION_PUBLISHED) {
-      endIfOptedOut(tableId, ledger, nowMs);
-      schedule(tableId, ledger, nowMs);
+      endIfOptedOut(tableId, state, nowMs);
+      schedule(tableId, state, nowMs);
     }
     return true;
   }
@@ -214,118 +210,117 @@ public final class MaintenanceTrigger {
     onTimer(
         tableId,
         nowMs,
-        ledger -> {
-          endIfOptedOut(tableId, ledger, nowMs);
-          Policy policy = policyOf(ledger);
-          if (ledger.dueMs(policy, lullMs()) <= nowMs) {
-            PlanScope question = ledger.beginCheck(policy, lullMs(), nowMs);
+        state -> {
+          endIfOptedOut(tableId, state, nowMs);
+          Policy policy = policyOf(state);
+          if (state.dueMs(policy, lullMs()) <= nowMs) {
+            PlanScope scope = state.beginCheck(policy, lullMs(), nowMs);
             running.put(
                 tableId,
-                new Check(tables.ask(ledger, question), nowMs + limits.checkTimeout().toMillis()));
+                new Check(tables.check(state, scope), nowMs + limits.checkTimeout().toMillis()));
           }
         });
   }
 
-  private void finish(String tableId, MaintenanceState ledger, long nowMs) {
-    Future<MaintenancePlan> result = requireNonNull(running.remove(tableId)).verdict();
+  private void finish(String tableId, MaintenanceState state, long nowMs) {
+    Future<MaintenancePlan> result = requireNonNull(running.remove(tableId)).plan();
     checks.incrementAndGet();
 
     try {
       if (result.cancel(true)) {
-        fail(ledger, "It took longer than maintenance.check-timeout", nowMs);
+        fail(state, "It took longer than maintenance.check-timeout", nowMs);
       } else {
-        apply(tableId, ledger, result.get(), nowMs);
+        apply(tableId, state, result.get(), nowMs);
       }
     } catch (ExecutionException e) {
-      fail(ledger, Failures.describe(e), nowMs);
+      fail(state, Failures.describe(e), nowMs);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      ledger.abandonCheck(limits.partitions());
+      state.abandonCheck(limits.partitions());
     }
   }
 
-  private void apply(String tableId, MaintenanceState ledger, MaintenancePlan verdict, long nowMs) {
-    if (ledger.checking.whole != null) {
-      verdict
-          .options()
+  private void apply(String tableId, MaintenanceState state, MaintenancePlan plan, long nowMs) {
+    if (state.checking.whole != null) {
+      plan.options()
           .problems()
-          .forEach(problem -> LOG.warn("{}", Text.safe(ledger.key() + ": " + problem)));
+          .forEach(problem -> LOG.warn("{}", Text.safe(state.key() + ": " + problem)));
     }
-    if (ledger.failures > 0) {
-      LOG.info("{} can be checked for maintenance again", Text.safe(ledger.key()));
+    if (state.failures > 0) {
+      LOG.info("{} can be checked for maintenance again", Text.safe(state.key()));
     }
-    if (verdict.version().lastUpdatedMs() >= ledger.versionMs) {
-      ledger.properties = verdict.options().timing();
+    if (plan.version().lastUpdatedMs() >= state.versionMs) {
+      state.properties = plan.options().timing();
     }
-    Policy policy = policyOf(ledger);
-    new Requests(tableId, ledger, nowMs, pending::add)
-        .reconcile(verdict, policy, limits.openRequests());
-    ledger.checking = new Candidates();
-    ledger.failures = 0;
-    ledger.reviewAtMs = Math.max(verdict.reviewAtMs(), nowMs + policy.settleMs());
-    ledger.notBeforeMs = hurried ? 0 : nowMs + Math.min(policy.settleMs(), MAX_SPACING_MS);
-    endIfOptedOut(tableId, ledger, nowMs);
+    Policy policy = policyOf(state);
+    new Requests(tableId, state, nowMs, pending::add)
+        .reconcile(plan, policy, limits.openRequests());
+    state.checking = new Candidates();
+    state.failures = 0;
+    state.reviewAtMs = Math.max(plan.reviewAtMs(), nowMs + policy.settleMs());
+    state.notBeforeMs = hurried ? 0 : nowMs + Math.min(policy.settleMs(), MAX_SPACING_MS);
+    endIfOptedOut(tableId, state, nowMs);
   }
 
-  private void fail(MaintenanceState ledger, String cause, long nowMs) {
+  private void fail(MaintenanceState state, String cause, long nowMs) {
     failures.incrementAndGet();
-    if (ledger.failures == 0) {
+    if (state.failures == 0) {
       LOG.warn(
           "Cannot check {} for maintenance, and will keep trying: {}",
-          Text.safe(ledger.key()),
+          Text.safe(state.key()),
           cause);
     }
-    ledger.abandonCheck(limits.partitions());
-    ledger.notBeforeMs = nowMs + RETRY.delayMs(++ledger.failures);
+    state.abandonCheck(limits.partitions());
+    state.notBeforeMs = nowMs + RETRY.delayMs(++state.failures);
   }
 
-  private void cancel(String tableId, MaintenanceState ledger) {
+  private void cancel(String tableId, MaintenanceState state) {
     Check check = running.remove(tableId);
     if (check != null) {
-      check.verdict().cancel(true);
-      ledger.abandonCheck(limits.partitions());
+      check.plan().cancel(true);
+      state.abandonCheck(limits.partitions());
     }
   }
 
-  private void endIfOptedOut(String tableId, MaintenanceState ledger, long nowMs) {
+  private void endIfOptedOut(String tableId, MaintenanceState state, long nowMs) {
 
-    if (!policyOf(ledger).enabled()) {
-      endRequests(tableId, ledger, Reason.OPTED_OUT, nowMs);
+    if (!policyOf(state).enabled()) {
+      endRequests(tableId, state, Reason.OPTED_OUT, nowMs);
     }
   }
 
-  private void endRequests(String tableId, MaintenanceState ledger, Reason reason, long nowMs) {
-    cancel(tableId, ledger);
-    new Requests(tableId, ledger, nowMs, pending::add).resolveAll(reason);
-    ledger.waiting = new Candidates();
-    ledger.reviewAtMs = Long.MAX_VALUE;
+  private void endRequests(String tableId, MaintenanceState state, Reason reason, long nowMs) {
+    cancel(tableId, state);
+    new Requests(tableId, state, nowMs, pending::add).resolveAll(reason);
+    state.waiting = new Candidates();
+    state.reviewAtMs = Long.MAX_VALUE;
   }
 
-  /** Other settings may give another verdict, on a table that will never commit again too. */
-  private void noticeSettings(MaintenanceState ledger, Wait wait) {
+  /** Other settings may give another plan, on a table that will never commit again too. */
+  private void noticeSettings(MaintenanceState state, Wait wait) {
     long hash =
         Fingerprint.of(
-                settings.policyOf(ledger.key(), TableOptions.of(Map.of())),
-                settings.sparkCatalogOf(ledger.key(), ledger.catalog),
-                nominator.watch().tail().masking())
+                settings.policyOf(state.key(), TableOptions.of(Map.of())),
+                settings.sparkCatalogOf(state.key(), state.catalog),
+                tracker.watch().tail().masking())
             .high();
-    if (hash != ledger.settingsHash) {
-      ledger.settingsHash = hash;
-      ledger.waiting.addWhole(wait);
-      ledger.recheck(target -> true);
+    if (hash != state.settingsHash) {
+      state.settingsHash = hash;
+      state.waiting.addWhole(wait);
+      state.recheck(target -> true);
     }
   }
 
-  private void schedule(String tableId, MaintenanceState ledger, long nowMs) {
-    long dueMs = Math.max(ledger.notBeforeMs, ledger.dueMs(policyOf(ledger), lullMs()));
-    agenda.set(tableId, running.containsKey(tableId) ? Long.MAX_VALUE : dueMs, nowMs);
+  private void schedule(String tableId, MaintenanceState state, long nowMs) {
+    long dueMs = Math.max(state.notBeforeMs, state.dueMs(policyOf(state), lullMs()));
+    scheduler.set(tableId, running.containsKey(tableId) ? Long.MAX_VALUE : dueMs, nowMs);
   }
 
   private long lullMs() {
     return hurried ? 0 : LULL_MS;
   }
 
-  private Policy policyOf(MaintenanceState ledger) {
-    return settings.policyOf(ledger.key(), TableOptions.of(ledger.properties));
+  private Policy policyOf(MaintenanceState state) {
+    return settings.policyOf(state.key(), TableOptions.of(state.properties));
   }
 }

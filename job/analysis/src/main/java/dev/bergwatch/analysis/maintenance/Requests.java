@@ -15,160 +15,163 @@ import org.jspecify.annotations.Nullable;
 /** Opens, repeats and resolves one table's requests, at one moment. */
 final class Requests {
   private final String tableId;
-  private final MaintenanceState ledger;
+  private final MaintenanceState state;
   private final long nowMs;
   private final Consumer<Event> out;
 
-  Requests(String tableId, MaintenanceState ledger, long nowMs, Consumer<Event> out) {
+  Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Event> out) {
     this.tableId = tableId;
-    this.ledger = ledger;
+    this.state = state;
     this.nowMs = nowMs;
     this.out = out;
   }
 
   /** Ends every request without a look at the table. */
   void resolveAll(Reason reason) {
-    ledger.tickets.forEach((target, ticket) -> resolve(target, ticket, reason, null));
-    ledger.tickets.clear();
+    state.requests.forEach((target, request) -> resolve(target, request, reason, null));
+    state.requests.clear();
   }
 
   /**
-   * Brings the requests in line with the verdict of the check that {@link
-   * MaintenanceState#checking} began.
+   * Brings the requests in line with the plan of the check that {@link MaintenanceState#checking}
+   * began.
    */
-  void reconcile(MaintenancePlan verdict, Policy policy, int maxOpen) {
+  void reconcile(MaintenancePlan plan, Policy policy, int maxOpen) {
     boolean remindersDue =
-        ledger.tickets.entrySet().stream()
+        state.requests.entrySet().stream()
             .anyMatch(
                 entry ->
                     entry.getKey().action().byPartition() && entry.getValue().dueMs() <= nowMs);
-    Map<Target, PlannedAction> needs =
-        verdict.needs().stream().collect(Collectors.toMap(PlannedAction::target, need -> need));
-    for (Target target : List.copyOf(ledger.tickets.keySet())) {
-      if (verdict.covers(target)) {
-        ledger.tickets.computeIfPresent(
-            target, (same, ticket) -> review(target, ticket, needs.get(target), verdict, policy));
+    Map<Target, PlannedAction> plannedActions =
+        plan.plannedActions().stream()
+            .collect(Collectors.toMap(PlannedAction::target, planned -> planned));
+    for (Target target : List.copyOf(state.requests.keySet())) {
+      if (plan.covers(target)) {
+        state.requests.computeIfPresent(
+            target,
+            (same, request) -> review(target, request, plannedActions.get(target), plan, policy));
       }
     }
     // Forgetting a rest costs one futile run at most.
     List<Target> resting = ofPartitions(false);
-    resting.subList(0, Math.max(0, resting.size() - maxOpen)).forEach(ledger.tickets::remove);
+    resting.subList(0, Math.max(0, resting.size() - maxOpen)).forEach(state.requests::remove);
 
-    ledger.overflowed &= verdict.examined() != null;
+    state.overflowed &= plan.examined() != null;
     int room = maxOpen - ofPartitions(true).size();
-    for (PlannedAction need : verdict.needs()) {
-      boolean counted = need.target().action().byPartition();
-      if (ledger.tickets.containsKey(need.target()) || (counted && unsettled(need.target()))) {
+    for (PlannedAction planned : plan.plannedActions()) {
+      boolean counted = planned.target().action().byPartition();
+      if (state.requests.containsKey(planned.target())
+          || (counted && unsettled(planned.target()))) {
         continue;
       }
       if (counted && room <= 0) {
-        ledger.overflowed = true;
+        state.overflowed = true;
       } else {
         room -= counted ? 1 : 0;
-        ledger.tickets.put(need.target(), send(verdict.request(need), need, verdict, policy));
+        state.requests.put(planned.target(), send(plan.request(planned), planned, plan, policy));
       }
     }
     // Finding what was left out takes the whole table, so it waits until that is worth it.
-    if (ledger.overflowed && room > 0 && (room >= maxOpen / 2 || remindersDue)) {
-      ledger.overflowed = false;
-      ledger.waiting.addWhole(Wait.of(0, nowMs));
+    if (state.overflowed && room > 0 && (room >= maxOpen / 2 || remindersDue)) {
+      state.overflowed = false;
+      state.waiting.addWhole(Wait.of(0, nowMs));
     }
   }
 
-  /** What becomes of a ticket; null if nothing of it remains. */
+  /** What becomes of a request; null if nothing of it remains. */
   private @Nullable RequestState review(
       Target target,
-      RequestState ticket,
-      @Nullable PlannedAction need,
-      MaintenancePlan verdict,
+      RequestState request,
+      @Nullable PlannedAction planned,
+      MaintenancePlan plan,
       Policy policy) {
-    if (!verdict.actions().contains(target.action())) {
-      resolve(target, ticket, Reason.OPTED_OUT, verdict);
+    if (!plan.actions().contains(target.action())) {
+      resolve(target, request, Reason.OPTED_OUT, plan);
       return null;
     }
-    if (!ticket.open()) {
+    if (!request.open()) {
       boolean rests =
           target.equals(Target.EXPIRY)
-              ? nowMs < ticket.dueMs()
-              : need != null && need.hash() == ticket.hash();
-      return rests ? ticket : null;
+              ? nowMs < request.dueMs()
+              : planned != null && planned.hash() == request.hash();
+      return rests ? request : null;
     }
-    if (need != null && need.consumesAny(ticket.witnesses())) {
-      return nowMs < ticket.dueMs() && need.sqlHash() == ticket.hash()
-          ? ticket
+    if (planned != null && planned.consumesAny(request.witnesses())) {
+      return nowMs < request.dueMs() && planned.sqlHash() == request.hash()
+          ? request
           : send(
-              verdict.request(need).repeating(ticket.requestId(), ticket.attempt() + 1),
-              need,
-              verdict,
+              plan.request(planned).repeating(request.requestId(), request.attempt() + 1),
+              planned,
+              plan,
               policy);
     }
-    if (need != null && need.work().leftover()) {
-      resolve(target, ticket, Reason.NO_GAIN, verdict);
-      return ticket.resting(Long.MAX_VALUE, need.hash());
+    if (planned != null && planned.work().leftover()) {
+      resolve(target, request, Reason.NO_GAIN, plan);
+      return request.resting(Long.MAX_VALUE, planned.hash());
     }
     boolean moved =
-        verdict.needs().stream()
+        plan.plannedActions().stream()
             .anyMatch(
                 other ->
                     other.target().action() == target.action()
-                        && !ledger.tickets.containsKey(other.target())
-                        && other.consumesAny(ticket.witnesses()));
-    resolve(target, ticket, moved ? Reason.SUPERSEDED : Reason.CURED, verdict);
+                        && !state.requests.containsKey(other.target())
+                        && other.consumesAny(request.witnesses()));
+    resolve(target, request, moved ? Reason.SUPERSEDED : Reason.CURED, plan);
     // On a busy table some snapshot is always just past its retention.
-    return target.equals(Target.EXPIRY) ? ticket.resting(nowMs + policy.coolDownMs(), 0) : null;
+    return target.equals(Target.EXPIRY) ? request.resting(nowMs + policy.coolDownMs(), 0) : null;
   }
 
   /** Whether the check only happened upon a partition whose own turn is still to come. */
   private boolean unsettled(Target target) {
-    return !ledger.checking.touch(target.partition()) && ledger.waiting.touch(target.partition());
+    return !state.checking.touch(target.partition()) && state.waiting.touch(target.partition());
   }
 
   private List<Target> ofPartitions(boolean open) {
-    return ledger.tickets.entrySet().stream()
+    return state.requests.entrySet().stream()
         .filter(entry -> entry.getKey().action().byPartition() && entry.getValue().open() == open)
         .map(Map.Entry::getKey)
         .toList();
   }
 
   private RequestState send(
-      MaintenanceRequest request, PlannedAction need, MaintenancePlan verdict, Policy policy) {
+      MaintenanceRequest request, PlannedAction planned, MaintenancePlan plan, Policy policy) {
     out.accept(
-        scope(request.requestId(), verdict)
+        scope(request.requestId(), plan)
             .event(EventType.MAINTENANCE_REQUESTED, request, request.attempt()));
     return new RequestState(
         request.requestId(),
         request.attempt(),
         true,
         nowMs + policy.coolDownMs(),
-        need.sqlHash(),
-        need.witnesses());
+        planned.sqlHash(),
+        planned.witnesses());
   }
 
   private void resolve(
-      Target target, RequestState ticket, Reason reason, @Nullable MaintenancePlan verdict) {
-    if (ticket.open()) {
+      Target target, RequestState request, Reason reason, @Nullable MaintenancePlan plan) {
+    if (request.open()) {
       MaintenanceResolution resolution =
           new MaintenanceResolution(
-              ticket.requestId(),
-              ticket.attempt(),
+              request.requestId(),
+              request.attempt(),
               target.action(),
-              verdict == null ? null : verdict.snapshotId(),
+              plan == null ? null : plan.snapshotId(),
               target.specId(),
               target.values(),
               reason);
       out.accept(
-          scope(ticket.requestId(), verdict)
-              .event(EventType.MAINTENANCE_RESOLVED, resolution, ticket.attempt(), reason));
+          scope(request.requestId(), plan)
+              .event(EventType.MAINTENANCE_RESOLVED, resolution, request.attempt(), reason));
     }
   }
 
-  private EventScope scope(String requestId, @Nullable MaintenancePlan verdict) {
-    String metadataFile = verdict == null ? ledger.metadataFile : verdict.version().location();
+  private EventScope scope(String requestId, @Nullable MaintenancePlan plan) {
+    String metadataFile = plan == null ? state.metadataFile : plan.version().location();
     return new EventScope(
         tableId,
-        ledger.catalog,
-        ledger.subject,
-        ledger.uuid,
+        state.catalog,
+        state.subject,
+        state.uuid,
         metadataFile,
         nowMs,
         requestId + " " + metadataFile);

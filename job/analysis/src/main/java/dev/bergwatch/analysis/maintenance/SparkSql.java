@@ -52,13 +52,13 @@ public record SparkSql(String catalog, List<String> table) {
   }
 
   String rewrite(
-      MaintenanceAction action, PartitionFilter slice, SortedMap<String, String> options) {
+      MaintenanceAction action, PartitionFilter filter, SortedMap<String, String> options) {
     List<String> arguments = new ArrayList<>();
-    if (!slice.conditions().isEmpty()) {
+    if (!filter.conditions().isEmpty()) {
       arguments.add(
           "where => "
               + string(
-                  slice.conditions().stream()
+                  filter.conditions().stream()
                       .map(SparkSql::condition)
                       .collect(Collectors.joining(" AND "))));
     }

@@ -11,7 +11,7 @@ import java.util.List;
 import org.apache.iceberg.types.Type;
 
 /**
- * The job's verdict on a whole table, reached on demand, with the table's figures.
+ * The job's plan for a whole table, made on demand, with the table's figures.
  *
  * @param requests the highest priority first
  * @param enabled false if maintenance is turned off for the table
@@ -31,14 +31,14 @@ public record TableHealth(
   public static TableHealth of(
       TableHead head, MaintenanceSettings settings, Masking masking, SparkSql spark) {
     try {
-      MaintenancePlan verdict =
-          new MaintenancePlanner(settings, masking).examine(head, PlanScope.WHOLE_TABLE, spark);
-      Policy policy = settings.policyOf(head.name().key(), verdict.options());
+      MaintenancePlan plan =
+          new MaintenancePlanner(settings, masking).plan(head, PlanScope.WHOLE_TABLE, spark);
+      Policy policy = settings.policyOf(head.name().key(), plan.options());
       return new TableHealth(
           Profiler.profile(head, policy.rules(), masking),
-          verdict.needs().stream().map(verdict::request).toList(),
+          plan.plannedActions().stream().map(plan::request).toList(),
           policy.enabled(),
-          verdict.options().problems());
+          plan.options().problems());
     } catch (SetupException e) {
       throw e;
     } catch (RuntimeException e) {

@@ -34,7 +34,7 @@ class AlertGroupingTest extends LakeTest {
         .extracting(Alert::after, Alert::count)
         .containsExactlyInAnyOrder(tuple("false", 3), tuple("true", 3));
     assertThat(watched.pass(Duration.ofMinutes(5))).isEmpty();
-    assertThat(watched.state.folds.nextEndMs()).isEmpty();
+    assertThat(watched.state.grouping.nextEndMs()).isEmpty();
   }
 
   @Test

@@ -26,11 +26,11 @@ class StateFormatsTest {
     assertThat(state.lastEventId).isEqualTo("last");
     assertThat(state.properties).isEqualTo(Map.of("gc.enabled", "false"));
     assertThat(state.standing.get("owned").key()).isEqualTo("lake.sales.orders");
-    assertThat(state.folds.nextEndMs()).hasValue(1100);
+    assertThat(state.grouping.nextEndMs()).hasValue(1100);
 
     List<Event> out = new ArrayList<>();
-    state.halving.release(out::add);
-    state.folds.closeAll(out::add);
+    state.recordsHalved.release(out::add);
+    state.grouping.closeAll(out::add);
     assertThat(out)
         .map(alert -> alert.decode().data(Alert.class))
         .extracting(Alert::before, Alert::count)

@@ -18,10 +18,10 @@ import org.junit.jupiter.api.Test;
 class MaintenanceStateTest {
   @Test
   void stateStaysFlatWhileAMillionPartitionsAreTouched() throws IOException {
-    CandidateTracker nominator =
+    CandidateTracker tracker =
         new CandidateTracker(
             Section.read("", MaintenanceSettings::read).limits().partitions(), WatchSettings.ALL);
-    MaintenanceState ledger = new MaintenanceState();
+    MaintenanceState state = new MaintenanceState();
     Map<Integer, Integer> sizes = new TreeMap<>();
     for (int touched = 1; touched <= 1_000_000; touched++) {
       PartitionPublished published =
@@ -42,8 +42,8 @@ class MaintenanceStateTest {
               0,
               0,
               0);
-      nominator.note(
-          ledger,
+      tracker.note(
+          state,
           new ChangeEvent(
               "id",
               EventType.PARTITION_PUBLISHED,
@@ -55,13 +55,13 @@ class MaintenanceStateTest {
               published),
           0);
       if (touched == 1_000 || touched == 1_001 || touched % 100_000 == 0) {
-        sizes.put(touched, MaintenanceStateFormat.CODEC.encode(ledger).length);
+        sizes.put(touched, MaintenanceStateFormat.CODEC.encode(state).length);
       }
     }
 
     assertThat(sizes.remove(1_000)).as("at the cap").isBetween(1_000, 10_000);
     assertThat(Set.copyOf(sizes.values())).singleElement().matches(size -> size < 100);
-    assertThat(ledger.beginCheck(Policy.of(Map.of()), 0, Duration.ofMinutes(5).toMillis()).whole())
+    assertThat(state.beginCheck(Policy.of(Map.of()), 0, Duration.ofMinutes(5).toMillis()).whole())
         .isTrue();
   }
 }

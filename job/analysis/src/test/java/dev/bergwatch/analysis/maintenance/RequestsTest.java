@@ -160,10 +160,10 @@ class RequestsTest {
 
     table.set("bergwatch.maintenance.enabled", "false");
     assertThat(rig.follow(table).wordsAfter("30s")).containsExactly(EU + "OPTED_OUT");
-    long checks = rig.triggers.checks();
+    long checks = rig.trigger.checks();
     table.append(1);
     assertThat(rig.follow(table).after("7h")).isEmpty();
-    assertThat(rig.triggers.checks()).isEqualTo(checks);
+    assertThat(rig.trigger.checks()).isEqualTo(checks);
 
     table.unset("bergwatch.maintenance.enabled");
     assertThat(rig.follow(table).wordsAfter("5m")).containsExactly(EU + "of 6 #1");
@@ -265,9 +265,9 @@ class RequestsTest {
     watch("").after("5m");
 
     rig.after("119h");
-    assertThat(rig.triggers.checks()).isOne();
+    assertThat(rig.trigger.checks()).isOne();
     rig.after("1h");
-    assertThat(rig.triggers.checks()).isEqualTo(2);
+    assertThat(rig.trigger.checks()).isEqualTo(2);
   }
 
   private void assertEnds(EventType type, EventData data, String reason) {

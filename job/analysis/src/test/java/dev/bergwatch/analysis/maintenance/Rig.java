@@ -53,7 +53,7 @@ public final class Rig implements AutoCloseable {
   boolean holdChecks;
   boolean rejectChecks;
   long nowMs = System.currentTimeMillis();
-  MaintenanceTrigger triggers;
+  MaintenanceTrigger trigger;
 
   private final ConfiguredCatalog catalog;
   private final CatalogClient client;
@@ -88,7 +88,7 @@ public final class Rig implements AutoCloseable {
             List.of(catalog),
             new MaintenancePlanner(settings, watch.tail().masking()),
             new SameThread());
-    triggers =
+    trigger =
         new MaintenanceTrigger(
             settings,
             watch,
@@ -100,7 +100,7 @@ public final class Rig implements AutoCloseable {
                 Section.read("", AlertSettings::read),
                 feedFailures::incrementAndGet),
             this::emit);
-    List.copyOf(stored.keySet()).forEach(tableId -> triggers.restore(tableId, nowMs));
+    List.copyOf(stored.keySet()).forEach(tableId -> trigger.restore(tableId, nowMs));
   }
 
   /** Delivers the table's new events, as if their commits had been made just now. */
@@ -122,7 +122,7 @@ public final class Rig implements AutoCloseable {
             boolean versioned =
                 event.type() == EventType.VERSION_COMPLETED
                     || event.type() == EventType.PROPERTY_CHANGED;
-            triggers.accept(
+            trigger.accept(
                 versioned
                     ? event
                     : new EventScope(
@@ -147,7 +147,7 @@ public final class Rig implements AutoCloseable {
   /** Delivers an event that the source makes, and not the tail. */
   Rig tell(TestTable table, EventType type, EventData data) {
     String id = table.uuid();
-    triggers.accept(
+    trigger.accept(
         new EventScope(id, Lake.NAME, table.id().toString(), id, table.metadataFile(), nowMs, "")
             .event(type, data),
         nowMs);
@@ -157,8 +157,8 @@ public final class Rig implements AutoCloseable {
   /** Lets time pass, and returns the data of the events emitted since the last call. */
   List<EventData> after(String duration) {
     nowMs += Values.duration(duration).toMillis();
-    triggers.tick(nowMs);
-    triggers.tick(nowMs);
+    trigger.tick(nowMs);
+    trigger.tick(nowMs);
     List<EventData> data = emitted.stream().map(event -> event.decode().data()).toList();
     emitted.clear();
     return data;
@@ -209,13 +209,13 @@ public final class Rig implements AutoCloseable {
     }
 
     @Override
-    public void put(String tableId, MaintenanceState ledger) {
+    public void put(String tableId, MaintenanceState state) {
       StateCodec<MaintenanceState> codec = MaintenanceStateFormat.CODEC;
       try {
-        if (ledger == null) {
+        if (state == null) {
           stored.remove(tableId);
         } else {
-          stored.put(tableId, codec.decode(codec.version(), codec.encode(ledger)));
+          stored.put(tableId, codec.decode(codec.version(), codec.encode(state)));
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);

@@ -14,26 +14,26 @@ public final class SampleState {
     values.put("région", "東京");
     values.put("day", null);
     Target target = new Target(MaintenanceAction.REWRITE_DATA_FILES, new Partition(2, values));
-    MaintenanceState ledger = new MaintenanceState();
-    ledger.catalog = "lake";
-    ledger.subject = "sales.orders";
-    ledger.uuid = "7c1e";
-    ledger.metadataFile = "v7.metadata.json";
-    ledger.versionMs = 1_700_000_000_000L;
-    ledger.properties.put("bergwatch.maintenance.settle", "1m");
-    ledger.settingsHash = -7;
-    ledger.waiting.add(target.partition(), new Wait(1, 2, 3), 10);
-    ledger.waiting.addMetadata(new Wait(4, 5, 6));
-    ledger.waiting.rechecks.add(Target.manifests(1));
-    ledger.checking.addWhole(new Wait(7, 8, 9));
-    ledger.tickets.put(
+    MaintenanceState state = new MaintenanceState();
+    state.catalog = "lake";
+    state.subject = "sales.orders";
+    state.uuid = "7c1e";
+    state.metadataFile = "v7.metadata.json";
+    state.versionMs = 1_700_000_000_000L;
+    state.properties.put("bergwatch.maintenance.settle", "1m");
+    state.settingsHash = -7;
+    state.waiting.add(target.partition(), new Wait(1, 2, 3), 10);
+    state.waiting.addMetadata(new Wait(4, 5, 6));
+    state.waiting.rechecks.add(Target.manifests(1));
+    state.checking.addWhole(new Wait(7, 8, 9));
+    state.requests.put(
         target, new RequestState("a1", 3, true, 10, Long.MIN_VALUE, List.of(11L, -12L)));
-    ledger.tickets.put(
+    state.requests.put(
         Target.EXPIRY, new RequestState("b2", 1, false, Long.MAX_VALUE, 0, List.of()));
-    ledger.overflowed = true;
-    ledger.reviewAtMs = 13;
-    ledger.notBeforeMs = 14;
-    ledger.failures = 15;
-    return ledger;
+    state.overflowed = true;
+    state.reviewAtMs = 13;
+    state.notBeforeMs = 14;
+    state.failures = 15;
+    return state;
   }
 }

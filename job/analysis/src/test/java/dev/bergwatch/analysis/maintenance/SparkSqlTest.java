@@ -74,11 +74,11 @@ class SparkSqlTest {
   @ParameterizedTest
   @MethodSource("filters")
   void aPartitionBecomesItsFilter(String type, String transform, String value, String where) {
-    PartitionFilter slice = slice(type, transform, value).orElseThrow();
+    PartitionFilter filter = filter(type, transform, value).orElseThrow();
 
     assertThat(
             ORDERS.rewrite(
-                MaintenanceAction.REWRITE_DATA_FILES, slice, new TreeMap<>(Map.of("k", "v"))))
+                MaintenanceAction.REWRITE_DATA_FILES, filter, new TreeMap<>(Map.of("k", "v"))))
         .isEqualTo(
             "CALL lake.system.rewrite_data_files(table => 'lake.sales.orders', where => '%s', options => map('k', 'v'))",
             where.replace("\\", "\\\\").replace("'", "\\'"));
@@ -87,7 +87,7 @@ class SparkSqlTest {
   @ParameterizedTest
   @CsvSource({"long, bucket[8], 3", "double, identity, 0.0", "timestamp_ns, day, 2026-01-31"})
   void aFieldThatNoFilterSelectsIsLeftOut(String type, String transform, String value) {
-    assertThat(slice(type, transform, value)).contains(PartitionFilter.WHOLE_TABLE);
+    assertThat(filter(type, transform, value)).contains(PartitionFilter.WHOLE_TABLE);
   }
 
   @ParameterizedTest
@@ -99,7 +99,7 @@ class SparkSqlTest {
     "boolean, identity, ***"
   })
   void aValueWithoutALiteralHasNoSlice(String type, String transform, String value) {
-    assertThat(slice(type, transform, value)).isEmpty();
+    assertThat(filter(type, transform, value)).isEmpty();
   }
 
   @Test
@@ -115,7 +115,7 @@ class SparkSqlTest {
         .hasMessageContaining("Spark cannot address");
   }
 
-  private static Optional<PartitionFilter> slice(String type, String transform, String value) {
+  private static Optional<PartitionFilter> filter(String type, String transform, String value) {
     Schema schema = new Schema(Types.NestedField.optional(1, "c", Types.fromPrimitiveString(type)));
     PartitionSpec spec =
         PartitionSpecParser.fromJson(

@@ -75,14 +75,14 @@ class WhenToCheckTest {
   @Test
   void aBacklogCostsOneCheck() {
     TestTable table = watched("");
-    long before = rig.triggers.checks();
+    long before = rig.trigger.checks();
     for (int commit = 0; commit < 8; commit++) {
       table.append(1);
       assertThat(rig.follow(table, 0).after("500ms")).isEmpty();
     }
 
     assertThat(rig.requestAfter("1s").files()).isEqualTo(8);
-    assertThat(rig.triggers.checks() - before).isOne();
+    assertThat(rig.trigger.checks() - before).isOne();
   }
 
   @Test
@@ -119,7 +119,7 @@ class WhenToCheckTest {
   }
 
   @Test
-  void aRollbackAndAGapEachNominateTheWholeTable() {
+  void aRollbackAndAGapEachHaveTheWholeTableChecked() {
     TestTable table = create();
     List<DataFile> files = table.append(5);
     long fragmented = table.snapshotId();
@@ -147,7 +147,7 @@ class WhenToCheckTest {
       assertThat(denied.hits()).isEqualTo(2);
     }
 
-    assertThat(rig.triggers.failures()).isEqualTo(2);
+    assertThat(rig.trigger.failures()).isEqualTo(2);
     assertThat(rig.requestAfter("1s").files()).isEqualTo(5);
   }
 
@@ -173,7 +173,7 @@ class WhenToCheckTest {
     server.lake().create(table.id().toString()).append(5);
 
     assertThat(rig.after("5m")).isEmpty();
-    assertThat(rig.triggers.failures()).isOne();
+    assertThat(rig.trigger.failures()).isOne();
   }
 
   @Test
@@ -184,7 +184,7 @@ class WhenToCheckTest {
     rig.holdChecks = true;
     assertThat(Stream.of("5m", "1m", "2s").flatMap(time -> rig.follow(table).after(time).stream()))
         .isEmpty();
-    assertThat(rig.triggers.failures()).isOne();
+    assertThat(rig.trigger.failures()).isOne();
     assertThat(rig.heldChecks).hasSize(2);
 
     rig.holdChecks = false;
@@ -214,7 +214,7 @@ class WhenToCheckTest {
     assertThat(rig.follow(table).after("5m")).isEmpty();
     rig.restart("");
     assertThat(rig.after("1h")).isEmpty();
-    assertThat(rig.triggers.checks()).isZero();
+    assertThat(rig.trigger.checks()).isZero();
 
     rig.restart("maintenance: {min-input-files: 3}");
 
