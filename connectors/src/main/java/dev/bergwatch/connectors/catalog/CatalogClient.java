@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.connectors.storage.SetupException;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -59,9 +60,38 @@ public final class CatalogClient implements AutoCloseable {
         "There is no table " + table, "Run `bergwatch check` to see the tables that can be listed");
   }
 
+  /**
+   * The head of the table that an event's subject or a typed name stands for. Such a name does not
+   * tell the dots within a part from those between parts, so one that is not found costs a listing.
+   *
+   * @param uuid if given, a table with another UUID is not the one
+   */
+  public Optional<TableHead> resolve(String subject, @Nullable String uuid) {
+    TableName plain = TableName.parse(name, subject);
+    // A name without a namespace is worth asking for only if a table is known to have it.
+    boolean wellFormed =
+        !plain.parts().contains("") && (uuid != null || !plain.namespace().isEmpty());
+    Optional<TableHead> found = wellFormed ? find(plain, uuid) : Optional.empty();
+    return found.or(
+        () ->
+            list(plain.key()::startsWith).tables().stream()
+                .filter(
+                    listed ->
+                        listed.key().equals(plain.key()) && !(wellFormed && listed.equals(plain)))
+                .flatMap(listed -> find(listed, uuid).stream())
+                .findFirst());
+  }
+
   @Override
   public void close() {
     connection.close();
+  }
+
+  private Optional<TableHead> find(TableName table, @Nullable String uuid) {
+    return poll(table, null) instanceof Poll.Found found
+            && (uuid == null || uuid.equals(found.head().uuid()))
+        ? Optional.of(found.head())
+        : Optional.empty();
   }
 
   private <T> T call(Function<Poller, T> request) {

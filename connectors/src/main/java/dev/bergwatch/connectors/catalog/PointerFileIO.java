@@ -2,13 +2,13 @@ package dev.bergwatch.connectors.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bergwatch.connectors.storage.ReadOnlyFileIO;
 import java.util.Map;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.hadoop.Configurable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Public only because Iceberg loads it by name.
  */
 @SuppressWarnings("serial") // Never shipped: catalogs are opened where they are used.
-public final class PointerFileIO implements FileIO, Configurable<Object> {
+public final class PointerFileIO implements ReadOnlyFileIO, Configurable<Object> {
   /** The property that names the FileIO to read with. */
   static final String REAL_IMPL = "bergwatch.io-impl";
 
@@ -42,16 +42,6 @@ public final class PointerFileIO implements FileIO, Configurable<Object> {
   @Override
   public InputFile newInputFile(String location) {
     throw new Pointer(location, this);
-  }
-
-  @Override
-  public OutputFile newOutputFile(String path) {
-    throw new UnsupportedOperationException("bergwatch never writes to a table");
-  }
-
-  @Override
-  public void deleteFile(String path) {
-    throw new UnsupportedOperationException("bergwatch never deletes from a table");
   }
 
   @Override

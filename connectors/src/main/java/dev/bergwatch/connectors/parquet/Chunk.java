@@ -35,6 +35,10 @@ public record Chunk(
         || encodings.stream().anyMatch(encoding -> encoding.endsWith("_DICTIONARY"));
   }
 
+  public Statistics statisticsOrNone() {
+    return statistics == null ? new Statistics(null, null, null, null) : statistics;
+  }
+
   /** Which aids to skipping data it has, in short words. */
   public List<String> aids() {
     return Stream.of(
@@ -51,7 +55,5 @@ public record Chunk(
       @Nullable String min,
       @Nullable String max,
       @Nullable Long nullCount,
-      @Nullable Long distinctCount) {
-    public static final Statistics NONE = new Statistics(null, null, null, null);
-  }
+      @Nullable Long distinctCount) {}
 }

@@ -29,6 +29,14 @@ public record Footer(
     return rowGroups.stream().flatMap(group -> group.chunks().stream());
   }
 
+  public long compressedBytes() {
+    return rowGroups.stream().mapToLong(RowGroup::compressedBytes).sum();
+  }
+
+  public long uncompressedBytes() {
+    return rowGroups.stream().mapToLong(RowGroup::uncompressedBytes).sum();
+  }
+
   public List<String> codecs() {
     return chunks().map(Chunk::codec).distinct().sorted().toList();
   }

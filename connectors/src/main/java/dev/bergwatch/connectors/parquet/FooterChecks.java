@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class FooterChecks {
   private final FooterDecoder decoder;
   private final Footer footer;
-  private final List<ParquetFault> findings = new ArrayList<>();
+  private final List<ParquetFault> faults = new ArrayList<>();
 
   private FooterChecks(FooterDecoder decoder) {
     this.decoder = decoder;
@@ -25,7 +25,7 @@ final class FooterChecks {
     checks.totals();
     decoder.footer().rowGroups().forEach(checks::rowGroup);
     checks.overlaps();
-    return checks.findings;
+    return checks.faults;
   }
 
   /** What lies between the opening magic bytes and the footer. */
@@ -37,7 +37,7 @@ final class FooterChecks {
   private void totals() {
     long rows = footer.rowGroups().stream().mapToLong(Footer.RowGroup::numRows).sum();
     if (rows != footer.numRows()) {
-      findings.add(
+      faults.add(
           ParquetFault.inFile(
               "row_count_mismatch",
               "the footer counts %d rows, its row groups %d".formatted(footer.numRows(), rows)));
@@ -46,7 +46,7 @@ final class FooterChecks {
     for (Footer.Field field : footer.schema()) {
       if (field.fieldId() != null && field.fieldId() >= 0 && !ids.add(field.fieldId())) {
         String message = "field id %d is used twice".formatted(field.fieldId());
-        findings.add(new ParquetFault("duplicate_field_id", message, null, field.path()));
+        faults.add(new ParquetFault("duplicate_field_id", message, null, field.path()));
       }
     }
   }
@@ -55,7 +55,7 @@ final class FooterChecks {
     int columns = footer.columns().size();
     if (group.chunks().size() != columns) {
       String message = "%d chunks for %d columns".formatted(group.chunks().size(), columns);
-      findings.add(new ParquetFault("schema_mismatch", message, group.index(), null));
+      faults.add(new ParquetFault("schema_mismatch", message, group.index(), null));
     }
     for (Chunk chunk : group.chunks()) {
       inBody(chunk, "pages", chunk.range());
@@ -119,6 +119,6 @@ final class FooterChecks {
   }
 
   private void add(Chunk chunk, String code, String message) {
-    findings.add(ParquetFault.in(chunk, code, message));
+    faults.add(ParquetFault.in(chunk, code, message));
   }
 }

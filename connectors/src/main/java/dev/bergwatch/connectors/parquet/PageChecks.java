@@ -12,7 +12,7 @@ import org.apache.parquet.format.Util;
 final class PageChecks {
   private final RangeReader file;
   private final Chunk chunk;
-  private final List<ParquetFault> findings = new ArrayList<>();
+  private final List<ParquetFault> faults = new ArrayList<>();
 
   private PageChecks(RangeReader file, Chunk chunk) {
     this.file = file;
@@ -31,9 +31,9 @@ final class PageChecks {
       checks.offsetIndex(data, headers.offsetIndex(chunk));
       checks.columnIndex(data);
     } catch (UnreadableParquetException e) {
-      checks.findings.add(e.findingIn(chunk));
+      checks.faults.add(e.faultIn(chunk));
     }
-    return checks.findings;
+    return checks.faults;
   }
 
   private void valueCount(List<Page> data) {
@@ -91,6 +91,6 @@ final class PageChecks {
   }
 
   private void add(String code, String message) {
-    findings.add(ParquetFault.in(chunk, code, message));
+    faults.add(ParquetFault.in(chunk, code, message));
   }
 }

@@ -13,14 +13,8 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the pages of a chunk, and reads their headers but not their bodies. */
-final class PageHeaders {
+record PageHeaders(RangeReader file) {
   private static final int MAX_PAGES_PER_CHUNK = 1_000_000;
-
-  private final RangeReader file;
-
-  PageHeaders(RangeReader file) {
-    this.file = file;
-  }
 
   /** From the offset index where there is one, else by walking. */
   List<Page> list(Chunk chunk) {

@@ -103,19 +103,19 @@ public final class ParquetFile implements AutoCloseable {
 
   /** Also reads the page headers and indexes of the chunks, and each page that has a checksum. */
   public List<ParquetFault> validate(List<Chunk> chunks, Consumer<Chunk> progress) {
-    List<ParquetFault> findings = new ArrayList<>();
+    List<ParquetFault> faults = new ArrayList<>();
     byte[] magic = file.read(new ByteRange(0, FooterDecoder.MAGIC_BYTES));
     if (!new String(magic, StandardCharsets.ISO_8859_1).equals(FooterDecoder.MAGIC)) {
-      findings.add(ParquetFault.inFile("bad_magic", "the file does not start with PAR1"));
+      faults.add(ParquetFault.inFile("bad_magic", "the file does not start with PAR1"));
     }
-    findings.addAll(checkFooter());
+    faults.addAll(checkFooter());
     for (Chunk chunk : chunks) {
       progress.accept(chunk);
       if (FooterChecks.body(footer()).contains(chunk.range()) && !decoder.isEncrypted(chunk)) {
-        findings.addAll(PageChecks.run(file, chunk));
+        faults.addAll(PageChecks.run(file, chunk));
       }
     }
-    return findings;
+    return faults;
   }
 
   @Override

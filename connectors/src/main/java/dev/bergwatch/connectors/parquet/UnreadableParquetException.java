@@ -27,11 +27,11 @@ public final class UnreadableParquetException extends RuntimeException {
     return !code.equals(ENCRYPTED) && !code.equals(TOO_LARGE);
   }
 
-  public ParquetFault finding() {
+  public ParquetFault fault() {
     return ParquetFault.inFile(code, reason);
   }
 
-  ParquetFault findingIn(Chunk chunk) {
+  ParquetFault faultIn(Chunk chunk) {
     return ParquetFault.in(chunk, code, reason);
   }
 }

@@ -26,8 +26,8 @@ import org.apache.iceberg.util.ContentFileUtil;
 import org.apache.iceberg.util.PartitionMap;
 
 /**
- * Plans the rewrites of data files and position delete files in some slices of a table. Only
- * manifests whose partition ranges meet the slices are opened.
+ * Plans the rewrites of data files and position delete files in some partitions of a table. Only
+ * manifests whose partition ranges meet the partitions are opened.
  */
 public final class FileRewrites {
   static final int MANIFEST_READERS = 8;
@@ -37,7 +37,7 @@ public final class FileRewrites {
 
   private final Table table;
   private final RewriteRules rules;
-  private final PartitionFilters slicer;
+  private final PartitionFilters filters;
 
   private final int candidatesHeld;
 
@@ -49,14 +49,14 @@ public final class FileRewrites {
    */
   public record Plans(RewritePlan data, RewritePlan deletes) {}
 
-  public FileRewrites(Table table, RewriteRules rules, PartitionFilters slicer) {
-    this(table, rules, slicer, CANDIDATES_HELD);
+  public FileRewrites(Table table, RewriteRules rules, PartitionFilters filters) {
+    this(table, rules, filters, CANDIDATES_HELD);
   }
 
-  FileRewrites(Table table, RewriteRules rules, PartitionFilters slicer, int candidatesHeld) {
+  FileRewrites(Table table, RewriteRules rules, PartitionFilters filters, int candidatesHeld) {
     this.table = table;
     this.rules = rules;
-    this.slicer = slicer;
+    this.filters = filters;
 
     this.candidatesHeld = candidatesHeld;
   }
@@ -66,12 +66,15 @@ public final class FileRewrites {
    *
    * @param rewritesData false if data files are to stay as they are, whatever their state
    */
-  public Plans plan(List<PartitionFilter> slices, boolean rewritesData, boolean rewritesDeletes) {
-    Plans plans = new Plans(new RewritePlan(slicer), new RewritePlan(slicer));
-    if (slices.isEmpty() || table.currentSnapshot() == null || !(rewritesData || rewritesDeletes)) {
+  public Plans plan(
+      List<PartitionFilter> partitions, boolean rewritesData, boolean rewritesDeletes) {
+    Plans plans = new Plans(new RewritePlan(filters), new RewritePlan(filters));
+    if (partitions.isEmpty()
+        || table.currentSnapshot() == null
+        || !(rewritesData || rewritesDeletes)) {
       return plans;
     }
-    Pass pass = new Pass(PartitionFilter.anyOf(slices), new RewriteHistory(table));
+    Pass pass = new Pass(PartitionFilter.anyOf(partitions), new RewriteHistory(table));
     try {
       pass.planData(plans.data(), rewritesData);
       if (rewritesDeletes) {
@@ -139,7 +142,7 @@ public final class FileRewrites {
       groups.sort(
           Comparator.comparing(
               group ->
-                  slicer
+                  filters
                       .of(group.get(0).file().specId(), group.get(0).file().partition())
                       .isPresent()));
       for (List<PositionDeletesScanTask> group : groups) {

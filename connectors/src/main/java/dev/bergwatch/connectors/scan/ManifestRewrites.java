@@ -23,21 +23,19 @@ public final class ManifestRewrites {
   public static Map<Integer, Work> plan(Table table, int minSmall) {
     Map<Integer, Work> plan = new TreeMap<>();
     long target = targetBytes(table);
-    manifests(table).stream()
-        .collect(Collectors.groupingBy(ManifestFile::partitionSpecId))
-        .forEach(
-            (specId, manifests) -> {
-              // Spark refuses manifests without counts, which only early format version 1 writers
-              // left.
-              if (manifests.stream().filter(manifest -> isSmall(manifest, target)).count()
-                      >= minSmall
-                  && manifests.stream().allMatch(manifest -> manifest.addedFilesCount() != null)) {
-                Work work = describe(manifests, target);
-                if (work.outputs() < work.inputs()) {
-                  plan.put(specId, work);
-                }
-              }
-            });
+    Map<Integer, List<ManifestFile>> bySpec =
+        manifests(table).stream().collect(Collectors.groupingBy(ManifestFile::partitionSpecId));
+    for (List<ManifestFile> manifests : bySpec.values()) {
+      long small = manifests.stream().filter(manifest -> isSmall(manifest, target)).count();
+      // Spark refuses manifests without counts, which only early format version 1 writers left.
+      if (small >= minSmall
+          && manifests.stream().allMatch(each -> each.addedFilesCount() != null)) {
+        Work work = describe(manifests, target);
+        if (work.outputs() < work.inputs()) {
+          plan.put(manifests.get(0).partitionSpecId(), work);
+        }
+      }
+    }
     return plan;
   }
 

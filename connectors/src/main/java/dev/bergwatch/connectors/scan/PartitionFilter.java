@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 public record PartitionFilter(Map<String, @Nullable String> partition, List<Condition> conditions) {
   public static final PartitionFilter WHOLE_TABLE = new PartitionFilter(Map.of(), List.of());
 
-  /** Rows in any of the slices. The tree is balanced, because Iceberg walks it by recursion. */
-  static Expression anyOf(List<PartitionFilter> slices) {
-    if (slices.size() <= 1) {
-      return slices.isEmpty() ? Expressions.alwaysFalse() : slices.get(0).filter();
+  /** Rows in any of the filters. The tree is balanced, because Iceberg walks it by recursion. */
+  static Expression anyOf(List<PartitionFilter> filters) {
+    if (filters.size() <= 1) {
+      return filters.isEmpty() ? Expressions.alwaysFalse() : filters.get(0).filter();
     }
-    int half = slices.size() / 2;
+    int half = filters.size() / 2;
     return Expressions.or(
-        anyOf(slices.subList(0, half)), anyOf(slices.subList(half, slices.size())));
+        anyOf(filters.subList(0, half)), anyOf(filters.subList(half, filters.size())));
   }
 
   Expression filter() {

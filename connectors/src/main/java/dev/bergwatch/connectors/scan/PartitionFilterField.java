@@ -35,16 +35,6 @@ import org.jspecify.annotations.Nullable;
 record PartitionFilterField(int position, PartitionField field, List<String> column, Type type) {
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
   private static final Pattern TRUNCATE = Pattern.compile("truncate\\[(\\d+)]");
-  private static final Map<String, ChronoUnit> UNITS =
-      Map.of(
-          "year",
-          ChronoUnit.YEARS,
-          "month",
-          ChronoUnit.MONTHS,
-          "day",
-          ChronoUnit.DAYS,
-          "hour",
-          ChronoUnit.HOURS);
 
   // Spark has no time or nanosecond type here, and does not tell -0.0 from 0.0 as Iceberg does.
   private static final Set<TypeID> COMPARABLE =
@@ -70,7 +60,7 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
     String transform = field.transform().toString();
     boolean selectable =
         field.transform().isIdentity()
-            || UNITS.containsKey(transform)
+            || unitOf(field) != null
             || (TRUNCATE.matcher(transform).matches() && type.typeId() != TypeID.BINARY);
     Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
     Deque<String> path = new ArrayDeque<>();
@@ -92,7 +82,7 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
     if (value == null) {
       return List.of(is(Test.IS_NULL, null));
     }
-    ChronoUnit unit = unit();
+    ChronoUnit unit = unitOf(field);
     if (unit != null) {
       LocalDateTime start = EPOCH.plus(((Number) value).longValue(), unit);
       return List.of(is(Test.AT_LEAST, moment(start)), is(Test.BELOW, moment(start.plus(1, unit))));
@@ -118,7 +108,7 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
 
   /** Reads a value as events spell it. Text of another form throws. */
   Object parse(String text) {
-    ChronoUnit unit = unit();
+    ChronoUnit unit = unitOf(field);
     if (unit != null) {
       String full = text + "0000-01-01-00".substring(text.length());
       LocalDateTime start =
@@ -170,8 +160,14 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
     return DateTimeUtil.microsFromTimestamp(time);
   }
 
-  private @Nullable ChronoUnit unit() {
-    return UNITS.get(field.transform().toString());
+  private static @Nullable ChronoUnit unitOf(PartitionField field) {
+    return switch (field.transform().toString()) {
+      case "year" -> ChronoUnit.YEARS;
+      case "month" -> ChronoUnit.MONTHS;
+      case "day" -> ChronoUnit.DAYS;
+      case "hour" -> ChronoUnit.HOURS;
+      default -> null;
+    };
   }
 
   private Condition is(Test test, @Nullable Object value) {

@@ -17,8 +17,8 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the slice of a partition in the table's current spec. Masked fields are treated like
- * buckets, so their values reach no slice and no statement. Where it finds none, only the whole
+ * Finds the filter of a partition in the table's current spec. Masked fields are treated like
+ * buckets, so their values reach no filter and no statement. Where it finds none, only the whole
  * table is sure to include the partition.
  */
 public final class PartitionFilters {
@@ -39,27 +39,28 @@ public final class PartitionFilters {
             .toList();
   }
 
-  /** The slice of a partition as an event spells it. */
+  /** The filter of a partition as an event spells it. */
   public Optional<PartitionFilter> named(int specId, Map<String, @Nullable String> partition) {
     if (specId != spec.specId()
         || !fields.stream().allMatch(field -> partition.containsKey(field.field().name()))) {
       return Optional.empty();
     }
-    return slice(
+    return filter(
             field -> {
               String text = partition.get(field.field().name());
               return text == null ? null : field.parse(text);
             })
-        .filter(slice -> partition.entrySet().containsAll(slice.partition().entrySet()));
+        .filter(filter -> partition.entrySet().containsAll(filter.partition().entrySet()));
   }
 
   Optional<PartitionFilter> of(int specId, StructLike partition) {
     return specId == spec.specId()
-        ? slice(field -> partition.get(field.position(), Object.class))
+        ? filter(field -> partition.get(field.position(), Object.class))
         : Optional.empty();
   }
 
-  private Optional<PartitionFilter> slice(Function<PartitionFilterField, @Nullable Object> values) {
+  private Optional<PartitionFilter> filter(
+      Function<PartitionFilterField, @Nullable Object> values) {
     Map<String, @Nullable String> texts = new LinkedHashMap<>();
     List<Condition> conditions = new ArrayList<>();
     try {

@@ -93,9 +93,9 @@ public final class Storage {
         .orElseGet(() -> remote.get().newInputFile(path));
   }
 
-  /** A FileIO that can only read. */
-  public FileIO io() {
-    return new ReadOnlyFileIO(this);
+  /** Lets Iceberg's planners read through this storage. */
+  public ReadOnlyFileIO io() {
+    return this::inputFile;
   }
 
   /** One thread per core, shared by all tables: for work that never waits. */

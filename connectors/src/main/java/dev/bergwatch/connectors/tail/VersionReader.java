@@ -15,7 +15,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /** Reads versions in order, several ahead, since each costs a round trip and a parse. */
-final class VersionReader {
+public final class VersionReader {
   private static final int MAX_AHEAD = 16;
 
   /** What a parsed version takes for each snapshot, and for every four columns of its schemas. */
@@ -34,7 +34,7 @@ final class VersionReader {
   private int submitted;
 
   /** Prefetch is called, on another thread, with the snapshots that a version seems to add. */
-  VersionReader(TableHead head, List<VersionRef> versions, Consumer<Snapshot> prefetch) {
+  public VersionReader(TableHead head, List<VersionRef> versions, Consumer<Snapshot> prefetch) {
     this.head = head;
     this.versions = versions;
     this.prefetch = prefetch;
@@ -55,7 +55,7 @@ final class VersionReader {
    *
    * @throws LostFileException if its file is gone or corrupt; the reader has then moved past it
    */
-  TableVersion next() {
+  public TableVersion next() {
     if (versions.size() == 1) {
       return head.read(versions.get(submitted++));
     }

@@ -127,7 +127,7 @@ class ValidationTest {
           .map(ParquetFault::code)
           .toList();
     } catch (UnreadableParquetException e) {
-      return List.of(e.finding().code());
+      return List.of(e.fault().code());
     }
   }
 

@@ -3,9 +3,12 @@ package dev.bergwatch.job.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.analysis.settings.ConfigDocument;
+import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.testing.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -23,8 +26,9 @@ class ConfigDocsTest {
   @Test
   void theTablesListEverySettingWithItsDefault() throws IOException {
     String sample = "watch: {overrides: {tables: x}}";
-    Map<String, String> read =
-        new TreeMap<>(ConfigDocument.defaults(sample, root -> Config.read(root, false)));
+    Map<String, String> read = new TreeMap<>();
+    ConfigDocument.defaults(sample, root -> Config.read(root, false))
+        .forEach((key, value) -> read.put(key, written(value)));
     read.keySet().removeIf(FEEDS.asMatchPredicate());
     read.put("kafka.bootstrap.servers", ""); // Passed through, so never read by name.
     read.put("masking.allow", ""); // Unset is not the same as empty.
@@ -52,5 +56,14 @@ class ConfigDocsTest {
 
   private static String page() throws IOException {
     return Files.readString(Checkout.resolve("docs/configuration.md"));
+  }
+
+  /** A default as it would stand in the file. */
+  private static String written(Object value) {
+    if (value instanceof Duration duration) {
+      return Values.text(duration);
+    }
+    Object named = value instanceof Start start ? start.mode() : value;
+    return named instanceof Enum<?> constant ? Values.name(constant) : named.toString();
   }
 }

@@ -12,6 +12,7 @@ import dev.bergwatch.connectors.storage.Locations;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.S3Server;
+import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.connectors.testing.Traffic;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +68,24 @@ class FooterReadsTest {
       assertThat(reads.offer(added).join().get(0).id())
           .isEqualTo(event.id())
           .isNotEqualTo(added.id());
+    }
+  }
+
+  @Test
+  void aTableWhoseNameHoldsADotIsFound() {
+    Table dotted = lake.catalog().createTable(TableIdentifier.of("db", "t.v2"), TestTable.SCHEMA);
+    TestTable table = new TestTable(lake.catalog(), TableIdentifier.of("db", "t.v2"), dotted);
+    files = new ParquetTable(lake, table, files.content());
+    files.appendSound();
+    // Another table has the name that the dots alone would suggest.
+    lake.create("db.t.v2");
+
+    try (FooterReads reads = reads("")) {
+      assertThat(reads.offer(files.addedFiles().get(0)).join())
+          .singleElement()
+          .satisfies(
+              event ->
+                  assertThat(event.decode().data(FileInspection.class).numRows()).isEqualTo(300));
     }
   }
 

@@ -23,7 +23,7 @@ public final class FilteredScan {
   private final Storage storage;
   private final @Nullable Evaluators evaluators;
   private final DeleteScope deleteScope;
-  private final Map<Skip, Long> skipped = new EnumMap<>(Skip.class);
+  private final Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
   private long kept;
 
   /** Takes the files that are kept. */
@@ -36,7 +36,7 @@ public final class FilteredScan {
     this.storage = storage;
     this.evaluators = evaluators;
     this.deleteScope = new DeleteScope(version);
-    Stream.of(Skip.values()).forEach(reason -> skipped.put(reason, 0L));
+    Stream.of(SkipReason.values()).forEach(reason -> skipped.put(reason, 0L));
   }
 
   /** Every live file, even a delete file that no longer applies to anything. */
@@ -66,7 +66,7 @@ public final class FilteredScan {
         long live =
             (long) Objects.requireNonNullElse(manifest.addedFiles(), 0)
                 + Objects.requireNonNullElse(manifest.existingFiles(), 0);
-        skipped.merge(Skip.MANIFEST_RANGE, live, Long::sum);
+        skipped.merge(SkipReason.MANIFEST_RANGE, live, Long::sum);
       }
     }
     toOpen.sort(Comparator.comparing(ListedManifest::holdsDeletes));
@@ -85,7 +85,7 @@ public final class FilteredScan {
         if (!entry.live()) {
           continue;
         }
-        Skip reason = reasonToSkip(manifest.specId(), entry);
+        SkipReason reason = reasonToSkip(manifest.specId(), entry);
         if (reason != null) {
           skipped.merge(reason, 1L, Long::sum);
           continue;
@@ -99,14 +99,16 @@ public final class FilteredScan {
     }
   }
 
-  private @Nullable Skip reasonToSkip(int specId, ManifestEntry entry) {
+  private @Nullable SkipReason reasonToSkip(int specId, ManifestEntry entry) {
     if (evaluators == null) {
       return null;
     } else if (!evaluators.partitionMayMatch(specId, entry)) {
-      return Skip.PARTITION;
+      return SkipReason.PARTITION;
     } else if (!evaluators.statisticsMayMatch(entry)) {
-      return Skip.COLUMN_STATISTICS;
+      return SkipReason.COLUMN_STATISTICS;
     }
-    return entry.holdsDeletes() && !deleteScope.mayApply(specId, entry) ? Skip.NO_DATA_FILE : null;
+    return entry.holdsDeletes() && !deleteScope.mayApply(specId, entry)
+        ? SkipReason.NO_DATA_FILE
+        : null;
   }
 }

@@ -73,7 +73,7 @@ final class Literals {
   }
 
   private static String timestamp(String text, Type type, boolean zoned) {
-    OffsetDateTime utc = Moments.parse(text).atOffset(ZoneOffset.UTC);
+    OffsetDateTime utc = TimeParser.parse(text).atOffset(ZoneOffset.UTC);
     String iso = zoned ? utc.toString() : utc.toLocalDateTime().toString();
     // Converted here once, so that a year out of the type's range fails with our message.
     requireNonNull(Literal.of(iso).to(type));

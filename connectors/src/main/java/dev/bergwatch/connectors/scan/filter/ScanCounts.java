@@ -13,7 +13,7 @@ public record ScanCounts(
     int manifests,
     List<String> skippedManifests,
     long filesKept,
-    Map<Skip, Long> filesSkippedBy,
+    Map<SkipReason, Long> filesSkippedBy,
     long undecided) {
 
   public long filesSkipped() {

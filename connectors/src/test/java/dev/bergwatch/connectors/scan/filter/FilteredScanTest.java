@@ -107,8 +107,8 @@ class FilteredScanTest {
       assertThat(first.deletes()).containsExactlyInAnyOrder(older.location(), onFirst.location());
       assertThat(last).isEqualTo(new Kept(Set.of(later.location()), Set.of()));
       assertThat(counts.filesSkippedBy())
-          .containsEntry(Skip.NO_DATA_FILE, 3L)
-          .containsEntry(Skip.COLUMN_STATISTICS, 2L);
+          .containsEntry(SkipReason.NO_DATA_FILE, 3L)
+          .containsEntry(SkipReason.COLUMN_STATISTICS, 2L);
     }
   }
 

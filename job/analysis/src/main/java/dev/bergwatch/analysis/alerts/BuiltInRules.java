@@ -1,5 +1,7 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.text.ChangeWords;
+import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.FieldChange;
 import dev.bergwatch.model.event.FileInspection;
@@ -15,7 +17,6 @@ import dev.bergwatch.model.policy.Glob;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
@@ -78,15 +79,10 @@ final class BuiltInRules {
     if (!Glob.anyMatches(SENSITIVE, change.key())) {
       return null;
     }
-    String what =
-        switch (change.change()) {
-          case ADDED -> " was set to " + change.after();
-          case UPDATED -> " changed from " + change.before() + " to " + change.after();
-          case REMOVED -> " was removed; it was " + change.before();
-        };
+
     return new Match(
         BuiltIn.SENSITIVE_PROPERTY,
-        new RuleMatch(change.key(), change.key() + what, change.before(), change.after()));
+        new RuleMatch(change.key(), ChangeWords.inAlert(change), change.before(), change.after()));
   }
 
   private static Match table(TableChange change) {
@@ -115,25 +111,10 @@ final class BuiltInRules {
     return new Match(
         BuiltIn.BREAKING_SCHEMA,
         new RuleMatch(
-            listed(breaking, FieldChange::path),
-            lead + ": " + listed(breaking, BuiltInRules::describe),
+            Text.firstOf(breaking, LISTED, FieldChange::path),
+            lead + ": " + Text.firstOf(breaking, LISTED, ChangeWords::inAlert),
             only == null ? null : only.before(),
             only == null ? null : only.after()));
-  }
-
-  private static String describe(FieldChange field) {
-    return switch (field.change()) {
-      case RENAMED -> field.before() + " renamed to " + field.after();
-      case RETYPED -> field.path() + " changed from " + field.before() + " to " + field.after();
-      case ADDED -> field.path() + " added as required";
-      default ->
-          field.path() + " " + field.change().name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    };
-  }
-
-  private static String listed(List<FieldChange> fields, Function<FieldChange, String> text) {
-    String first = fields.stream().limit(LISTED).map(text).collect(Collectors.joining(", "));
-    return fields.size() > LISTED ? first + " and " + (fields.size() - LISTED) + " more" : first;
   }
 
   private static @Nullable Match drop(TableDropped drop) {

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
-import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableHead;
-import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.parquet.ParquetFault;
 import dev.bergwatch.connectors.parquet.ParquetFile;
 import dev.bergwatch.connectors.parquet.UnreadableParquetException;
@@ -70,7 +68,7 @@ public final class FileInspector implements AutoCloseable {
       if (!e.provesDamage()) {
         return Result.skipped(Outcome.OPAQUE);
       }
-      inspection = Inspections.withoutFooter(file, e.finding());
+      inspection = Inspections.withoutFooter(file, e.fault());
     } catch (LostFileException e) {
       // Expiry deletes files rightly, and only after it has removed their snapshots.
       long snapshotId = Long.parseLong(file.snapshotId());
@@ -95,10 +93,7 @@ public final class FileInspector implements AutoCloseable {
 
   private Optional<TableHead> head(ChangeEvent cause) {
     CatalogClient catalog = requireNonNull(catalogs.get(cause.catalog()), "unknown catalog");
-    return catalog.poll(TableName.parse(cause.catalog(), cause.subject()), null)
-            instanceof Poll.Found found
-        ? Optional.of(found.head())
-        : Optional.empty();
+    return catalog.resolve(cause.subject(), cause.tableUuid());
   }
 
   private synchronized Optional<Storage> held(String tableId) {

@@ -1,15 +1,15 @@
 package dev.bergwatch.analysis.history;
 
 import dev.bergwatch.analysis.history.VersionRow.Status;
-import dev.bergwatch.analysis.text.Happening;
+import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.analysis.text.TableSize;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
-import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.Locations;
+import dev.bergwatch.connectors.tail.VersionReader;
 import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.digest.VersionRef;
@@ -18,11 +18,8 @@ import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.policy.Masking;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a run of versions into rows. A version that cannot be read costs only its own details. */
 public final class History {
-  /** Each read under way holds a whole parsed version. */
-  private static final int READ_AHEAD = 4;
 
   private final TableHead head;
   private final Table table;
@@ -63,15 +58,11 @@ public final class History {
       previous = digestIfReadable(refs.get(--start));
     }
     boolean coalesced = previous != null && start < from - 1;
-    Deque<CompletableFuture<Read>> ahead = new ArrayDeque<>();
+    VersionReader versions = new VersionReader(head, refs.subList(from, to), snapshot -> {});
     for (int i = from; i < to; i++) {
-      while (ahead.size() < READ_AHEAD && i + ahead.size() < to) {
-        VersionRef next = refs.get(i + ahead.size());
-        ahead.add(CompletableFuture.supplyAsync(() -> read(next), head.storage().fetchers()));
-      }
       Read read;
       try {
-        read = Threads.join(ahead.remove());
+        read = digested(versions.next());
       } catch (RuntimeException e) {
         out.accept(withoutDetails(refs.get(i), Status.of(e), Failures.describe(e)));
         coalesced = previous != null;
@@ -106,20 +97,19 @@ public final class History {
         + ref.fileName();
   }
 
-  private Read read(VersionRef ref) {
-    TableVersion version = head.read(ref);
+  private Read digested(TableVersion version) {
     return new Read(version, diff.digest(version));
   }
 
   private @Nullable Digest digestIfReadable(VersionRef ref) {
     try {
-      return read(ref).digest();
+      return diff.digest(head.read(ref));
     } catch (RuntimeException unreadable) {
       return null;
     }
   }
 
-  private List<Happening> changes(@Nullable Digest previous, Read read) {
+  private List<DescribedChange> changes(@Nullable Digest previous, Read read) {
     TableMetadata metadata = read.version().metadata();
     if (previous != null) {
       return withoutPlainAdvances(diff.between(previous, read.digest(), metadata));
@@ -133,17 +123,20 @@ public final class History {
                 metadata.formatVersion(),
                 Text.count(metadata.schema().columns().size(), "column"),
                 first ? "" : ", " + Text.count(snapshots, "snapshot"));
-    Happening baseline =
-        new Happening(Happening.Topic.OTHER, EventType.TABLE_DISCOVERED.shortName(), words, null);
-    List<Happening> commits =
+    DescribedChange baseline =
+        new DescribedChange(
+            DescribedChange.Category.OTHER, EventType.TABLE_DISCOVERED.shortName(), words, null);
+    List<DescribedChange> commits =
         first ? diff.snapshotsSince(Ancestry.EMPTY, read.digest(), metadata) : List.of();
     return Stream.concat(Stream.of(baseline), commits.stream()).toList();
   }
 
   /** That a branch moved on to the commit made on it goes without saying. */
-  private static List<Happening> withoutPlainAdvances(List<Happening> changes) {
+  private static List<DescribedChange> withoutPlainAdvances(List<DescribedChange> changes) {
     Set<String> added =
-        snapshots(changes).map(SnapshotInfo::snapshotId).collect(Collectors.toSet());
+        DescribedChange.dataOf(changes, SnapshotInfo.class)
+            .map(SnapshotInfo::snapshotId)
+            .collect(Collectors.toSet());
     return changes.stream()
         .filter(
             change ->
@@ -153,13 +146,6 @@ public final class History {
                         || (ref.change() == RefChange.Kind.CREATED
                             && ref.name().equals(SnapshotRef.MAIN_BRANCH)))))
         .toList();
-  }
-
-  private static Stream<SnapshotInfo> snapshots(List<Happening> changes) {
-    return changes.stream()
-        .map(Happening::data)
-        .filter(SnapshotInfo.class::isInstance)
-        .map(SnapshotInfo.class::cast);
   }
 
   private VersionRow withoutDetails(VersionRef ref, Status status, @Nullable String warning) {
@@ -172,7 +158,7 @@ public final class History {
       @Nullable String warning,
       @Nullable Read read,
       boolean coalesced,
-      @Nullable List<Happening> changes) {
+      @Nullable List<DescribedChange> changes) {
     // From the head's snapshot log and not from the version, because that is what Iceberg does.
     Long latestId = SnapshotUtil.nullableSnapshotIdAsOfTime(table, ref.lastUpdatedMs());
     Snapshot latest = latestId == null ? null : table.snapshot(latestId);
@@ -189,7 +175,7 @@ public final class History {
         coalesced,
         changes == null
             ? null
-            : snapshots(changes)
+            : DescribedChange.dataOf(changes, SnapshotInfo.class)
                 .reduce((earlier, later) -> later)
                 .map(SnapshotInfo::writer)
                 .orElse(null),

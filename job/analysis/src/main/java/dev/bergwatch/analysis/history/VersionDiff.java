@@ -1,7 +1,7 @@
 package dev.bergwatch.analysis.history;
 
 import dev.bergwatch.analysis.text.ChangeWords;
-import dev.bergwatch.analysis.text.Happening;
+import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.connectors.catalog.TableVersion;
 import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Change;
@@ -38,8 +38,8 @@ public final class VersionDiff {
   }
 
   /** In the order of the job's events. */
-  public List<Happening> between(Digest before, Digest after, TableMetadata metadata) {
-    Function<Change, Happening> words =
+  public List<DescribedChange> between(Digest before, Digest after, TableMetadata metadata) {
+    Function<Change, DescribedChange> words =
         change -> ChangeWords.of(change, before.definition()::schema, metadata::schema);
     return Stream.of(
             DefinitionDiff.between(before.definition(), after.definition(), salt).stream()
@@ -52,7 +52,7 @@ public final class VersionDiff {
         .toList();
   }
 
-  List<Happening> snapshotsSince(Ancestry known, Digest after, TableMetadata metadata) {
+  List<DescribedChange> snapshotsSince(Ancestry known, Digest after, TableMetadata metadata) {
     List<Snapshot> added =
         metadata.snapshots().stream()
             .filter(snapshot -> !known.contains(snapshot.snapshotId()))

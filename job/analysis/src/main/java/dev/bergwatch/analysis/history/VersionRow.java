@@ -1,14 +1,14 @@
 package dev.bergwatch.analysis.history;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.bergwatch.analysis.text.Happening;
+import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.analysis.text.TableSize;
+import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.Writer;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public record VersionRow(
     boolean inLog,
     boolean coalesced,
     @Nullable Writer writer,
-    @Nullable List<Happening> changes,
+    @Nullable List<DescribedChange> changes,
     @Nullable TableSize totals,
     @JsonIgnore VersionRef ref) {
 
@@ -65,11 +65,15 @@ public record VersionRow(
     }
 
     public String word() {
-      return name().toLowerCase(Locale.ROOT);
+      return Text.words(this);
     }
   }
 
-  public List<Happening> changesOrNone() {
+  public String label() {
+    return Versions.label(ref);
+  }
+
+  public List<DescribedChange> changesOrNone() {
     return changes == null ? List.of() : changes;
   }
 }

@@ -2,13 +2,11 @@ package dev.bergwatch.analysis.maintenance;
 
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
-import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -48,25 +46,11 @@ public final class LiveTables implements AutoCloseable {
     if (client == null) {
       throw new IllegalStateException("Its catalog is no longer configured");
     }
-    // An event's subject does not tell the dots within a name from those between names.
-    return find(client, name, uuid)
-        .or(
-            () ->
-                client.list(name.key()::startsWith).tables().stream()
-                    .filter(listed -> listed.key().equals(name.key()) && !listed.equals(name))
-                    .flatMap(listed -> find(client, listed, uuid).stream())
-                    .findFirst())
+    return client
+        .resolve(name.subject(), uuid)
         .orElseThrow(
             () ->
                 new IllegalStateException("It is gone, or its name now belongs to another table"));
-  }
-
-  private static Optional<TableHead> find(
-      CatalogClient client, TableName name, @Nullable String uuid) {
-    return client.poll(name, null) instanceof Poll.Found found
-            && (uuid == null || uuid.equals(found.head().uuid()))
-        ? Optional.of(found.head())
-        : Optional.empty();
   }
 
   @Override

@@ -21,7 +21,7 @@ public final class ConfigDocument {
   private final boolean resolvesReferences;
   private final List<Problem> problems = new ArrayList<>();
   private final List<Section> sections = new ArrayList<>();
-  private final Map<String, String> defaults = new LinkedHashMap<>();
+  private final Map<String, Object> defaults = new LinkedHashMap<>();
 
   ConfigDocument(String file, boolean resolvesReferences) {
     this.file = file;
@@ -39,7 +39,7 @@ public final class ConfigDocument {
   }
 
   /** Every setting that the reader asks for, with its default: what a manual is tested against. */
-  public static Map<String, String> defaults(String yaml, Function<Section, ?> reader) {
+  public static Map<String, Object> defaults(String yaml, Function<Section, ?> reader) {
     ConfigDocument document = new ConfigDocument("sample", false);
     document.read(yaml, reader);
     return document.defaults;
@@ -91,8 +91,8 @@ public final class ConfigDocument {
     problems.add(new Problem(line, path.isEmpty() ? message : path + ": " + message));
   }
 
-  void declare(String path, String defaultText) {
-    defaults.putIfAbsent(path.replaceAll("\\[\\d+]", "[]"), defaultText);
+  void declare(String path, Object otherwise) {
+    defaults.putIfAbsent(path.replaceAll("\\[\\d+]", "[]"), otherwise);
   }
 
   static List<Node> items(Node node) {

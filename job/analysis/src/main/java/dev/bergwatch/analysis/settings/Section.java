@@ -112,14 +112,14 @@ public final class Section {
 
   /** As {@link #optional}, with a default. */
   public <T> T parsed(String key, Function<String, T> parser, T otherwise) {
-    document.declare(pathOf(key), Values.written(otherwise));
+    document.declare(pathOf(key), otherwise);
     T value = optional(key, parser);
     return value == null ? otherwise : value;
   }
 
   /** A list, each item as the parser reads it. One value reads as a list of one. */
   public <T> List<T> list(String key, Function<String, T> parser, List<T> otherwise) {
-    document.declare(pathOf(key), otherwise.toString());
+    document.declare(pathOf(key), otherwise);
     List<T> values = new ArrayList<>();
     for (Node item : items(key)) {
       T value = parse(key, item, parser);

@@ -1,16 +1,11 @@
 package dev.bergwatch.analysis.settings;
 
+import dev.bergwatch.connectors.scan.filter.TimeParser;
 import dev.bergwatch.connectors.tail.Start;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -84,29 +79,15 @@ public final class Values {
 
   /** Reads a date, a time (UTC unless it has an offset), or milliseconds since 1970. */
   public static Instant time(String text) {
-    String iso =
-        text.strip()
-            .toUpperCase(Locale.ROOT)
-            .replaceFirst(" ?UTC$", "Z")
-            .replaceFirst(" +", "T")
-            .replace(" ", "")
-            .replaceFirst("(T.*[-+]\\d\\d)$", "$1:00")
-            .replaceFirst("(T.*[-+]\\d\\d)(\\d\\d)$", "$1:$2");
+    String time = text.strip().replaceAll(" +", " ").replaceFirst("(?i) ?UTC$", "Z");
     try {
-      if (iso.matches("\\d{12,15}")) {
-        return Instant.ofEpochMilli(Long.parseLong(iso));
+      if (time.matches("\\d{12,15}")) {
+        return Instant.ofEpochMilli(Long.parseLong(time));
       }
-      if (!iso.matches("\\d{4}-.*")) {
+      if (!time.matches("\\d{4}-.*")) {
         throw new DateTimeException("no year");
       }
-      if (!iso.contains("T")) {
-        return LocalDate.parse(iso).atStartOfDay().toInstant(ZoneOffset.UTC);
-      }
-      TemporalAccessor parsed =
-          DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
-      return parsed instanceof LocalDateTime local
-          ? local.toInstant(ZoneOffset.UTC)
-          : Instant.from(parsed);
+      return TimeParser.parse(time);
     } catch (DateTimeException e) {
       throw new IllegalArgumentException(
           "expected a time such as 2026-01-31 or 2026-01-31T12:00:00Z");
@@ -153,15 +134,6 @@ public final class Values {
       case "false", "no", "off" -> false;
       default -> throw new IllegalArgumentException("expected true or false");
     };
-  }
-
-  /** A default as it would stand in the file. */
-  static String written(Object value) {
-    if (value instanceof Duration duration) {
-      return text(duration);
-    }
-    Object named = value instanceof Start start ? start.mode() : value;
-    return named instanceof Enum<?> constant ? name(constant) : named.toString();
   }
 
   /** Reads a whole number within bounds, both included. */

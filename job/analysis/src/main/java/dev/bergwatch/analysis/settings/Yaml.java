@@ -1,10 +1,10 @@
 package dev.bergwatch.analysis.settings;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -35,11 +36,9 @@ final class Yaml {
         throw new ConfigException(
             name, 0, "Larger than 1 MiB. Give the path of the YAML configuration.");
       }
-      boolean utf16 = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
-      return (utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
-          .newDecoder()
-          .decode(ByteBuffer.wrap(bytes))
-          .toString();
+      StringWriter text = new StringWriter();
+      new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+      return text.toString();
     } catch (CharacterCodingException e) {
       throw new ConfigException(name, 0, "Not UTF-8 text. Save the file as UTF-8.");
     } catch (NoSuchFileException e) {
@@ -58,7 +57,7 @@ final class Yaml {
     }
     LoadSettings settings = LoadSettings.builder().setSchema(new FailsafeSchema()).build();
     try {
-      return new Compose(settings).composeString(text.replace("\uFEFF", "").replace("\r\n", "\n"));
+      return new Compose(settings).composeString(text.replace("\r\n", "\n"));
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(0);
       throw new ConfigException(file, line, "Not valid YAML. " + advice(e, line, text));

@@ -1,11 +1,12 @@
 package dev.bergwatch.analysis.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bergwatch.analysis.text.Happening.Topic;
+import dev.bergwatch.analysis.text.DescribedChange.Category;
 import dev.bergwatch.model.digest.Change;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.FieldChange;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.event.PartitionSpecChange;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.RefChange;
@@ -44,52 +45,43 @@ public final class ChangeWords {
   private ChangeWords() {}
 
   /** The schemas are those before and after the change, which name the columns of a spec. */
-  public static Happening of(Change change, Supplier<Schema> before, Supplier<Schema> after) {
+  public static DescribedChange of(Change change, Supplier<Schema> before, Supplier<Schema> after) {
     EventData data = change.data();
-    BiFunction<Topic, String, Happening> as =
-        (topic, words) -> new Happening(topic, change.type().shortName(), words, data);
+    BiFunction<Category, String, DescribedChange> as =
+        (category, words) -> new DescribedChange(category, change.type().shortName(), words, data);
     if (data instanceof PropertyChange property) {
-      return as.apply(Topic.PROPERTY, property(property));
+      return as.apply(Category.PROPERTY, property(property));
     } else if (data instanceof SchemaChange schema) {
-      return as.apply(Topic.SCHEMA, schema(schema));
+      return as.apply(Category.SCHEMA, schema(schema));
     } else if (data instanceof PartitionSpecChange spec) {
-      return as.apply(
-          Topic.LAYOUT,
-          "partitioning: "
-              + arrow(terms(spec.before(), before.get()), terms(spec.after(), after.get())));
+      String terms = arrow(terms(spec.before(), before.get()), terms(spec.after(), after.get()));
+      return as.apply(Category.LAYOUT, "partitioning: " + terms);
     } else if (data instanceof SortOrderChange order) {
-      return as.apply(
-          Topic.LAYOUT,
-          "sort order: "
-              + arrow(terms(order.before(), before.get()), terms(order.after(), after.get())));
+      String terms = arrow(terms(order.before(), before.get()), terms(order.after(), after.get()));
+      return as.apply(Category.LAYOUT, "sort order: " + terms);
     } else if (data instanceof TableChange table) {
-      return as.apply(
-          Topic.LAYOUT,
-          table.field().replace('_', ' ')
-              + ": "
-              + arrow(table.before().asText(), table.after().asText()));
+      String values = arrow(table.before().asText(), table.after().asText());
+      return as.apply(Category.LAYOUT, table.field().replace('_', ' ') + ": " + values);
     } else if (data instanceof RefChange ref) {
-      return as.apply(Topic.REF, ref(ref));
+      return as.apply(Category.REF, ref(ref));
     } else if (data instanceof SnapshotsRemoved removed) {
       return as.apply(
-          Topic.EXPIRY, Text.count(removed.snapshotIds().size(), "snapshot") + " removed");
+          Category.EXPIRY, Text.count(removed.snapshotIds().size(), "snapshot") + " removed");
     } else if (data instanceof StatisticsChange files) {
-      return as.apply(
-          Topic.OTHER,
-          "statistics: "
-              + Objects.toString(plusMinus(files.added().size(), files.removed().size(), "file")));
+      String counts = plusMinus(files.added().size(), files.removed().size(), "file");
+      return as.apply(Category.OTHER, "statistics: " + counts);
     }
-    return as.apply(Topic.OTHER, change.type().shortName());
+    return as.apply(Category.OTHER, change.type().shortName());
   }
 
-  public static Happening of(SnapshotInfo snapshot) {
+  public static DescribedChange of(SnapshotInfo snapshot) {
     String operation = Objects.requireNonNullElse(snapshot.operation(), "commit");
-    Topic topic =
+    Category category =
         switch (operation) {
-          case "append" -> Topic.APPEND;
-          case "replace" -> Topic.REWRITE;
-          case "overwrite", "delete" -> Topic.OVERWRITE;
-          default -> Topic.OTHER;
+          case "append" -> Category.APPEND;
+          case "replace" -> Category.REWRITE;
+          case "overwrite", "delete" -> Category.OVERWRITE;
+          default -> Category.OTHER;
         };
     List<String> branches = snapshot.branches();
     String where =
@@ -97,11 +89,11 @@ public final class ChangeWords {
             ? ""
             : branches.isEmpty() ? " (staged)" : " on " + String.join(", ", branches);
     String figures = figures(snapshot, COUNTERS);
-    if (figures.isEmpty() && topic == Topic.REWRITE) {
+    if (figures.isEmpty() && category == Category.REWRITE) {
       figures = figures(snapshot, List.of(MANIFESTS));
     }
     String words = operation + where + (figures.isEmpty() ? "" : ": " + figures);
-    return new Happening(topic, EventType.SNAPSHOT_ADDED.shortName(), words, snapshot);
+    return new DescribedChange(category, EventType.SNAPSHOT_ADDED.shortName(), words, snapshot);
   }
 
   /** For example {@code spark 4.1.2}; null when the summary does not tell. */
@@ -128,14 +120,9 @@ public final class ChangeWords {
       String transform = field.path("transform").asText();
       String term = transform.equals("identity") ? column : transform + "(" + column + ")";
       if (!transform.equals("void")) {
-        terms.add(
-            field.has("direction")
-                ? term
-                    + " "
-                    + field.get("direction").asText()
-                    + " "
-                    + field.path("null-order").asText()
-                : term);
+        String order =
+            " " + field.path("direction").asText() + " " + field.path("null-order").asText();
+        terms.add(field.has("direction") ? term + order : term);
       }
     }
     return terms.isEmpty() ? "none" : String.join(", ", terms);
@@ -157,14 +144,29 @@ public final class ChangeWords {
     };
   }
 
+  /** As an alert says it. People match on that text, so it stays as it is. */
+  public static String inAlert(FieldChange field) {
+    return switch (field.change()) {
+      case RENAMED -> field.before() + " renamed to " + field.after();
+      case RETYPED -> field.path() + " changed from " + field.before() + " to " + field.after();
+      case ADDED -> field.path() + " added as required";
+      default -> field.path() + " " + Text.words(field.change());
+    };
+  }
+
+  /** See {@link #inAlert(FieldChange)}. */
+  public static String inAlert(PropertyChange property) {
+    return property.key()
+        + switch (property.change()) {
+          case ADDED -> " was set to " + property.after();
+          case UPDATED -> " changed from " + property.before() + " to " + property.after();
+          case REMOVED -> " was removed; it was " + property.before();
+        };
+  }
+
   private static String schema(SchemaChange schema) {
-    int more = schema.changes().size() - MAX_FIELDS_NAMED;
     return (schema.breaking() ? "schema (breaking): " : "schema: ")
-        + schema.changes().stream()
-            .limit(MAX_FIELDS_NAMED)
-            .map(ChangeWords::field)
-            .collect(Collectors.joining(", "))
-        + (more > 0 ? " and " + more + " more" : "");
+        + Text.firstOf(schema.changes(), MAX_FIELDS_NAMED, ChangeWords::field);
   }
 
   private static String property(PropertyChange property) {
@@ -221,5 +223,16 @@ public final class ChangeWords {
     return value == null
         ? "none"
         : value.isEmpty() ? "''" : Text.shorten(value, MAX_VALUE_CHARACTERS);
+  }
+
+  /** For example {@code 5 data files → 1}, with the given text in the arrow's place. */
+  public static String effect(MaintenanceRequest request, String into) {
+    String after = into + Text.number(request.expectedFilesAfter());
+    return switch (request.action()) {
+      case REWRITE_DATA_FILES -> Text.count(request.files(), "data file") + after;
+      case REWRITE_POSITION_DELETE_FILES -> Text.count(request.files(), "delete file") + after;
+      case REWRITE_MANIFESTS -> Text.count(request.files(), "manifest") + after;
+      case EXPIRE_SNAPSHOTS -> "removes " + Text.count(request.files(), "snapshot");
+    };
   }
 }

@@ -7,6 +7,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Values as people read them. Nothing here depends on the locale. */
 public final class Text {
@@ -66,6 +69,22 @@ public final class Text {
   /** For example {@code 1 file} or {@code 1,200 files}. */
   public static String count(long value, String noun) {
     return number(value) + " " + noun + (value == 1 ? "" : "s");
+  }
+
+  /** A constant as words: {@code made optional}. */
+  public static String words(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  /** For example {@code region=eu/day=2026-01-31}. */
+  public static String pairs(Map<String, ?> values, String separator) {
+    return values.entrySet().stream().map(Object::toString).collect(Collectors.joining(separator));
+  }
+
+  /** The first few, and how many more: {@code a, b and 3 more}. */
+  public static <T> String firstOf(List<T> items, int limit, Function<T, String> words) {
+    String first = items.stream().limit(limit).map(words).collect(Collectors.joining(", "));
+    return items.size() > limit ? first + " and " + (items.size() - limit) + " more" : first;
   }
 
   /** To the second, in UTC: {@code 2026-01-31 12:00:00}. */

@@ -6,11 +6,12 @@ import dev.bergwatch.cli.inspect.DiffCommand;
 import dev.bergwatch.cli.inspect.HistoryCommand;
 import dev.bergwatch.cli.inspect.InspectCommand;
 import dev.bergwatch.cli.report.ReportCommand;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.connectors.tail.Start;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.lang.reflect.Constructor;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.iceberg.io.CloseableGroup;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -27,8 +29,8 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
 /**
- * The root command. A subcommand takes the {@link Terminal} in its constructor, inherits {@code
- * --help} and {@code --verbose}, and fails by throwing {@link CommandFailure}.
+ * The root command. A {@link Subcommand} inherits {@code --help} and {@code --verbose}, and fails
+ * by throwing {@link CommandFailure}.
  */
 @Command(
     name = "bergwatch",
@@ -44,20 +46,20 @@ import picocli.CommandLine.TypeConversionException;
       "Each command has its own --help. Exit codes: 0 done, 1 failed, 2 bad usage."
     })
 public final class Bergwatch {
-  private static final List<String> COMMANDS =
+  private static final List<Class<?>> COMMANDS =
       List.of(
-          "demo",
-          "check",
-          "run",
-          "status",
-          "tail",
-          "replay",
-          "history",
-          "diff",
-          "inspect",
-          "health",
-          "report",
-          "completion");
+          DemoCommand.class,
+          CheckCommand.class,
+          RunCommand.class,
+          StatusCommand.class,
+          TailCommand.class,
+          ReplayCommand.class,
+          HistoryCommand.class,
+          DiffCommand.class,
+          InspectCommand.class,
+          HealthCommand.class,
+          ReportCommand.class,
+          CompletionCommand.class);
 
   @Option(
       names = {"-h", "--help"},
@@ -90,13 +92,13 @@ public final class Bergwatch {
   public static int run(Terminal terminal, String... args) {
     List<String> arguments = List.of(args);
     try {
-      try {
-        return execute(terminal, withHelpAsOption(arguments));
+      try (CloseableGroup opened = new CloseableGroup()) {
+        return execute(terminal, new Factory(terminal, opened), withHelpAsOption(arguments));
       } finally {
         terminal.endProgress();
         terminal.flush();
       }
-    } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+    } catch (IOException | RuntimeException | LinkageError | VirtualMachineError e) {
       Throwable cause =
           e instanceof CommandLine.ExecutionException && e.getCause() != null ? e.getCause() : e;
       return new ErrorReport(
@@ -111,13 +113,15 @@ public final class Bergwatch {
         Bergwatch.class.getPackage().getImplementationVersion(), "unpackaged");
   }
 
-  private static int execute(Terminal terminal, List<String> arguments) {
-    CommandLine line = new CommandLine(new Bergwatch(), new Factory(terminal));
-    // Describing a command loads its classes, so one that is named is the only one described.
-    String named = commandIn(arguments);
-    boolean alone =
-        COMMANDS.contains(named) && !named.equals("completion") && arguments.get(0).equals(named);
-    (alone ? List.of(named) : COMMANDS).forEach(name -> line.addSubcommand(name, command(name)));
+  private static int execute(Terminal terminal, Factory factory, List<String> arguments) {
+    CommandLine line = new CommandLine(new Bergwatch(), factory);
+    // Describing a command loads the classes it uses, so a named one is the only one described.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> type != CompletionCommand.class)
+            .filter(type -> type.getAnnotation(Command.class).name().equals(arguments.get(0)))
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
     line.getCommandSpec().version("bergwatch " + version());
     PrintWriter out =
         new PrintWriter(new OutputStreamWriter(terminal.out(), StandardCharsets.UTF_8));
@@ -133,24 +137,6 @@ public final class Bergwatch {
         new CommandLine.RunLast().execute(line.parseArgs(arguments.toArray(String[]::new)));
     out.flush();
     return exitCode;
-  }
-
-  private static Class<?> command(String name) {
-    return switch (name) {
-      case "demo" -> DemoCommand.class;
-      case "run" -> RunCommand.class;
-      case "check" -> CheckCommand.class;
-      case "status" -> StatusCommand.class;
-      case "tail" -> TailCommand.class;
-      case "replay" -> ReplayCommand.class;
-      case "history" -> HistoryCommand.class;
-      case "diff" -> DiffCommand.class;
-      case "inspect" -> InspectCommand.class;
-      case "health" -> HealthCommand.class;
-      case "report" -> ReportCommand.class;
-      case "completion" -> CompletionCommand.class;
-      default -> throw new IllegalArgumentException(name);
-    };
   }
 
   /** No argument at all, or {@code help COMMAND}, asks for help too. */
@@ -174,17 +160,17 @@ public final class Bergwatch {
     };
   }
 
-  /** Hands the terminal to each command or mixin whose constructor asks for it. */
-  private record Factory(Terminal terminal) implements CommandLine.IFactory {
+  /** Hands each command the terminal, and notes the options that must be closed after it. */
+  private record Factory(Terminal terminal, CloseableGroup opened) implements CommandLine.IFactory {
     @Override
     public <K> K create(Class<K> type) throws Exception {
-      for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-        if (List.of(constructor.getParameterTypes()).equals(List.of(Terminal.class))) {
-          constructor.setAccessible(true);
-          return type.cast(constructor.newInstance(terminal));
-        }
+      K created = CommandLine.defaultFactory().create(type);
+      if (created instanceof Subcommand command) {
+        command.printTo(terminal);
+      } else if (created instanceof AutoCloseable options) {
+        opened.addCloseable(options);
       }
-      return CommandLine.defaultFactory().create(type);
+      return created;
     }
   }
 }

@@ -23,18 +23,8 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /** Lists one catalog as the job would, then loads the matching tables and reads a file of each. */
-final class CatalogCheck {
+record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> report) {
   private static final int CONCURRENT_LOADS = 8;
-
-  private final WatchSettings watch;
-  private final Duration outage;
-  private final Consumer<CheckResult> report;
-
-  CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> report) {
-    this.watch = watch;
-    this.outage = outage;
-    this.report = report;
-  }
 
   /** Returns how many matching tables the limit left unchecked. */
   int check(ConfiguredCatalog catalog, int limit) {
@@ -65,23 +55,16 @@ final class CatalogCheck {
                 Text.number(matching),
                 Text.count(listing.tables().size(), "table"),
                 matching == 1 ? "is" : "are");
+    String advice = ". Check watch.include, watch.exclude and the warehouse.";
     report.accept(
         matching > 0
             ? CheckResult.ok("catalog", catalog, found)
-            : CheckResult.warning(
-                "catalog",
-                catalog,
-                found + ". Check watch.include, watch.exclude and the warehouse."));
+            : CheckResult.warning("catalog", catalog, found + advice));
     for (Listing.BlindSpot spot : listing.blindSpots()) {
-      report.accept(
-          CheckResult.warning(
-              "catalog",
-              catalog,
-              "cannot list %s%s, so tables there go unseen: %s"
-                  .formatted(
-                      spot.onlyNested() ? "the namespaces in " : "",
-                      String.join(".", spot.namespace()),
-                      spot.cause())));
+      String what =
+          (spot.onlyNested() ? "the namespaces in " : "") + String.join(".", spot.namespace());
+      String message = "cannot list " + what + ", so tables there go unseen: " + spot.cause();
+      report.accept(CheckResult.warning("catalog", catalog, message));
     }
   }
 
@@ -92,7 +75,7 @@ final class CatalogCheck {
       tables.stream()
           .map(table -> CompletableFuture.supplyAsync(() -> checkTable(client, table, read), pool))
           .toList()
-          .forEach(verdicts -> verdicts.join().forEach(report));
+          .forEach(results -> results.join().forEach(report));
     } finally {
       pool.shutdownNow();
     }
@@ -127,15 +110,13 @@ final class CatalogCheck {
       }
     }
     List<String> risks = RetentionRisk.of(metadata, outage, files);
+    String sound =
+        "format v"
+            + metadata.formatVersion()
+            + ", "
+            + Text.count(metadata.snapshots().size(), "snapshot");
     return risks.isEmpty()
-        ? List.of(
-            CheckResult.ok(
-                "table",
-                table.key(),
-                "format v%s, %s"
-                    .formatted(
-                        metadata.formatVersion(),
-                        Text.count(metadata.snapshots().size(), "snapshot"))))
+        ? List.of(CheckResult.ok("table", table.key(), sound))
         : risks.stream().map(risk -> CheckResult.warning("table", table.key(), risk)).toList();
   }
 }

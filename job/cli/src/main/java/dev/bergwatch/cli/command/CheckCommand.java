@@ -6,7 +6,7 @@ import dev.bergwatch.cli.command.CheckResult.Status;
 import dev.bergwatch.cli.options.ConfigOption;
 import dev.bergwatch.cli.options.ListOptions;
 import dev.bergwatch.cli.terminal.JsonList;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.kafka.KafkaCluster;
@@ -31,18 +31,16 @@ import picocli.CommandLine.Option;
     name = "check",
     description = "Try a configuration: its catalogs, tables, storage and Kafka.",
     sortOptions = false,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch check --config bergwatch.yaml",
       "  bergwatch check --config bergwatch.yaml --outage 2d --limit 0",
       "",
       "Changes nothing. Exits with 1 if any line failed; warnings do not count."
     })
-final class CheckCommand implements Callable<Integer> {
+final class CheckCommand extends Subcommand implements Callable<Integer> {
   private static final int TABLES_PER_CATALOG = 200;
 
-  private final Terminal terminal;
-  private final List<CheckResult> verdicts = new ArrayList<>();
+  private final List<CheckResult> results = new ArrayList<>();
 
   @Mixin private ConfigOption file;
   @Mixin private ListOptions list;
@@ -59,10 +57,6 @@ final class CheckCommand implements Callable<Integer> {
       description = "Check the file alone: connect to nothing, and need no secret.")
   private boolean offline;
 
-  CheckCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() {
     int limit = list.limit(TABLES_PER_CATALOG);
@@ -78,9 +72,9 @@ final class CheckCommand implements Callable<Integer> {
       checkKafka(config);
     }
     if (list.json()) {
-      JsonList result = new JsonList(terminal, "check", Integer.MAX_VALUE).addAll(verdicts);
-      result.skip(unchecked);
-      result
+      new JsonList(terminal, "check", Integer.MAX_VALUE)
+          .addAll(results)
+          .skip(unchecked)
           .field("failed", count(Status.FAILED))
           .field("warnings", count(Status.WARNING))
           .finish();
@@ -108,14 +102,13 @@ final class CheckCommand implements Callable<Integer> {
               "kafka", kafka.bootstrapServers(), "reached; " + Text.count(brokers, "broker")));
       Set<Topic> needed = Pipeline.topics(config);
       List<String> missing = cluster.missingTopics(needed);
-      needed.forEach(
-          topic -> {
-            String name = kafka.topics().nameOf(topic);
-            report(
-                missing.contains(name)
-                    ? missingTopic(name, kafka.topics(), brokers)
-                    : CheckResult.ok("topic", name, "exists"));
-          });
+      for (Topic topic : needed) {
+        String name = kafka.topics().nameOf(topic);
+        report(
+            missing.contains(name)
+                ? missingTopic(name, kafka.topics(), brokers)
+                : CheckResult.ok("topic", name, "exists"));
+      }
     } catch (SetupException e) {
       report(CheckResult.failed("kafka", kafka.bootstrapServers(), e));
     }
@@ -123,40 +116,33 @@ final class CheckCommand implements Callable<Integer> {
 
   private static CheckResult missingTopic(String name, Topics topics, int brokers) {
     if (!topics.create()) {
-      return new CheckResult(
-          Status.FAILED,
-          "topic",
-          name,
-          "does not exist. Create it, or set kafka.topics.create to true.");
+      return CheckResult.failed(
+          "topic", name, "does not exist. Create it, or set kafka.topics.create to true.");
     }
     if (Objects.requireNonNullElse(topics.replication(), 1) > brokers) {
-      return new CheckResult(
-          Status.FAILED,
-          "topic",
-          name,
-          "cannot be created on so few brokers. Lower kafka.topics.replication.");
+      return CheckResult.failed(
+          "topic", name, "cannot be created on so few brokers. Lower kafka.topics.replication.");
     }
     return CheckResult.ok("topic", name, "does not exist yet; the job will ask to create it");
   }
 
-  private void report(CheckResult verdict) {
-    verdicts.add(verdict);
+  private void report(CheckResult result) {
+    results.add(result);
     if (!list.json()) {
       Style style =
-          switch (verdict.status()) {
+          switch (result.status()) {
             case OK -> Style.GREEN;
             case WARNING -> Style.YELLOW;
             case FAILED -> Style.RED;
           };
       terminal.println(
-          terminal.paint(style, "%-7s".formatted(Values.name(verdict.status())))
-              + Text.safe(
-                  "  %s %s: %s".formatted(verdict.kind(), verdict.name(), verdict.message())));
+          terminal.paint(style, "%-7s".formatted(Values.name(result.status())))
+              + Text.safe("  %s %s: %s".formatted(result.kind(), result.name(), result.message())));
       terminal.flush();
     }
   }
 
   private long count(Status status) {
-    return verdicts.stream().filter(verdict -> verdict.status() == status).count();
+    return results.stream().filter(result -> result.status() == status).count();
   }
 }

@@ -24,7 +24,11 @@ record CheckResult(Status status, String kind, String name, String message) {
     return new CheckResult(Status.WARNING, kind, name, message);
   }
 
+  static CheckResult failed(String kind, String name, String message) {
+    return new CheckResult(Status.FAILED, kind, name, message);
+  }
+
   static CheckResult failed(String kind, String name, Throwable cause) {
-    return new CheckResult(Status.FAILED, kind, name, Failures.describe(cause));
+    return failed(kind, name, Failures.describe(cause));
   }
 }

@@ -1,6 +1,6 @@
 package dev.bergwatch.cli.command;
 
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -11,13 +11,8 @@ import picocli.CommandLine.Spec;
     description = "Print a completion script for bash and zsh.",
     footerHeading = "%nExample:%n",
     footer = "  source <(bergwatch completion)")
-final class CompletionCommand implements Runnable {
-  private final Terminal terminal;
+final class CompletionCommand extends Subcommand implements Runnable {
   @Spec private CommandSpec spec;
-
-  CompletionCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public void run() {

@@ -1,6 +1,9 @@
 package dev.bergwatch.cli.command;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.bergwatch.analysis.settings.ConfigException;
+import dev.bergwatch.analysis.settings.Problem;
 import dev.bergwatch.analysis.settings.Spelling;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.JsonList;
@@ -9,9 +12,7 @@ import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.Secrets;
 import dev.bergwatch.connectors.storage.SetupException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,16 +20,13 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever ended a command into one line on stderr and an exit code. */
-final class ErrorReport {
-  private final Terminal terminal;
-  private final boolean json;
-  private final boolean verbose;
+record ErrorReport(Terminal terminal, boolean json, boolean verbose) {
 
-  ErrorReport(Terminal terminal, boolean json, boolean verbose) {
-    this.terminal = terminal;
-    this.json = json;
-    this.verbose = verbose;
-  }
+  private record Json(
+      String error,
+      String message,
+      String fix,
+      @JsonInclude(Include.NON_EMPTY) List<Problem> problems) {}
 
   int report(Throwable thrown) {
     List<Throwable> causes = Failures.chain(thrown);
@@ -62,11 +60,9 @@ final class ErrorReport {
 
   private int report(ConfigException config) {
     if (json) {
-      Map<String, Object> error =
-          fields(
-              "configuration", String.join(" ", config.lines()), "Correct the configuration file.");
-      error.put("problems", config.problems());
-      terminal.error(JsonList.encode(error));
+      String message = String.join(" ", config.lines());
+      String fix = "Correct the configuration file.";
+      terminal.error(JsonList.encode(new Json("configuration", message, fix, config.problems())));
     } else {
       config.lines().forEach(terminal::error);
     }
@@ -78,7 +74,7 @@ final class ErrorReport {
     String message = cause.matches("(?s).*[.?!]") ? cause : cause + ".";
     terminal.error(
         json
-            ? JsonList.encode(fields(failure.error(), message, failure.fix()))
+            ? JsonList.encode(new Json(failure.error(), message, failure.fix(), List.of()))
             : ("bergwatch: " + message + " " + failure.fix()).strip());
     return failure.exitCode();
   }
@@ -107,13 +103,5 @@ final class ErrorReport {
   private void trace(Throwable cause) {
     terminal.error(cause.getClass().getName());
     Stream.of(cause.getStackTrace()).forEach(frame -> terminal.error("    at " + frame));
-  }
-
-  private static Map<String, Object> fields(String error, String message, String fix) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("error", error);
-    fields.put("message", message);
-    fields.put("fix", fix);
-    return fields;
   }
 }

@@ -1,6 +1,6 @@
 package dev.bergwatch.cli.command;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
 import dev.bergwatch.analysis.maintenance.SparkSql;
 import dev.bergwatch.analysis.maintenance.TableHealth;
@@ -8,10 +8,9 @@ import dev.bergwatch.cli.options.ListOptions;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.JsonList;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
-import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,18 +20,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code bergwatch health}. */
 @Command(
     name = "health",
     description = "Say what maintenance a table needs now.",
     footer = {
-      "",
-      "Examples:",
       "  bergwatch health lake.sales.orders --config bergwatch.yaml",
       "  bergwatch health warehouse/sales/orders --spark-table prod.sales.orders --json"
     })
-public final class HealthCommand implements Runnable {
-  private final Terminal terminal;
+public final class HealthCommand extends Subcommand implements Runnable {
 
   @Mixin private TableArgument table;
   @Mixin private ListOptions list;
@@ -49,49 +44,39 @@ public final class HealthCommand implements Runnable {
       description = "Spark's catalog.namespace.table for a table that is given by its path.")
   private @Nullable String sparkTable;
 
-  public HealthCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
+  private record Item(
+      @Nullable String tableUuid, String metadataFile, @JsonUnwrapped MaintenanceRequest request) {}
 
   @Override
   public void run() {
     int limit = list.limit(list.json() ? 0 : 20);
-    try (TableArgument argument = table) {
-      TableHead head = argument.open();
-      MaintenanceSettings settings = argument.config().maintenance();
-      TableHealth health =
-          TableHealth.of(head, settings, argument.config().masking(), spark(head.name(), settings));
-      Snapshot snapshot = head.metadata().currentSnapshot();
-      String snapshotId = snapshot == null ? null : Long.toString(snapshot.snapshotId());
-      health.problems().forEach(terminal::warn);
-      if (list.json()) {
-        printJson(head, snapshotId, health, limit);
-      } else {
-        new HealthReport(terminal).print(head.name().key(), snapshotId, health, limit);
-        if (!health.requests().isEmpty()
-            && sparkTable == null
-            && !argument.config().catalogs().containsKey(head.name().catalog())) {
-          terminal.note(
-              "A path does not tell the table's name in Spark. Give it with --spark-table.");
-        }
-        list.noteTruncation(
-            terminal, Math.min(limit, health.requests().size()), health.requests().size());
+    TableHead head = table.open();
+    MaintenanceSettings settings = table.config().maintenance();
+    TableHealth health =
+        TableHealth.of(head, settings, table.config().masking(), spark(head.name(), settings));
+    Snapshot snapshot = head.metadata().currentSnapshot();
+    String snapshotId = snapshot == null ? null : Long.toString(snapshot.snapshotId());
+    health.problems().forEach(terminal::warn);
+    if (list.json()) {
+      printJson(head, snapshotId, health, limit);
+    } else {
+      new HealthReport(terminal).print(head.name().key(), snapshotId, health, limit);
+      if (!health.requests().isEmpty()
+          && sparkTable == null
+          && !table.config().catalogs().containsKey(head.name().catalog())) {
+        terminal.note(
+            "A path does not tell the table's name in Spark. Give it with --spark-table.");
       }
+      list.noteTruncation(terminal, limit, health.requests().size());
     }
   }
 
   private void printJson(
       TableHead head, @Nullable String snapshotId, TableHealth health, int limit) {
-    JsonList json = new JsonList(terminal, "health", limit);
-    for (MaintenanceRequest request : health.requests()) {
-      ObjectNode item =
-          EventJson.mapper()
-              .createObjectNode()
-              .put("table_uuid", head.uuid())
-              .put("metadata_file", head.version().ref().location());
-      json.add(item.setAll(EventJson.mapper().<ObjectNode>valueToTree(request)));
-    }
-    json.field("table", head.name().key())
+    String file = head.version().ref().location();
+    new JsonList(terminal, "health", limit)
+        .addAll(health.requests().stream().map(each -> new Item(head.uuid(), file, each)).toList())
+        .field("table", head.name().key())
         .field("snapshot_id", snapshotId)
         .field("enabled", health.enabled())
         .field("profile", health.profile())

@@ -1,7 +1,7 @@
 package dev.bergwatch.cli.command;
 
 import dev.bergwatch.analysis.maintenance.TableHealth;
-import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.cli.terminal.Terminal.Style;
@@ -36,12 +36,9 @@ record HealthReport(Terminal terminal) {
     } else if (health.requests().isEmpty()) {
       terminal.println(terminal.paint(Style.GREEN, "Nothing to run."));
     } else {
+      String statements = Text.count(health.requests().size(), "statement");
       terminal.println(
-          terminal.paint(
-              Style.YELLOW,
-              "-- "
-                  + Text.count(health.requests().size(), "statement")
-                  + " to run, the highest priority first"));
+          terminal.paint(Style.YELLOW, "-- " + statements + " to run, the highest priority first"));
       health.requests().stream().limit(limit).forEach(this::printStatement);
     }
   }
@@ -51,7 +48,7 @@ record HealthReport(Terminal terminal) {
     TableProfile.Deletes deletes = profile.deletes();
     TableProfile.Manifests manifests = profile.manifests();
     TableProfile.Snapshots snapshots = profile.snapshots();
-    new TextTable("", "", "")
+    new TextTable()
         .row(
             "Data files",
             Text.number(data.files()),
@@ -96,64 +93,43 @@ record HealthReport(Terminal terminal) {
 
   private void printSizes(List<TableProfile.SizeClass> classes) {
     long most = classes.stream().mapToLong(TableProfile.SizeClass::files).max().orElseThrow();
-    TextTable sizes =
-        new TextTable("FILE SIZE FROM", "FILES", "BYTES", "")
-            .alignRight("FILE SIZE FROM", "FILES", "BYTES");
+    TextTable sizes = new TextTable();
     for (TableProfile.SizeClass sizeClass : classes) {
       int bar = (int) Math.ceil((double) BAR_WIDTH * sizeClass.files() / most);
-      sizes.row(
-          Text.size(sizeClass.fromBytes()),
-          Text.number(sizeClass.files()),
-          Text.size(sizeClass.bytes()),
-          new TextTable.Cell(Style.CYAN, "█".repeat(bar)));
+      sizes
+          .newRow()
+          .size("FILE SIZE FROM", sizeClass.fromBytes())
+          .number("FILES", sizeClass.files())
+          .size("BYTES", sizeClass.bytes())
+          .left("", Style.CYAN.of("█".repeat(bar)));
     }
     terminal.println("");
     sizes.print(terminal);
   }
 
   private void printPartitions(List<TableProfile.Partition> partitions) {
-    TextTable worst =
-        new TextTable("WORST PARTITIONS", "SPEC", "FILES", "SMALL", "DELETES", "BYTES")
-            .alignRight("SPEC", "FILES", "SMALL", "DELETES", "BYTES");
+    TextTable worst = new TextTable();
     for (TableProfile.Partition partition : partitions) {
-      String name =
-          partition.partition().entrySet().stream()
-              .map(field -> field.getKey() + "=" + field.getValue())
-              .collect(Collectors.joining("/"));
-      worst.row(
-          name.isEmpty() ? "(unpartitioned)" : name,
-          partition.specId(),
-          Text.number(partition.files()),
-          Text.number(partition.smallFiles()),
-          Text.number(partition.deleteFiles()),
-          Text.size(partition.bytes()));
+      String name = Text.pairs(partition.partition(), "/");
+      worst
+          .newRow()
+          .left("WORST PARTITIONS", name.isEmpty() ? "(unpartitioned)" : name)
+          .right("SPEC", partition.specId())
+          .number("FILES", partition.files())
+          .number("SMALL", partition.smallFiles())
+          .number("DELETES", partition.deleteFiles())
+          .size("BYTES", partition.bytes());
     }
     terminal.println("");
     worst.print(terminal);
   }
 
   private void printStatement(MaintenanceRequest request) {
-    String effect =
-        switch (request.action()) {
-          case REWRITE_DATA_FILES -> shrinking(request, "data file");
-          case REWRITE_POSITION_DELETE_FILES -> shrinking(request, "delete file");
-          case REWRITE_MANIFESTS -> shrinking(request, "manifest");
-          case EXPIRE_SNAPSHOTS -> "removes " + Text.count(request.files(), "snapshot");
-        };
-    String reasons =
-        request.reasons().stream()
-            .map(reason -> Values.name(reason).replace('-', ' '))
-            .collect(Collectors.joining(", "));
+    String size = " (%s) into ".formatted(Text.size(request.bytes()));
+    String effect = ChangeWords.effect(request, size);
+    String reasons = request.reasons().stream().map(Text::words).collect(Collectors.joining(", "));
     terminal.println("");
     terminal.println(terminal.paint(Style.DIM, "-- " + reasons + ": " + effect));
     terminal.println(Text.safe(request.sql()) + ";");
-  }
-
-  private static String shrinking(MaintenanceRequest request, String noun) {
-    return "%s (%s) into %s"
-        .formatted(
-            Text.count(request.files(), noun),
-            Text.size(request.bytes()),
-            Text.number(request.expectedFilesAfter()));
   }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** The state of the job: the newest heartbeat of each of its readers, added up. */
 final class JobStatus {
   private final Map<Integer, Beat> byReader = new TreeMap<>();
+  private final Instant now;
+  private final Duration delay;
   private @Nullable Beat newest;
 
   private record Beat(Heartbeat data, Instant time) {}
@@ -26,6 +28,12 @@ final class JobStatus {
     DEGRADED,
     /** Some reader, or all, has missed its heartbeats. */
     SILENT
+  }
+
+  /** The delay is how long a heartbeat may take to become readable. */
+  JobStatus(Instant now, Duration delay) {
+    this.now = now;
+    this.delay = delay;
   }
 
   void add(Heartbeat heartbeat, Instant time) {
@@ -42,20 +50,16 @@ final class JobStatus {
     return newest == null ? 0 : newest.data().readers();
   }
 
-  /**
-   * The readers heard from within two of their intervals.
-   *
-   * @param delay how long a heartbeat may take to become readable
-   */
-  long readersAlive(Instant now, Duration delay) {
+  /** The readers heard from within two of their intervals. */
+  long readersAlive() {
     return current()
         .filter(
             beat -> beat.time().plusMillis(2 * beat.data().intervalMs()).plus(delay).isAfter(now))
         .count();
   }
 
-  State state(Instant now, Duration delay) {
-    if (newest == null || readersAlive(now, delay) < readers()) {
+  State state() {
+    if (newest == null || readersAlive() < readers()) {
       return State.SILENT;
     }
     return sum(Heartbeat::tablesFailing) > 0 || !all(Heartbeat::failingCatalogs).isEmpty()

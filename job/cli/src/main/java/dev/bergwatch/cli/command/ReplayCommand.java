@@ -7,7 +7,7 @@ import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.EventLine;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Replay;
@@ -26,16 +26,14 @@ import picocli.CommandLine.Option;
     name = "replay",
     description = "Print a table's retained history as events, one per line.",
     sortOptions = false,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch replay warehouse/sales/orders",
       "  bergwatch replay s3://lake/sales/orders --start 2026-01-31 --files none",
       "  bergwatch replay lake.sales.orders --config bergwatch.yaml --alerts"
     })
-final class ReplayCommand implements Runnable {
+final class ReplayCommand extends Subcommand implements Runnable {
   private static final int EVENTS_PER_PROGRESS = 1 << 10;
 
-  private final Terminal terminal;
   private long events;
 
   @Mixin private TableArgument table;
@@ -76,34 +74,27 @@ final class ReplayCommand implements Runnable {
     TEXT
   }
 
-  ReplayCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public void run() {
     if (alerts && format == Format.OPENLINEAGE) {
       throw CommandFailure.usage(
           "Alerts have no OpenLineage form.", "Leave out --alerts or --format.");
     }
-    try (TableArgument argument = table) {
-      Config config = argument.config();
-      TableHead head = argument.open();
-      TailSettings configured = config.watch().settingsOf(head.name().key());
-      TailSettings settings =
-          configured
-              .withStart(start)
-              .withFiles(Objects.requireNonNullElse(files, configured.files()))
-              .withResync(resync || configured.resync());
-      if (alerts) {
-        AlertReplay.run(
-            config.alerts(), feed -> playTableEvents(head, settings, feed), this::print);
-      } else if (format == Format.OPENLINEAGE) {
-        new TableLineage(Catalogs.of(config.catalogs(), config.lineage()), true)
-            .replay(feed -> playTableEvents(head, settings, feed), run -> print(run.json()));
-      } else {
-        play(head, settings, event -> print(event.json()));
-      }
+    Config config = table.config();
+    TableHead head = table.open();
+    TailSettings configured = config.watch().settingsOf(head.name().key());
+    TailSettings settings =
+        configured
+            .withStart(start)
+            .withFiles(Objects.requireNonNullElse(files, configured.files()))
+            .withResync(resync || configured.resync());
+    if (alerts) {
+      AlertReplay.run(config.alerts(), feed -> playTableEvents(head, settings, feed), this::print);
+    } else if (format == Format.OPENLINEAGE) {
+      new TableLineage(Catalogs.of(config.catalogs(), config.lineage()), true)
+          .replay(feed -> playTableEvents(head, settings, feed), run -> print(run.json()));
+    } else {
+      play(head, settings, event -> print(event.json()));
     }
   }
 

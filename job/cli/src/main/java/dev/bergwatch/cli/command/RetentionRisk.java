@@ -1,5 +1,11 @@
 package dev.bergwatch.cli.command;
 
+import static org.apache.iceberg.TableProperties.MAX_SNAPSHOT_AGE_MS;
+import static org.apache.iceberg.TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT;
+import static org.apache.iceberg.TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED;
+import static org.apache.iceberg.TableProperties.METADATA_PREVIOUS_VERSIONS_MAX;
+import static org.apache.iceberg.TableProperties.METADATA_PREVIOUS_VERSIONS_MAX_DEFAULT;
+
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.tail.FileDetail;
 import java.time.Duration;
@@ -8,7 +14,6 @@ import java.util.List;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadata.MetadataLogEntry;
-import org.apache.iceberg.TableProperties;
 
 /** Whether a table forgets its history sooner than the job might be back to read it. */
 final class RetentionRisk {
@@ -17,45 +22,31 @@ final class RetentionRisk {
   /** The ways in which an outage of that length would cost events, each with its fix. */
   static List<String> of(TableMetadata table, Duration outage, FileDetail files) {
     List<String> risks = new ArrayList<>();
-    if (Boolean.parseBoolean(
-        table.property(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "false"))) {
+    List<MetadataLogEntry> log = table.previousFiles();
+    if (!log.isEmpty() && table.propertyAsBoolean(METADATA_DELETE_AFTER_COMMIT_ENABLED, false)) {
       long kept =
           Math.max(
               1,
               number(
-                  table,
-                  TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
-                  TableProperties.METADATA_PREVIOUS_VERSIONS_MAX_DEFAULT));
-      List<MetadataLogEntry> log = table.previousFiles();
-      if (!log.isEmpty()) {
-        double msPerCommit =
-            Math.max(0, table.lastUpdatedMillis() - log.get(0).timestampMillis())
-                / (double) log.size();
-        Duration reach = Duration.ofMillis((long) (msPerCommit * kept));
-        if (reach.compareTo(outage) < 0) {
-          risks.add(
-              "keeps %s, about %s of commits at its recent rate: a longer outage gives a gap. Raise %s."
-                  .formatted(
-                      Text.count(kept, "old metadata file"),
-                      Text.duration(reach),
-                      TableProperties.METADATA_PREVIOUS_VERSIONS_MAX));
-        }
+                  table, METADATA_PREVIOUS_VERSIONS_MAX, METADATA_PREVIOUS_VERSIONS_MAX_DEFAULT));
+      double msPerCommit =
+          Math.max(0, table.lastUpdatedMillis() - log.get(0).timestampMillis())
+              / (double) log.size();
+      Duration reach = Duration.ofMillis((long) (msPerCommit * kept));
+      if (reach.compareTo(outage) < 0) {
+        risks.add(
+            "keeps %s, about %s of commits at its recent rate: a longer outage gives a gap. Raise %s."
+                .formatted(
+                    Text.count(kept, "old metadata file"),
+                    Text.duration(reach),
+                    METADATA_PREVIOUS_VERSIONS_MAX));
       }
     }
-    Duration age =
-        Duration.ofMillis(
-            Math.max(
-                0,
-                number(
-                    table,
-                    TableProperties.MAX_SNAPSHOT_AGE_MS,
-                    TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT)));
     SnapshotRef main = table.ref(SnapshotRef.MAIN_BRANCH);
-    String setting = TableProperties.MAX_SNAPSHOT_AGE_MS;
-    if (main != null && main.maxSnapshotAgeMs() != null) {
-      age = Duration.ofMillis(main.maxSnapshotAgeMs());
-      setting = "the snapshot retention of main";
-    }
+    Long ofMain = main == null ? null : main.maxSnapshotAgeMs();
+    long ofTable = Math.max(0, number(table, MAX_SNAPSHOT_AGE_MS, MAX_SNAPSHOT_AGE_MS_DEFAULT));
+    Duration age = Duration.ofMillis(ofMain == null ? ofTable : ofMain);
+    String setting = ofMain == null ? MAX_SNAPSHOT_AGE_MS : "the snapshot retention of main";
     if (files != FileDetail.NONE && age.compareTo(outage) < 0) {
       risks.add(
           "lets snapshots expire after %s: a longer outage loses their file events. Raise %s."

@@ -1,11 +1,10 @@
 package dev.bergwatch.cli.command;
 
 import dev.bergwatch.cli.local.LocalJob;
-import dev.bergwatch.cli.local.TerminalLines;
 import dev.bergwatch.cli.options.ConfigOption;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.StopSignal;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.job.config.Config;
 import java.util.List;
@@ -16,7 +15,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code bergwatch run}. */
 @Command(
     name = "run",
     description = {
@@ -24,15 +22,12 @@ import picocli.CommandLine.Option;
       "It resumes from state-dir by itself, and saves its position on Ctrl-C or SIGTERM. Without a"
           + " kafka section, the files, alerts and maintenance feeds go to stdout, one event a line."
     },
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch run --config bergwatch.yaml",
       "  bergwatch run --config bergwatch.yaml --once >> events.jsonl"
     })
-public final class RunCommand implements Runnable {
+public final class RunCommand extends Subcommand implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
-
-  private final Terminal terminal;
 
   @Mixin private ConfigOption configOption;
 
@@ -42,15 +37,11 @@ public final class RunCommand implements Runnable {
           "Catch up, save the position and exit; with 1 if a table or catalog could not be read.")
   private boolean once;
 
-  RunCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public void run() {
     Config config = configOption.load();
     try (StopSignal stop = StopSignal.listen();
-        LocalJob job = LocalJob.start(config, new TerminalLines(terminal))) {
+        LocalJob job = LocalJob.start(config, terminal)) {
       announce(config, job);
       if (once) {
         job.runOnce(stop.requested());

@@ -4,10 +4,11 @@ import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.command.JobStatus.State;
 import dev.bergwatch.cli.options.BrokerOptions;
+import dev.bergwatch.cli.options.TopicReader;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.EventLine;
 import dev.bergwatch.cli.terminal.JsonList;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.cli.terminal.TextTable;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
@@ -31,18 +32,15 @@ import picocli.CommandLine.Option;
 @Command(
     name = "status",
     description = "Say whether the job is alive, and which tables are failing or behind.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch status --config bergwatch.yaml",
       "  bergwatch status -b localhost:9092 --json",
       "",
       "Exits with 1 if a reader has missed two heartbeats."
     })
-final class StatusCommand implements Callable<Integer> {
+final class StatusCommand extends Subcommand implements Callable<Integer> {
   private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
   private static final Duration LONGEST_SEARCH = Duration.ofHours(1);
-
-  private final Terminal terminal;
 
   @Mixin private BrokerOptions broker;
 
@@ -51,10 +49,6 @@ final class StatusCommand implements Callable<Integer> {
 
   /** A table or a catalog that needs attention. */
   record Item(String name, String state, @Nullable String cause) {}
-
-  StatusCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public Integer call() {
@@ -69,35 +63,26 @@ final class StatusCommand implements Callable<Integer> {
     Duration delay = CLOCK_SKEW.plus(config.checkpointInterval());
     Duration recent = interval.multipliedBy(2).plus(delay);
     Instant now = Instant.now();
-    JobStatus status = new JobStatus();
+    JobStatus status = new JobStatus(now, delay);
     try (TopicReader reader = TopicReader.open(kafka, List.of(Topic.CHANGES))) {
       collect(reader, now.minus(recent), status);
-      if (status.state(now, delay) == State.SILENT) {
+      if (status.state() == State.SILENT) {
         collect(reader, now.minus(recent).minus(LONGEST_SEARCH), status);
       }
     }
-    Instant last =
-        status
-            .lastHeartbeat()
-            .orElseThrow(
-                () ->
-                    CommandFailure.failed(
-                        "no_heartbeat",
-                        "No heartbeat in "
-                            + kafka.topics().nameOf(Topic.CHANGES)
-                            + " for over an hour.",
-                        "Check that the job is running."));
-    State state = status.state(now, delay);
-    if (json) {
-      printJson(status, state, last, status.readersAlive(now, delay));
-    } else {
-      print(
-          status,
-          state,
-          now.isAfter(last) ? Duration.between(last, now) : Duration.ZERO,
-          status.readersAlive(now, delay));
+    Instant last = status.lastHeartbeat().orElse(null);
+    if (last == null) {
+      throw CommandFailure.failed(
+          "no_heartbeat",
+          "No heartbeat in " + kafka.topics().nameOf(Topic.CHANGES) + " for over an hour.",
+          "Check that the job is running.");
     }
-    return state == State.SILENT ? 1 : 0;
+    if (json) {
+      printJson(status, last);
+    } else {
+      print(status, now.isAfter(last) ? Duration.between(last, now) : Duration.ZERO);
+    }
+    return status.state() == State.SILENT ? 1 : 0;
   }
 
   private void collect(TopicReader reader, Instant since, JobStatus status) {
@@ -116,7 +101,8 @@ final class StatusCommand implements Callable<Integer> {
         });
   }
 
-  private void print(JobStatus status, State state, Duration age, long alive) {
+  private void print(JobStatus status, Duration age) {
+    State state = status.state();
     Style style =
         switch (state) {
           case RUNNING -> Style.GREEN;
@@ -127,7 +113,7 @@ final class StatusCommand implements Callable<Integer> {
         "%s: %s of %s alive, last heartbeat %s ago"
             .formatted(
                 terminal.paint(style, Values.name(state)),
-                alive,
+                status.readersAlive(),
                 Text.count(status.readers(), "reader"),
                 Text.duration(age)));
     terminal.println(
@@ -136,14 +122,10 @@ final class StatusCommand implements Callable<Integer> {
                 Text.count(status.sum(Heartbeat::tablesWatched), "table"),
                 Text.number(status.sum(Heartbeat::tablesFailing)),
                 Text.number(status.sum(Heartbeat::tablesBehind))));
-    TextTable table = new TextTable("", "", "");
-    items(status)
-        .forEach(
-            item ->
-                table.row(
-                    item.state().replace('_', ' '),
-                    item.name(),
-                    Objects.requireNonNullElse(item.cause(), "")));
+    TextTable table = new TextTable();
+    for (Item item : items(status)) {
+      table.row(item.state().replace('_', ' '), item.name(), Objects.toString(item.cause(), ""));
+    }
     table.print(terminal);
     if (unnamed(status) > 0) {
       terminal.note(
@@ -153,13 +135,14 @@ final class StatusCommand implements Callable<Integer> {
     }
   }
 
-  private void printJson(JobStatus status, State state, Instant last, long alive) {
-    JsonList list = new JsonList(terminal, "status", Integer.MAX_VALUE).addAll(items(status));
-    list.skip(unnamed(status));
-    list.field("state", state)
+  private void printJson(JobStatus status, Instant last) {
+    new JsonList(terminal, "status", Integer.MAX_VALUE)
+        .addAll(items(status))
+        .skip(unnamed(status))
+        .field("state", status.state())
         .field("last_heartbeat", EventJson.time(last.toEpochMilli()))
         .field("readers", status.readers())
-        .field("readers_alive", alive)
+        .field("readers_alive", status.readersAlive())
         .field("tables_watched", status.sum(Heartbeat::tablesWatched))
         .field("tables_failing", status.sum(Heartbeat::tablesFailing))
         .field("tables_behind", status.sum(Heartbeat::tablesBehind))
@@ -179,11 +162,7 @@ final class StatusCommand implements Callable<Integer> {
   }
 
   private static int unnamed(JobStatus status) {
-    return status.sum(
-        beat ->
-            beat.tablesFailing()
-                - beat.failing().size()
-                + beat.tablesBehind()
-                - beat.behind().size());
+    return status.sum(beat -> beat.tablesFailing() - beat.failing().size())
+        + status.sum(beat -> beat.tablesBehind() - beat.behind().size());
   }
 }

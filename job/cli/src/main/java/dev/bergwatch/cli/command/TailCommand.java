@@ -4,10 +4,11 @@ import dev.bergwatch.analysis.settings.Spelling;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.BrokerOptions;
+import dev.bergwatch.cli.options.TopicReader;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.EventLine;
 import dev.bergwatch.cli.terminal.StopSignal;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Glob;
@@ -28,16 +29,14 @@ import picocli.CommandLine.Option;
     name = "tail",
     description = "Read the job's topics back, one line per event.",
     sortOptions = false,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch tail --config bergwatch.yaml",
       "  bergwatch tail -b localhost:9092 --table 'lake.sales.*' --since 2h",
       "  bergwatch tail -c bergwatch.yaml --type 'file.*' --once --json"
     })
-final class TailCommand implements Runnable {
+final class TailCommand extends Subcommand implements Runnable {
   private static final String LINEAGE = "lineage";
 
-  private final Terminal terminal;
   private long printed;
 
   @Mixin private BrokerOptions broker;
@@ -81,10 +80,6 @@ final class TailCommand implements Runnable {
 
   @Option(names = "--json", description = "Print each event's JSON.")
   private boolean json;
-
-  TailCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public void run() {
@@ -170,12 +165,13 @@ final class TailCommand implements Runnable {
   private static Topic topicOf(String type) {
     if (type.equals(LINEAGE)) {
       return Topic.LINEAGE;
-    } else if (type.startsWith("alert.")) {
-      return Topic.ALERTS;
-    } else if (type.startsWith("maintenance.")) {
-      return Topic.MAINTENANCE;
     }
-    return EventType.named(type).orElseThrow().fileLevel() ? Topic.FILES : Topic.CHANGES;
+    return switch (EventType.named(type).orElseThrow().route()) {
+      case ALERT -> Topic.ALERTS;
+      case MAINTENANCE -> Topic.MAINTENANCE;
+      case FILE, INSPECTION -> Topic.FILES;
+      case TABLE, STATUS, SIGNAL -> Topic.CHANGES;
+    };
   }
 
   private @Nullable Instant start() {

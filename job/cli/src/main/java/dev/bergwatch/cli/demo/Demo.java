@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bergwatch.cli.local.LocalJob;
-import dev.bergwatch.cli.local.TerminalLines;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.job.config.Config;
@@ -17,8 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Starts the demo's parts, lets the story play, and takes them down again in order. */
-final class Demo {
+/** Starts the demo's parts, plays the script, and takes them down again in order. */
+record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
   /** An ordinary configuration, with intervals short enough for someone who is watching. */
   private static final String CONFIGURATION =
       """
@@ -45,43 +44,33 @@ final class Demo {
       checkpoint-interval: 1s
       """;
 
-  private final Terminal terminal;
-  private final Path folder;
-  private final CompletableFuture<Void> stop;
-
-  Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
-    this.terminal = terminal;
-    this.folder = folder;
-    this.stop = stop;
-  }
-
   void run(@Nullable Duration duration) {
     try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"));
-        Shop shop = new Shop(folder)) {
+        OrdersWriter writer = new OrdersWriter(folder)) {
       if (stop.isDone()) {
         return;
       }
-      CompletableFuture<Void> rehearsal = CompletableFuture.runAsync(shop::rehearse);
-      Path file = writeConfiguration(shop, broker);
+      CompletableFuture<Void> rehearsal = CompletableFuture.runAsync(writer::rehearse);
+      Path file = writeConfiguration(writer, broker);
       Config config = Config.load(file);
-      try (LocalJob job = LocalJob.start(config, new TerminalLines(terminal))) {
+      try (LocalJob job = LocalJob.start(config, terminal)) {
         introduce(broker, job, file);
         job.superviseUntil(CompletableFuture.anyOf(stop, job.caughtUp()));
         rehearsal.join();
         if (duration != null) {
           stop.completeOnTimeout(null, duration.toMillis(), TimeUnit.MILLISECONDS);
         }
-        play(config, job, shop);
+        play(config, job, writer);
       }
     }
   }
 
   /** Whichever of the three ends first, by a signal or a failure, ends the others. */
-  private void play(Config config, LocalJob job, Shop shop) {
-    Audience audience = new Audience(terminal, requireNonNull(config.kafka()), stop);
-    CompletableFuture<Void> reading = inBackground("demo-reader", audience::read);
+  private void play(Config config, LocalJob job, OrdersWriter writer) {
+    DemoConsumer consumer = new DemoConsumer(terminal, requireNonNull(config.kafka()), stop);
+    CompletableFuture<Void> reading = inBackground("demo-reader", consumer::read);
     CompletableFuture<Void> writing =
-        inBackground("demo-writer", new Story(terminal, shop, audience)::play);
+        inBackground("demo-writer", new DemoScript(terminal, writer, consumer)::play);
     try {
       job.superviseUntil(stop);
     } finally {
@@ -95,11 +84,11 @@ final class Demo {
         .whenComplete((done, failure) -> stop.complete(null));
   }
 
-  private Path writeConfiguration(Shop shop, EmbeddedBroker broker) {
+  private Path writeConfiguration(OrdersWriter writer, EmbeddedBroker broker) {
     String yaml =
         CONFIGURATION.formatted(
-            TextNode.valueOf(shop.catalogUri()),
-            TextNode.valueOf(shop.warehouse()),
+            TextNode.valueOf(writer.catalogUri()),
+            TextNode.valueOf(writer.warehouse()),
             broker.bootstrapServers(),
             TextNode.valueOf(folder.resolve("state").toString()));
     try {

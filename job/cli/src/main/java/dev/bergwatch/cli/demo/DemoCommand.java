@@ -1,7 +1,7 @@
 package dev.bergwatch.cli.demo;
 
 import dev.bergwatch.cli.terminal.StopSignal;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.storage.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code bergwatch demo}. */
 @Command(
     name = "demo",
     description = {
@@ -20,20 +19,14 @@ import picocli.CommandLine.Option;
       "Starts a Kafka broker, a catalog and the Flink job in this process, plays a short story of"
           + " commits, and shows the events that it reads back from Kafka."
     },
-    footerHeading = "%nExamples:%n",
     footer = {"  bergwatch demo", "  bergwatch demo --duration 30s"})
-public final class DemoCommand implements Runnable {
-  private final Terminal terminal;
+public final class DemoCommand extends Subcommand implements Runnable {
 
   @Option(
       names = "--duration",
       paramLabel = "TIME",
       description = "End this long after everything has started. Default: at Ctrl-C.")
   private @Nullable Duration duration;
-
-  DemoCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public void run() {

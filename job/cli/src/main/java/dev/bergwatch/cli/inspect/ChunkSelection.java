@@ -36,16 +36,13 @@ record ChunkSelection(List<Footer.Field> schema, List<Footer.RowGroup> rowGroups
                         || columns.stream().anyMatch(column -> within(column, field.path())))
             .toList(),
         (rowGroup == null ? groups : List.of(groups.get(rowGroup)))
-            .stream()
-                .map(
-                    group ->
-                        new Footer.RowGroup(
-                            group.index(),
-                            group.numRows(),
-                            group.chunks().stream()
-                                .filter(chunk -> chosen.test(chunk.column()))
-                                .toList()))
-                .toList());
+            .stream().map(group -> only(group, chosen)).toList());
+  }
+
+  private static Footer.RowGroup only(Footer.RowGroup group, Predicate<String> columns) {
+    List<Chunk> kept =
+        group.chunks().stream().filter(chunk -> columns.test(chunk.column())).toList();
+    return new Footer.RowGroup(group.index(), group.numRows(), kept);
   }
 
   List<Chunk> chunks() {

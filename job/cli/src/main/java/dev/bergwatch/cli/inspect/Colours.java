@@ -1,22 +1,22 @@
 package dev.bergwatch.cli.inspect;
 
-import dev.bergwatch.analysis.text.Happening;
+import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.cli.terminal.Terminal.Style;
-import dev.bergwatch.cli.terminal.TextTable;
+import dev.bergwatch.cli.terminal.Terminal.Styled;
 
 /** Routine commits stay plain, so that the other changes stand out. */
 final class Colours {
   private Colours() {}
 
-  static TextTable.Cell of(Happening change) {
+  static Styled of(DescribedChange change) {
     Style style =
-        switch (change.topic()) {
+        switch (change.category()) {
           case APPEND, OVERWRITE, REWRITE -> Style.PLAIN;
           case SCHEMA, LAYOUT -> Style.MAGENTA;
           case PROPERTY -> Style.CYAN;
           case REF -> Style.YELLOW;
           case EXPIRY, OTHER -> Style.DIM;
         };
-    return new TextTable.Cell(style, change.description());
+    return style.of(change.description());
   }
 }

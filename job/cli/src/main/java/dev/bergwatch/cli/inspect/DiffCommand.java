@@ -4,13 +4,14 @@ import dev.bergwatch.analysis.history.VersionDiff;
 import dev.bergwatch.analysis.history.VersionRow;
 import dev.bergwatch.analysis.history.Versions;
 import dev.bergwatch.analysis.text.ChangeWords;
-import dev.bergwatch.analysis.text.Happening;
+import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.analysis.text.TableSize;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.ListOptions;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
+import dev.bergwatch.cli.terminal.Terminal.Styled;
 import dev.bergwatch.cli.terminal.TextTable;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
@@ -24,24 +25,22 @@ import dev.bergwatch.model.event.SnapshotInfo;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code bergwatch diff}. */
 @Command(
     name = "diff",
     description = "Show the net change between two versions or times.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch diff warehouse/sales/orders 3 7",
       "  bergwatch diff warehouse/sales/orders 2026-02-01 '2026-02-03 12:00'",
       "  bergwatch diff lake.sales.orders head~5 head -c bergwatch.yaml --json"
     })
-public final class DiffCommand implements Runnable {
-  private final Terminal terminal;
+public final class DiffCommand extends Subcommand implements Runnable {
 
   @Mixin private TableArgument table;
   @Mixin private ListOptions options;
@@ -72,58 +71,47 @@ public final class DiffCommand implements Runnable {
     }
   }
 
-  DiffCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public void run() {
-    try (TableArgument argument = table) {
-      TableHead head = argument.open();
-      Versions versions = VersionLookup.reachable(head, terminal);
-      if (versions.warning() != null) {
-        terminal.warn(versions.warning());
-      }
-      VersionLookup lookup = new VersionLookup(versions.refs());
-      TableVersion before = read(head, versions.refs().get(lookup.find(from)));
-      TableVersion after = read(head, versions.refs().get(lookup.find(to)));
-      VersionDiff diff = new VersionDiff(argument.masking());
-      // New snapshots can be many, and must not push the rarer changes past the limit.
-      List<Happening> changes =
-          diff.between(diff.digest(before), diff.digest(after), after.metadata()).stream()
-              .sorted(Comparator.comparing(change -> change.data() instanceof SnapshotInfo))
-              .toList();
-      NetFiles files = NetFiles.between(head.storage(), before.metadata(), after.metadata());
-      new ItemPrinter<Happening>(
-              terminal, options, "diff", new TextTable("CHANGE", "WHAT"), DiffCommand::addRows)
-          .title("From " + describe(before.ref()) + " to " + describe(after.ref()))
-          .field("from", Side.of(before))
-          .field("to", Side.of(after))
-          .field("files", files)
-          .addAll(changes)
-          .finish(
-              changes.isEmpty()
-                  ? List.of("No difference.")
-                  : closing(Side.of(before), Side.of(after), files));
+    TableHead head = table.open();
+    Versions versions = VersionLookup.reachable(head, terminal);
+    if (versions.warning() != null) {
+      terminal.warn(versions.warning());
     }
+    VersionLookup lookup = new VersionLookup(versions.refs());
+    TableVersion before = read(head, versions.refs().get(lookup.find(from)));
+    TableVersion after = read(head, versions.refs().get(lookup.find(to)));
+    VersionDiff diff = new VersionDiff(table.masking());
+    // New snapshots can be many, and must not push the rarer changes past the limit.
+    List<DescribedChange> changes =
+        diff.between(diff.digest(before), diff.digest(after), after.metadata()).stream()
+            .sorted(Comparator.comparing(change -> change.data() instanceof SnapshotInfo))
+            .toList();
+    NetFiles files = NetFiles.between(head.storage(), before.metadata(), after.metadata());
+    new ItemPrinter<DescribedChange>(terminal, options, "diff", DiffCommand::addRows)
+        .title("From " + describe(before.ref()) + " to " + describe(after.ref()))
+        .field("from", Side.of(before))
+        .field("to", Side.of(after))
+        .field("files", files)
+        .addAll(changes)
+        .finish(
+            changes.isEmpty() ? "No difference." : closing(Side.of(before), Side.of(after), files));
   }
 
-  private static void addRows(TextTable rows, Happening change) {
-    TextTable.Cell words = Colours.of(change);
+  private static void addRows(TextTable rows, DescribedChange change) {
+    Styled words = Colours.of(change);
+    Consumer<Object> add = what -> rows.newRow().left("CHANGE", change.type()).left("WHAT", what);
     if (change.data() instanceof SchemaChange schema) {
       for (FieldChange field : schema.changes()) {
-        rows.row(
-            change.type(),
-            new TextTable.Cell(
-                words.style(), ChangeWords.field(field) + (field.breaking() ? " (breaking)" : "")));
+        add.accept(
+            words.style().of(ChangeWords.field(field) + (field.breaking() ? " (breaking)" : "")));
       }
     } else if (change.data() instanceof SnapshotInfo snapshot) {
       String writer = ChangeWords.writer(snapshot.writer());
-      rows.row(
-          change.type(),
+      add.accept(
           snapshot.snapshotId() + " " + words.text() + (writer == null ? "" : ", by " + writer));
     } else {
-      rows.row(change.type(), words);
+      add.accept(words);
     }
   }
 
@@ -138,19 +126,18 @@ public final class DiffCommand implements Runnable {
     }
   }
 
-  private static List<String> closing(Side before, Side after, @Nullable NetFiles files) {
+  private static String closing(Side before, Side after, @Nullable NetFiles files) {
     if (Objects.equals(before.snapshotId(), after.snapshotId())) {
-      return List.of("On main: the same snapshot.");
+      return "On main: the same snapshot.";
     }
     Long rowsBefore = before.totals().records();
     Long rowsAfter = after.totals().records();
-    return List.of(
-        "On main: "
-            + (files == null ? "the files can no longer be compared" : files.words())
-            + (rowsBefore == null || rowsAfter == null
-                ? "."
-                : "; rows in data files %s → %s."
-                    .formatted(Text.number(rowsBefore), Text.number(rowsAfter))));
+    return "On main: "
+        + (files == null ? "the files can no longer be compared" : files.words())
+        + (rowsBefore == null || rowsAfter == null
+            ? "."
+            : "; rows in data files %s → %s."
+                .formatted(Text.number(rowsBefore), Text.number(rowsAfter)));
   }
 
   private static String describe(VersionRef ref) {

@@ -1,6 +1,8 @@
 package dev.bergwatch.cli.inspect;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.cli.terminal.Row;
 import dev.bergwatch.connectors.manifest.FileJson;
 import dev.bergwatch.connectors.manifest.ListedManifest;
 import dev.bergwatch.connectors.manifest.ManifestEntry;
@@ -9,7 +11,6 @@ import dev.bergwatch.model.event.FileInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,30 +32,37 @@ record FileItem(
         EventJson.snapshotId(entry.snapshotId()));
   }
 
-  @Nullable String partitionText() {
-    return file.partition().isEmpty()
-        ? null
-        : file.partition().entrySet().stream()
-            .map(Object::toString)
-            .collect(Collectors.joining(" "));
+  void fill(Row row, List<String> bounded, int otherwise) {
+    row.left("PARTITION", file.partition().isEmpty() ? null : Text.pairs(file.partition(), " "))
+        .left("CONTENT", file.content())
+        .number("ROWS", file.recordCount())
+        .size("SIZE", file.sizeBytes())
+        .left("BOUNDS", boundsText(bounded, otherwise))
+        .left("FILE", file.path());
+  }
+
+  void fillAsEntry(Row row, List<String> bounded) {
+    row.left("STATUS", Text.words(status))
+        .left("SNAPSHOT", entrySnapshotId)
+        .right("DATA SEQ", file.dataSequenceNumber())
+        .right("FILE SEQ", file.fileSequenceNumber());
+    fill(row, bounded, 1);
   }
 
   /** Of the named columns or, if none is named, of the first few that have any. */
-  @Nullable String boundsText(List<String> names, int otherwise) {
+  private @Nullable String boundsText(List<String> names, int otherwise) {
     List<String> bounds = new ArrayList<>();
     for (FileInfo.Column column : file.columns()) {
       String name = Objects.requireNonNullElse(column.name(), "#" + column.id());
       String range =
-          Ranges.text(column.lower(), column.lowerHex(), column.upper(), column.upperHex());
+          BoundsText.text(column.lower(), column.lowerHex(), column.upper(), column.upperHex());
       if (!range.isEmpty() && (names.isEmpty() || names.contains(name))) {
         bounds.add(name + "=" + range);
       }
     }
     if (names.isEmpty() && bounds.size() > otherwise) {
-      return String.join("  ", bounds.subList(0, otherwise))
-          + "  (+"
-          + (bounds.size() - otherwise)
-          + " more)";
+      String first = String.join("  ", bounds.subList(0, otherwise));
+      return first + "  (+" + (bounds.size() - otherwise) + " more)";
     }
     return bounds.isEmpty() ? null : String.join("  ", bounds);
   }

@@ -7,7 +7,7 @@ import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.ListOptions;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.TextTable;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.manifest.FileJson;
@@ -22,10 +22,10 @@ import dev.bergwatch.model.policy.Masking;
 import dev.bergwatch.model.value.Columns;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -37,21 +37,17 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code bergwatch inspect files}. */
 @Command(
     name = "files",
     description =
         "List a snapshot's live files, those that a filter keeps, or one manifest's entries.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch inspect files sales/orders --column amount",
       "  bergwatch inspect files sales/orders --where \"order_ts >= '2026-02-01'\"",
       "  bergwatch inspect files sales/orders --manifest 4f2a --json"
     })
-final class FilesCommand implements Runnable {
+final class FilesCommand extends Subcommand implements Runnable {
   private static final int BOUNDS_SHOWN = 2;
-
-  private final Terminal terminal;
 
   @Mixin private TableArgument table;
   @Mixin private SnapshotChoice choice;
@@ -77,29 +73,23 @@ final class FilesCommand implements Runnable {
       description = "Show this column's bounds in the table. May be repeated.")
   private List<String> columns = new ArrayList<>();
 
-  FilesCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public void run() {
     if (where != null && manifest != null) {
       throw CommandFailure.usage(
           "--manifest shows raw entries, which --where does not filter.", "Give one of them.");
     }
-    try (TableArgument argument = table) {
-      TableHead head = argument.open();
-      Snapshot snapshot = choice.of(head);
-      requireColumns(head.metadata());
-      if (manifest == null) {
-        files(head, snapshot);
-      } else {
-        List<Snapshot> places =
-            choice.given()
-                ? Stream.ofNullable(snapshot).toList()
-                : ManifestSearch.likeliestFirst(head.metadata());
-        entries(head, ManifestSearch.find(head.storage(), places, manifest, terminal));
-      }
+    TableHead head = table.open();
+    Snapshot snapshot = choice.of(head);
+    requireColumns(head.metadata());
+    if (manifest == null) {
+      files(head, snapshot);
+    } else {
+      List<Snapshot> places =
+          choice.given()
+              ? Stream.ofNullable(snapshot).toList()
+              : ManifestSearch.likeliestFirst(head.metadata());
+      entries(head, ManifestSearch.find(head.storage(), places, manifest, terminal));
     }
   }
 
@@ -108,22 +98,9 @@ final class FilesCommand implements Runnable {
     Expression filter = where == null ? null : parse(where, schema);
     List<String> bounded =
         filter == null || !columns.isEmpty() ? columns : namesIn(filter, schema, head.metadata());
-    ItemPrinter<FileItem> listing =
-        new ItemPrinter<>(
-            terminal,
-            options,
-            "inspect-files",
-            new TextTable("PARTITION", "CONTENT", "ROWS", "SIZE", "BOUNDS", "FILE")
-                .alignRight("ROWS", "SIZE"),
-            (rows, item) ->
-                rows.row(
-                    item.partitionText(),
-                    item.file().content(),
-                    Text.number(item.file().recordCount()),
-                    Text.size(item.file().sizeBytes()),
-                    item.boundsText(bounded, BOUNDS_SHOWN),
-                    item.file().path()));
-    SnapshotChoice.introduce(listing, head, snapshot);
+    ItemPrinter<FileItem> printer =
+        printer((rows, item) -> item.fill(rows.newRow(), bounded, BOUNDS_SHOWN));
+    SnapshotChoice.introduce(printer, head, snapshot);
     List<ListedManifest> manifests =
         snapshot == null ? List.of() : new ManifestLists(head.storage()).of(snapshot);
     AtomicLong opened = new AtomicLong();
@@ -136,65 +113,41 @@ final class FilesCommand implements Runnable {
               reader.json(head.metadata(), requireNonNull(snapshot).snapshotId(), table.masking());
           return entry -> {
             bytes.addAndGet(entry.sizeBytes());
-            listing.add(() -> FileItem.of(listed, entry, json));
+            printer.add(() -> FileItem.of(listed, entry, json));
           };
         };
     if (filter == null) {
       long files = FilteredScan.all(head, manifests, visitor).filesKept();
-      listing.finish(
-          List.of(
-              "%s, %s, in %s."
-                  .formatted(
-                      Text.count(files, "file"),
-                      Text.size(bytes.get()),
-                      Text.count(manifests.size(), "manifest"))));
+      printer.finish(
+          "%s, %s, in %s."
+              .formatted(
+                  Text.count(files, "file"),
+                  Text.size(bytes.get()),
+                  Text.count(manifests.size(), "manifest")));
     } else {
       ScanCounts counts = FilteredScan.matching(head, manifests, schema, filter, visitor);
-      listing
-          .field("scan", ScanSummary.of(requireNonNull(where), counts))
+      printer
+          .field("scan", ScanSummary.json(requireNonNull(where), counts))
           .finish(ScanSummary.words(counts));
     }
   }
 
   private void entries(TableHead head, ManifestSearch.Hit hit) {
-    ItemPrinter<FileItem> listing =
-        new ItemPrinter<>(
-            terminal,
-            options,
-            "inspect-files",
-            new TextTable(
-                    "STATUS",
-                    "SNAPSHOT",
-                    "DATA SEQ",
-                    "FILE SEQ",
-                    "PARTITION",
-                    "CONTENT",
-                    "ROWS",
-                    "SIZE",
-                    "BOUNDS",
-                    "FILE")
-                .alignRight("DATA SEQ", "FILE SEQ", "ROWS", "SIZE"),
-            (rows, item) ->
-                rows.row(
-                    item.status().name().toLowerCase(Locale.ROOT),
-                    item.entrySnapshotId(),
-                    item.file().dataSequenceNumber(),
-                    item.file().fileSequenceNumber(),
-                    item.partitionText(),
-                    item.file().content(),
-                    Text.number(item.file().recordCount()),
-                    Text.size(item.file().sizeBytes()),
-                    item.boundsText(columns, 1),
-                    item.file().path()));
-    SnapshotChoice.introduce(listing, head, hit.snapshot())
+    ItemPrinter<FileItem> printer =
+        printer((rows, item) -> item.fillAsEntry(rows.newRow(), columns));
+    SnapshotChoice.introduce(printer, head, hit.snapshot())
         .title("Manifest " + hit.manifest().path());
     try (ManifestReader reader = ManifestReader.open(head.storage(), hit.manifest())) {
       FileJson json = reader.json(head.metadata(), hit.snapshot().snapshotId(), table.masking());
       while (reader.next()) {
-        listing.add(() -> FileItem.of(hit.manifest(), reader.entry(), json));
+        printer.add(() -> FileItem.of(hit.manifest(), reader.entry(), json));
       }
     }
-    listing.finish(List.of());
+    printer.finish();
+  }
+
+  private ItemPrinter<FileItem> printer(BiConsumer<TextTable, FileItem> addRow) {
+    return new ItemPrinter<>(terminal, options, "inspect-files", addRow);
   }
 
   private void requireColumns(TableMetadata metadata) {

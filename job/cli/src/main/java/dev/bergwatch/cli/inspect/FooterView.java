@@ -1,17 +1,16 @@
 package dev.bergwatch.cli.inspect;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.ListOptions;
 import dev.bergwatch.cli.terminal.JsonList;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.cli.terminal.TextTable;
-import dev.bergwatch.connectors.parquet.ByteRange;
 import dev.bergwatch.connectors.parquet.Chunk;
 import dev.bergwatch.connectors.parquet.Footer;
-import java.util.List;
+import dev.bergwatch.model.event.EventJson;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Prints a Parquet footer. Its items are the row groups. */
 record FooterView(Terminal terminal, ListOptions options, String path, Footer footer) {
@@ -21,90 +20,77 @@ record FooterView(Terminal terminal, ListOptions options, String path, Footer fo
   private static final int VALUE_WIDTH = 100;
   private static final int STATISTIC_WIDTH = 32;
 
-  /** The sizes are the whole row group's, whichever of its columns are listed. */
-  private record GroupItem(
-      int index,
-      long numRows,
-      long offset,
-      long compressedBytes,
-      long uncompressedBytes,
-      List<ChunkItem> columns) {}
-
-  private record ChunkItem(
-      String column,
-      String physicalType,
-      String codec,
-      List<String> encodings,
-      long numValues,
-      long compressedBytes,
-      long uncompressedBytes,
-      ByteRange range,
-      long dataPageOffset,
-      @Nullable Long dictionaryPageOffset,
-      Chunk.@Nullable Statistics statistics,
-      boolean hasDictionary,
-      boolean hasColumnIndex,
-      boolean hasOffsetIndex,
-      boolean hasBloomFilter) {
-
-    static ChunkItem of(Chunk chunk) {
-      return new ChunkItem(
-          chunk.column(),
-          chunk.physicalType(),
-          chunk.codec(),
-          chunk.encodings(),
-          chunk.numValues(),
-          chunk.range().length(),
-          chunk.uncompressedBytes(),
-          chunk.range(),
-          chunk.dataPageOffset(),
-          chunk.dictionaryPageOffset(),
-          chunk.statistics(),
-          chunk.hasDictionary(),
-          chunk.columnIndex() != null,
-          chunk.offsetIndex() != null,
-          chunk.bloomFilter() != null);
-    }
-  }
-
   /** The list is left open, for the caller to add to and finish. */
   JsonList json(ChunkSelection selection) {
     return new JsonList(terminal, SCHEMA_NAME, options.limit(0))
         .addAll(selection.rowGroups().stream().map(this::item).toList())
-        .field("summary", ParquetSummary.of(path, footer))
+        .field("summary", summary())
         .field("key_value_metadata", footer.keyValueMetadata())
         .field("schema", selection.schema());
   }
 
   void print(ChunkSelection selection) {
     int limit = options.limit(DEFAULT_ROW_GROUPS);
-    ParquetSummary.of(path, footer).print(terminal);
+    printSummary();
     if (!footer.keyValueMetadata().isEmpty()) {
       heading("Key-value metadata");
-      TextTable pairs = new TextTable("", "");
+      TextTable pairs = new TextTable();
       footer
           .keyValueMetadata()
           .forEach((key, value) -> pairs.row(key, Text.shorten(value, VALUE_WIDTH)));
       pairs.print(terminal);
     }
     heading("Schema");
-    TextTable schema =
-        new TextTable("ID", "FIELD", "REPETITION", "PHYSICAL", "LOGICAL").alignRight("ID");
+    TextTable schema = new TextTable();
     for (Footer.Field field : selection.schema()) {
-      schema.row(
-          field.fieldId(),
-          "  ".repeat(field.depth()) + field.name(),
-          field.repetition(),
-          Objects.requireNonNullElse(field.physicalType(), "group"),
-          field.logicalType());
+      schema
+          .newRow()
+          .right("ID", field.fieldId())
+          .left("FIELD", "  ".repeat(field.depth()) + field.name())
+          .left("REPETITION", field.repetition())
+          .left("PHYSICAL", Objects.requireNonNullElse(field.physicalType(), "group"))
+          .left("LOGICAL", field.logicalType());
     }
     schema.print(terminal);
     selection.rowGroups().stream().limit(limit).forEach(this::print);
     options.noteTruncation(terminal, limit, selection.rowGroups().size());
   }
 
+  /** The file at a glance. */
+  ObjectNode summary() {
+    return EventJson.mapper()
+        .createObjectNode()
+        .put("path", path)
+        .put("size_bytes", footer.sizeBytes())
+        .put("num_rows", footer.numRows())
+        .put("num_row_groups", footer.rowGroups().size())
+        .put("num_columns", footer.columns().size())
+        .put("format_version", footer.formatVersion())
+        .put("created_by", footer.createdBy())
+        .putPOJO("codecs", footer.codecs())
+        .put("compressed_bytes", footer.compressedBytes())
+        .put("uncompressed_bytes", footer.uncompressedBytes())
+        .putPOJO("footer", footer.range());
+  }
+
+  private void printSummary() {
+    String ofFooter = ", of which the footer is " + Text.size(footer.range().length());
+    String groups = Text.count(footer.rowGroups().size(), "row group");
+    String pages =
+        Text.size(footer.compressedBytes()) + ", " + Text.size(footer.uncompressedBytes());
+    new TextTable()
+        .row("File", path)
+        .row("Size", Text.size(footer.sizeBytes()) + ofFooter)
+        .row("Rows", Text.number(footer.numRows()) + " in " + groups)
+        .row("Columns", footer.columns().size())
+        .row("Pages", pages + " uncompressed (" + String.join(", ", footer.codecs()) + ")")
+        .row("Written by", footer.createdBy())
+        .row("Format version", footer.formatVersion())
+        .print(terminal);
+  }
+
   private void print(Footer.RowGroup selected) {
-    GroupItem group = item(selected);
+    Footer.RowGroup group = footer.rowGroups().get(selected.index());
     heading(
         "Row group %d: %s, %s (%s uncompressed)"
             .formatted(
@@ -112,48 +98,61 @@ record FooterView(Terminal terminal, ListOptions options, String path, Footer fo
                 Text.count(group.numRows(), "row"),
                 Text.size(group.compressedBytes()),
                 Text.size(group.uncompressedBytes())));
-    TextTable table =
-        new TextTable(
-                "COLUMN",
-                "CODEC",
-                "ENCODINGS",
-                "BYTES",
-                "SIZE",
-                "UNCOMPRESSED",
-                "VALUES",
-                "NULLS",
-                "HAS",
-                "MIN",
-                "MAX")
-            .alignRight("SIZE", "UNCOMPRESSED", "VALUES", "NULLS");
+    TextTable table = new TextTable();
     for (Chunk chunk : selected.chunks()) {
-      Chunk.Statistics statistics =
-          Objects.requireNonNullElse(chunk.statistics(), Chunk.Statistics.NONE);
-      table.row(
-          chunk.column(),
-          chunk.codec(),
-          String.join(",", chunk.encodings()),
-          chunk.range(),
-          Text.size(chunk.range().length()),
-          Text.size(chunk.uncompressedBytes()),
-          Text.number(chunk.numValues()),
-          statistics.nullCount() == null ? null : Text.number(statistics.nullCount()),
-          chunk.aids().isEmpty() ? null : String.join(",", chunk.aids()),
-          statistics.min() == null ? null : Text.shorten(statistics.min(), STATISTIC_WIDTH),
-          statistics.max() == null ? null : Text.shorten(statistics.max(), STATISTIC_WIDTH));
+      Chunk.Statistics statistics = chunk.statisticsOrNone();
+      table
+          .newRow()
+          .left("COLUMN", chunk.column())
+          .left("CODEC", chunk.codec())
+          .left("ENCODINGS", String.join(",", chunk.encodings()))
+          .left("BYTES", chunk.range())
+          .size("SIZE", chunk.range().length())
+          .size("UNCOMPRESSED", chunk.uncompressedBytes())
+          .number("VALUES", chunk.numValues())
+          .number("NULLS", statistics.nullCount())
+          .left("HAS", chunk.aids().isEmpty() ? null : String.join(",", chunk.aids()))
+          .left(
+              "MIN",
+              statistics.min() == null ? null : Text.shorten(statistics.min(), STATISTIC_WIDTH))
+          .left(
+              "MAX",
+              statistics.max() == null ? null : Text.shorten(statistics.max(), STATISTIC_WIDTH));
     }
     table.print(terminal);
   }
 
-  private GroupItem item(Footer.RowGroup selected) {
+  /** The sizes are the whole row group's, whichever of its columns are listed. */
+  private ObjectNode item(Footer.RowGroup selected) {
     Footer.RowGroup whole = footer.rowGroups().get(selected.index());
-    return new GroupItem(
-        whole.index(),
-        whole.numRows(),
-        whole.offset(),
-        whole.compressedBytes(),
-        whole.uncompressedBytes(),
-        selected.chunks().stream().map(ChunkItem::of).toList());
+    return EventJson.mapper()
+        .createObjectNode()
+        .put("index", whole.index())
+        .put("num_rows", whole.numRows())
+        .put("offset", whole.offset())
+        .put("compressed_bytes", whole.compressedBytes())
+        .put("uncompressed_bytes", whole.uncompressedBytes())
+        .putPOJO("columns", selected.chunks().stream().map(FooterView::chunkItem).toList());
+  }
+
+  private static ObjectNode chunkItem(Chunk chunk) {
+    return EventJson.mapper()
+        .createObjectNode()
+        .put("column", chunk.column())
+        .put("physical_type", chunk.physicalType())
+        .put("codec", chunk.codec())
+        .putPOJO("encodings", chunk.encodings())
+        .put("num_values", chunk.numValues())
+        .put("compressed_bytes", chunk.range().length())
+        .put("uncompressed_bytes", chunk.uncompressedBytes())
+        .putPOJO("range", chunk.range())
+        .put("data_page_offset", chunk.dataPageOffset())
+        .put("dictionary_page_offset", chunk.dictionaryPageOffset())
+        .putPOJO("statistics", chunk.statistics())
+        .put("has_dictionary", chunk.hasDictionary())
+        .put("has_column_index", chunk.columnIndex() != null)
+        .put("has_offset_index", chunk.offsetIndex() != null)
+        .put("has_bloom_filter", chunk.bloomFilter() != null);
   }
 
   private void heading(String text) {

@@ -8,8 +8,10 @@ import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.ListOptions;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Row;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal.Style;
+import dev.bergwatch.cli.terminal.Terminal.Styled;
 import dev.bergwatch.cli.terminal.TextTable;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.model.digest.VersionRef;
@@ -17,31 +19,25 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code bergwatch history}. */
 @Command(
     name = "history",
     description = {
       "List a table's metadata versions and what changed in each.",
       "They come oldest first; --limit keeps the newest."
     },
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch history warehouse/sales/orders",
       "  bergwatch history lake.sales.orders -c bergwatch.yaml --property gc.enabled",
       "  bergwatch history warehouse/sales/orders --at '2026-02-01 09:00'"
     })
-public final class HistoryCommand implements Runnable {
-  private static final String NAME = "history";
+public final class HistoryCommand extends Subcommand implements Runnable {
   private static final int MAX_LINES_PER_VERSION = 20;
-
-  private final Terminal terminal;
 
   @Mixin private TableArgument table;
   @Mixin private ListOptions options;
@@ -63,10 +59,6 @@ public final class HistoryCommand implements Runnable {
       description = "Read no old file: only what the newest version's log tells.")
   private boolean headOnly;
 
-  HistoryCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public void run() {
     if (headOnly && (property != null || at != null)) {
@@ -74,137 +66,90 @@ public final class HistoryCommand implements Runnable {
           "--property and --at show properties.", "Leave out --no-properties.");
     }
     int limit = ItemPrinter.limit(options);
-    try (TableArgument argument = table) {
-      TableHead head = argument.open();
-      History history = new History(head, argument.masking());
-      Versions versions =
-          headOnly ? Versions.logged(head) : VersionLookup.reachable(head, terminal);
-      if (at != null) {
-        moment(history, versions, new VersionLookup(versions.refs()).at(at));
-      } else if (property != null) {
-        timeline(history, versions, property, limit);
-      } else {
-        all(history, versions, Math.max(0, versions.refs().size() - limit));
-      }
-    }
-  }
-
-  private void all(History history, Versions versions, int from) {
-    TextTable columns =
-        (headOnly
-                ? new TextTable("TIME (UTC)", "VERSION", "SNAPSHOT", "SCHEMA", "SEQ")
-                : new TextTable(
-                    "TIME (UTC)", "VERSION", "SNAPSHOT", "SCHEMA", "SEQ", "WRITER", "CHANGES"))
-            .alignRight("SCHEMA", "SEQ");
-    ItemPrinter<VersionRow> listing =
-        new ItemPrinter<>(terminal, options, NAME, columns, this::addRows);
-    Warnings warnings = new Warnings(terminal, versions);
+    TableHead head = table.open();
+    History history = new History(head, table.masking());
+    Versions versions = headOnly ? Versions.logged(head) : VersionLookup.reachable(head, terminal);
+    HistoryReader reader = new HistoryReader(terminal, history, versions);
     List<VersionRef> refs = versions.refs();
-    listing.skip(from);
-    if (headOnly) {
-      refs.subList(from, refs.size()).forEach(ref -> listing.add(() -> history.unread(ref)));
+    if (at != null) {
+      int place = new VersionLookup(refs).at(at);
+      VersionRef ref = refs.get(place);
+      ItemPrinter<VersionRow> printer = printer(this::addProperties);
+      printer.title(
+          "Version %s, current from %s UTC"
+              .formatted(Versions.label(ref), Text.time(ref.lastUpdatedMs())));
+      reader.read(place, place + 1, row -> printer.add(() -> row));
+      reader.finish(printer);
+    } else if (property != null) {
+      timeline(reader, refs.size(), property, limit);
     } else {
-      read(history, refs, from, refs.size(), warnings, row -> listing.add(() -> row));
+      int from = Math.max(0, refs.size() - limit);
+      ItemPrinter<VersionRow> printer = printer(this::addRows).skip(from);
+      if (headOnly) {
+        refs.subList(from, refs.size()).forEach(ref -> printer.add(() -> history.unread(ref)));
+      } else {
+        reader.read(from, refs.size(), row -> printer.add(() -> row));
+      }
+      reader.finish(printer);
     }
-    warnings.finish(listing, List.of());
   }
 
-  private void timeline(History history, Versions versions, String key, int limit) {
+  private void timeline(HistoryReader reader, int versions, String key, int limit) {
     PropertyTimeline timeline = new PropertyTimeline(key);
-    Warnings warnings = new Warnings(terminal, versions);
-    read(history, versions.refs(), 0, versions.refs().size(), warnings, timeline::add);
+    reader.read(0, versions, timeline::add);
     List<PropertyTimeline.Item> items = timeline.items();
     int from = Math.max(0, items.size() - limit);
-    ItemPrinter<PropertyTimeline.Item> listing =
-        new ItemPrinter<>(
-            terminal,
-            options,
-            NAME,
-            new TextTable("TIME (UTC)", "VERSION", "CHANGE", "VALUE"),
-            PropertyTimeline::row);
-    listing.addAll(items.subList(from, items.size())).skip(from);
+    ItemPrinter<PropertyTimeline.Item> printer = printer(PropertyTimeline::row);
+    printer.addAll(items.subList(from, items.size())).skip(from);
     boolean everSet = items.stream().anyMatch(item -> item.value() != null);
-    warnings.finish(
-        listing, everSet ? List.of() : List.of("No readable version sets " + key + "."));
+    reader.finish(printer, everSet ? null : "No readable version sets " + key + ".");
   }
 
-  private void moment(History history, Versions versions, int place) {
-    VersionRef ref = versions.refs().get(place);
-    ItemPrinter<VersionRow> listing =
-        new ItemPrinter<>(
-            terminal, options, NAME, new TextTable("PROPERTY", "VALUE"), this::addProperties);
-    listing.title(
-        "Version %s, current from %s UTC"
-            .formatted(Versions.label(ref), Text.time(ref.lastUpdatedMs())));
-    Warnings warnings = new Warnings(terminal, versions);
-    read(history, versions.refs(), place, place + 1, warnings, row -> listing.add(() -> row));
-    warnings.finish(listing, List.of());
+  private <T> ItemPrinter<T> printer(BiConsumer<TextTable, T> addRows) {
+    return new ItemPrinter<>(terminal, options, "history", addRows);
   }
 
-  private void read(
-      History history,
-      List<VersionRef> refs,
-      int from,
-      int to,
-      Warnings warnings,
-      Consumer<VersionRow> out) {
-    AtomicInteger done = new AtomicInteger();
-    history.rows(
-        refs,
-        from,
-        to,
-        row -> {
-          done.incrementAndGet();
-          terminal.progress(() -> "Read %s of %d versions".formatted(done, to - from));
-          warnings.note(row);
-          out.accept(row);
-        });
-  }
-
-  private void addProperties(TextTable columns, VersionRow row) {
+  private void addProperties(TextTable rows, VersionRow row) {
+    BiConsumer<@Nullable String, Object> add =
+        (key, value) -> rows.newRow().left("PROPERTY", key).left("VALUE", value);
     Map<String, String> properties = row.properties();
     if (properties == null) {
-      columns.row(property, new TextTable.Cell(Style.RED, "unknown: file " + row.status().word()));
+      add.accept(property, Style.RED.of("unknown: file " + row.status().word()));
     } else if (property != null) {
-      columns.row(property, properties.getOrDefault(property, "(not set)"));
+      add.accept(property, properties.getOrDefault(property, "(not set)"));
     } else {
-      properties.forEach(columns::row);
+      properties.forEach(add);
     }
   }
 
   private void addRows(TextTable columns, VersionRow row) {
-    String time = Text.time(row.ref().lastUpdatedMs());
-    String label = Versions.label(row.ref());
+    Row first =
+        columns
+            .newRow()
+            .left("TIME (UTC)", Text.time(row.ref().lastUpdatedMs()))
+            .left("VERSION", row.label())
+            .left("SNAPSHOT", row.latestSnapshotId())
+            .right("SCHEMA", row.latestSchemaId())
+            .right("SEQ", row.latestSequenceNumber());
     if (headOnly) {
-      columns.row(
-          time, label, row.latestSnapshotId(), row.latestSchemaId(), row.latestSequenceNumber());
       return;
     }
-    List<TextTable.Cell> lines = new ArrayList<>();
+    List<Styled> lines = new ArrayList<>();
     row.changesOrNone().stream().limit(MAX_LINES_PER_VERSION).map(Colours::of).forEach(lines::add);
-    if (row.changesOrNone().size() > lines.size()) {
-      lines.add(
-          new TextTable.Cell(
-              Style.DIM,
-              "and %d more; --json has all".formatted(row.changesOrNone().size() - lines.size())));
+    int more = row.changesOrNone().size() - lines.size();
+    if (more > 0) {
+      lines.add(Style.DIM.of("and " + more + " more; --json has all"));
     }
     if (lines.isEmpty()) {
       lines.add(
           row.warning() == null
-              ? new TextTable.Cell(Style.DIM, "no visible change")
-              : new TextTable.Cell(Style.RED, "file " + row.status().word()));
+              ? Style.DIM.of("no visible change")
+              : Style.RED.of("file " + row.status().word()));
     }
     if (row.coalesced()) {
-      lines.add(new TextTable.Cell(Style.DIM, "(since the last readable version)"));
+      lines.add(Style.DIM.of("(since the last readable version)"));
     }
-    columns.row(
-        time,
-        label,
-        row.latestSnapshotId(),
-        row.latestSchemaId(),
-        row.latestSequenceNumber(),
-        ChangeWords.writer(row.writer()),
-        lines.get(0));
+    first.left("WRITER", ChangeWords.writer(row.writer())).left("CHANGES", lines.get(0));
     lines.stream().skip(1).forEach(line -> columns.row("", "", "", "", "", "", line));
   }
 }

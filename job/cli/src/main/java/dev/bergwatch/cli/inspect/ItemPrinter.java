@@ -7,8 +7,10 @@ import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.cli.terminal.TextTable;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A command's items, as a table for people or as a JSON list, cut at the limit either way. */
@@ -20,22 +22,17 @@ final class ItemPrinter<T> {
   private final ListOptions options;
   private final int limit;
   private final JsonList json;
-  private final TextTable table;
+  private final TextTable table = new TextTable();
   private final BiConsumer<TextTable, T> addRow;
   private long shown;
   private long total;
 
   ItemPrinter(
-      Terminal terminal,
-      ListOptions options,
-      String command,
-      TextTable table,
-      BiConsumer<TextTable, T> addRow) {
+      Terminal terminal, ListOptions options, String command, BiConsumer<TextTable, T> addRow) {
     this.terminal = terminal;
     this.options = options;
     this.limit = limit(options);
     this.json = new JsonList(terminal, command, limit);
-    this.table = table;
     this.addRow = addRow;
   }
 
@@ -63,9 +60,10 @@ final class ItemPrinter<T> {
     return this;
   }
 
-  void skip(long items) {
+  ItemPrinter<T> skip(long items) {
     total += items;
     json.skip(items);
+    return this;
   }
 
   /** For scripts only. */
@@ -82,19 +80,18 @@ final class ItemPrinter<T> {
     return this;
   }
 
-  /** The closing lines, which stand under the table, are for people only. */
-  void finish(List<String> closing) {
+  /** The closing lines, which stand under the table, are for people only. A null is left out. */
+  void finish(@Nullable String... closing) {
     if (options.json()) {
       json.finish();
       return;
     }
-    if (shown > 0) {
-      table.print(terminal);
-    }
-    if (shown > 0 && !closing.isEmpty()) {
+    table.print(terminal);
+    List<String> lines = Stream.of(closing).filter(Objects::nonNull).toList();
+    if (shown > 0 && !lines.isEmpty()) {
       terminal.println("");
     }
-    closing.forEach(line -> terminal.println(Text.safe(line)));
+    lines.forEach(line -> terminal.println(Text.safe(line)));
     options.noteTruncation(terminal, shown, total);
   }
 }

@@ -50,13 +50,16 @@ public record ManifestItem(
         .toList();
   }
 
-  /** For example {@code order_ts_month=2026-01..2026-06}. */
-  public String ranges() {
+  /** For example {@code order_ts_month=2026-01..2026-06}; null if unpartitioned. */
+  public @Nullable String ranges() {
+    if (info.partitions().isEmpty()) {
+      return null;
+    }
     return info.partitions().stream()
         .map(
             range -> {
               String values =
-                  Ranges.text(range.lower(), range.lowerHex(), range.upper(), range.upperHex());
+                  BoundsText.text(range.lower(), range.lowerHex(), range.upper(), range.upperHex());
               String nulls = !range.containsNull() ? "" : values.isEmpty() ? "null" : ",null";
               return range.name() + "=" + values + nulls;
             })

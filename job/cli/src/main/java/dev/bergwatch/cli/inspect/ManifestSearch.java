@@ -55,8 +55,7 @@ final class ManifestSearch {
         return new Hit(snapshot, alike.get(0));
       }
     }
-    throw CommandFailure.failed(
-        "not_found",
+    throw CommandFailure.notFound(
         "The manifest %s is in none of the %s searched."
             .formatted(name, Text.count(snapshots.size(), "snapshot")),
         "bergwatch inspect manifests lists them.");

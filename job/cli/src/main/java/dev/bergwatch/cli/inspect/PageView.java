@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Prints a Parquet file's page headers, or one page's values or bytes. */
-record PageView(Terminal terminal, ListOptions options, String path, ParquetFile file) {
+record PageView(Terminal terminal, ListOptions options, FooterView footer, ParquetFile file) {
   private static final int BYTES_PER_LINE = 16;
 
   private record PageItem(int rowGroup, String column, @JsonUnwrapped Page page) {}
@@ -26,21 +26,7 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
   private record DumpLine(long offset, String hex, String text) {}
 
   void headers(ChunkSelection selection) {
-    TextTable table =
-        new TextTable(
-                "GROUP",
-                "COLUMN",
-                "PAGE",
-                "TYPE",
-                "ENCODING",
-                "BYTES",
-                "SIZE",
-                "UNCOMPRESSED",
-                "VALUES",
-                "FIRST ROW",
-                "CRC")
-            .alignRight("GROUP", "PAGE", "SIZE", "UNCOMPRESSED", "VALUES", "FIRST ROW");
-    ItemPrinter<PageItem> listing = listing("pages", table, PageView::headerRow);
+    ItemPrinter<PageItem> printer = printer("pages", PageView::headerRow);
     // All are read before any is printed, so that a damaged page does not leave half a list.
     List<PageItem> items = new ArrayList<>();
     int limit = ItemPrinter.limit(options);
@@ -51,11 +37,11 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
         if (items.size() < limit) {
           items.add(new PageItem(chunk.rowGroup(), chunk.column(), page));
         } else {
-          listing.skip(1);
+          printer.skip(1);
         }
       }
     }
-    listing.addAll(items).finish(items.isEmpty() ? List.of("No pages.") : List.of());
+    printer.addAll(items).finish(items.isEmpty() ? "No pages." : null);
   }
 
   void page(ChunkSelection selection, int number, boolean raw) {
@@ -87,34 +73,35 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
   }
 
   private void values(PageItem item, List<PageValue> values) {
-    ItemPrinter<PageValue> listing =
-        listing(
-            "values",
-            new TextTable("INDEX", "REPETITION", "DEFINITION", "VALUE")
-                .alignRight("INDEX", "REPETITION", "DEFINITION"),
-            (table, entry) ->
-                table.row(
-                    entry.index(),
-                    entry.repetitionLevel(),
-                    entry.definitionLevel(),
-                    entry.value() == null ? new TextTable.Cell(Style.DIM, "null") : entry.value()));
-    listing.title(describe(item)).field("page", item).addAll(values);
-    listing.skip(item.page().numValues() - values.size());
-    listing.finish(List.of());
+    printer("values", PageView::valueRow)
+        .title(describe(item))
+        .field("page", item)
+        .addAll(values)
+        .skip(item.page().numValues() - values.size())
+        .finish();
+  }
+
+  private static void valueRow(TextTable table, PageValue entry) {
+    table
+        .newRow()
+        .right("INDEX", entry.index())
+        .right("REPETITION", entry.repetitionLevel())
+        .right("DEFINITION", entry.definitionLevel())
+        .left("VALUE", entry.value() == null ? Style.DIM.of("null") : entry.value());
+  }
+
+  private static void dumpRow(TextTable table, DumpLine line) {
+    String spaced = line.hex().replaceAll("(..)(?!$)", "$1 ");
+    table.newRow().right("OFFSET", line.offset()).left("HEX", spaced).left("TEXT", line.text());
   }
 
   private void dump(PageItem item, byte[] bytes) {
-    ItemPrinter<DumpLine> listing =
-        listing(
-            "bytes",
-            new TextTable("OFFSET", "HEX", "TEXT").alignRight("OFFSET"),
-            (table, line) ->
-                table.row(line.offset(), line.hex().replaceAll("(..)(?!$)", "$1 "), line.text()));
-    listing.title(describe(item)).field("page", item);
+    ItemPrinter<DumpLine> printer = printer("bytes", PageView::dumpRow);
+    printer.title(describe(item)).field("page", item);
     for (int at = 0; at < bytes.length; at += BYTES_PER_LINE) {
       int from = at;
       int length = Math.min(BYTES_PER_LINE, bytes.length - from);
-      listing.add(
+      printer.add(
           () ->
               new DumpLine(
                   item.page().range().offset() + from,
@@ -122,13 +109,12 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
                   new String(bytes, from, length, StandardCharsets.ISO_8859_1)
                       .replaceAll("[^ -~]", ".")));
     }
-    listing.finish(
-        List.of("The first %d bytes are the header.".formatted(item.page().headerBytes())));
+    printer.finish("The first %d bytes are the header.".formatted(item.page().headerBytes()));
   }
 
-  private <T> ItemPrinter<T> listing(String kind, TextTable table, BiConsumer<TextTable, T> row) {
-    return new ItemPrinter<>(terminal, options, FooterView.SCHEMA_NAME + "-" + kind, table, row)
-        .field("summary", ParquetSummary.of(path, file.footer()));
+  private <T> ItemPrinter<T> printer(String kind, BiConsumer<TextTable, T> row) {
+    return new ItemPrinter<>(terminal, options, FooterView.SCHEMA_NAME + "-" + kind, row)
+        .field("summary", footer.summary());
   }
 
   private static String describe(PageItem item) {
@@ -145,17 +131,18 @@ record PageView(Terminal terminal, ListOptions options, String path, ParquetFile
 
   private static void headerRow(TextTable table, PageItem item) {
     Page page = item.page();
-    table.row(
-        item.rowGroup(),
-        item.column(),
-        page.number(),
-        page.type(),
-        page.encoding(),
-        page.range(),
-        Text.size(page.body().length()),
-        Text.size(page.uncompressedBytes()),
-        Text.number(page.numValues()),
-        page.firstRow(),
-        page.crc() == null ? null : HexFormat.of().toHexDigits(page.crc().intValue()));
+    table
+        .newRow()
+        .right("GROUP", item.rowGroup())
+        .left("COLUMN", item.column())
+        .right("PAGE", page.number())
+        .left("TYPE", page.type())
+        .left("ENCODING", page.encoding())
+        .left("BYTES", page.range())
+        .size("SIZE", page.body().length())
+        .size("UNCOMPRESSED", page.uncompressedBytes())
+        .right("VALUES", Text.number(page.numValues()))
+        .right("FIRST ROW", page.firstRow())
+        .left("CRC", page.crc() == null ? null : HexFormat.of().toHexDigits(page.crc().intValue()));
   }
 }

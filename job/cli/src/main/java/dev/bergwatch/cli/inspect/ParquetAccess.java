@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
- * The options that say whose storage a Parquet file is in. Close it once the file has been read.
+ * The options that say whose storage a Parquet file is in. It stays open while the command runs.
  */
 public final class ParquetAccess implements AutoCloseable {
   @Option(
@@ -74,8 +74,7 @@ public final class ParquetAccess implements AutoCloseable {
           path,
           underEveryName(config.masking(), head.metadata()));
     } catch (LostFileException e) {
-      throw CommandFailure.failed(
-          "not_found",
+      throw CommandFailure.notFound(
           Failures.describe(e) + ".",
           "Check the path; bergwatch inspect files lists a table's files.");
     }
@@ -87,7 +86,7 @@ public final class ParquetAccess implements AutoCloseable {
 
   public static CommandFailure failure(String path, UnreadableParquetException cause) {
     return CommandFailure.failed(
-        cause.finding().code(),
+        cause.fault().code(),
         "Cannot read %s: %s.".formatted(path, cause.getMessage()),
         cause.provesDamage()
             ? "Check that it is a whole Parquet file; inspect parquet --validate lists its faults."

@@ -4,9 +4,10 @@ import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.options.ListOptions;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.JsonList;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.cli.terminal.TextTable;
+import dev.bergwatch.connectors.parquet.Chunk;
 import dev.bergwatch.connectors.parquet.ParquetFault;
 import dev.bergwatch.connectors.parquet.ParquetFile;
 import dev.bergwatch.connectors.parquet.UnreadableParquetException;
@@ -21,20 +22,17 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code bergwatch inspect parquet}. */
 @Command(
     name = "parquet",
     description =
         "Show a Parquet file's structure. Only the footer is read, unless you ask for more.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch inspect parquet orders.parquet",
       "  bergwatch inspect parquet orders.parquet --column status --pages",
       "  bergwatch inspect parquet orders.parquet --column status --page 1",
       "  bergwatch inspect parquet s3://lake/a.parquet -c bergwatch.yaml --validate"
     })
-final class ParquetCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class ParquetCommand extends Subcommand implements Callable<Integer> {
 
   @Parameters(index = "0", paramLabel = "FILE", description = "A Parquet file's path or URI.")
   private String path;
@@ -77,10 +75,6 @@ final class ParquetCommand implements Callable<Integer> {
       description = "Look for structural faults, in the pages too. Exits with 1 if there are any.")
   private boolean validate;
 
-  ParquetCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
-
   @Override
   public Integer call() {
     if (raw && page == null) {
@@ -91,15 +85,14 @@ final class ParquetCommand implements Callable<Integer> {
           "--validate does not list pages.", "Run it without --pages and --page.");
     }
     Config config = configFile == null ? Config.parse("") : Config.loadPart(configFile);
-    try (ParquetAccess storage = access;
-        ParquetFile file = storage.open(path, config)) {
+    try (ParquetFile file = access.open(path, config)) {
       return show(file, ChunkSelection.of(file.footer(), columns, rowGroup));
     } catch (UnreadableParquetException e) {
       if (!validate || !e.provesDamage()) {
         throw ParquetAccess.failure(path, e);
       }
       return report(
-          List.of(e.finding()),
+          List.of(e.fault()),
           options.json()
               ? new JsonList(terminal, FooterView.SCHEMA_NAME, 0).field("summary", null)
               : null);
@@ -109,19 +102,12 @@ final class ParquetCommand implements Callable<Integer> {
   private int show(ParquetFile file, ChunkSelection selection) {
     FooterView footer = new FooterView(terminal, options, path, file.footer());
     if (page != null) {
-      new PageView(terminal, options, path, file).page(selection, page, raw);
+      new PageView(terminal, options, footer, file).page(selection, page, raw);
     } else if (pages) {
-      new PageView(terminal, options, path, file).headers(selection);
+      new PageView(terminal, options, footer, file).headers(selection);
     } else if (validate) {
-      List<ParquetFault> findings =
-          file.validate(
-              selection.chunks(),
-              chunk ->
-                  terminal.progress(
-                      () ->
-                          "Checking row group %d, column %s"
-                              .formatted(chunk.rowGroup(), chunk.column())));
-      return report(findings, options.json() ? footer.json(selection) : null);
+      List<ParquetFault> faults = file.validate(selection.chunks(), this::showProgress);
+      return report(faults, options.json() ? footer.json(selection) : null);
     } else if (options.json()) {
       footer.json(selection).finish();
     } else {
@@ -130,28 +116,30 @@ final class ParquetCommand implements Callable<Integer> {
     return 0;
   }
 
-  private int report(List<ParquetFault> findings, @Nullable JsonList json) {
+  private int report(List<ParquetFault> faults, @Nullable JsonList json) {
     if (json != null) {
-      json.field("valid", findings.isEmpty()).field("findings", findings).finish();
+      json.field("valid", faults.isEmpty()).field("findings", faults).finish();
     } else {
-      new ItemPrinter<ParquetFault>(
-              terminal,
-              options,
-              FooterView.SCHEMA_NAME,
-              new TextTable("FINDING", "GROUP", "COLUMN", "DETAIL").alignRight("GROUP"),
-              (table, finding) ->
-                  table.row(
-                      new TextTable.Cell(Style.RED, finding.code()),
-                      finding.rowGroup(),
-                      finding.column(),
-                      finding.message()))
-          .addAll(findings)
-          .finish(
-              List.of(
-                  findings.isEmpty()
-                      ? "No structural faults in " + path + "."
-                      : Text.count(findings.size(), "finding") + " in " + path + "."));
+      String found =
+          faults.isEmpty() ? "No structural faults" : Text.count(faults.size(), "finding");
+      new ItemPrinter<ParquetFault>(terminal, options, FooterView.SCHEMA_NAME, ParquetCommand::row)
+          .addAll(faults)
+          .finish(found + " in " + path + ".");
     }
-    return findings.isEmpty() ? 0 : 1;
+    return faults.isEmpty() ? 0 : 1;
+  }
+
+  private void showProgress(Chunk chunk) {
+    terminal.progress(
+        () -> "Checking row group %d, column %s".formatted(chunk.rowGroup(), chunk.column()));
+  }
+
+  private static void row(TextTable table, ParquetFault fault) {
+    table
+        .newRow()
+        .left("FINDING", Style.RED.of(fault.code()))
+        .right("GROUP", fault.rowGroup())
+        .left("COLUMN", fault.column())
+        .left("DETAIL", fault.message());
   }
 }

@@ -2,11 +2,10 @@ package dev.bergwatch.cli.inspect;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.bergwatch.analysis.history.VersionRow;
-import dev.bergwatch.analysis.history.Versions;
 import dev.bergwatch.analysis.settings.Values;
-import dev.bergwatch.analysis.text.Happening;
+import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.analysis.text.Text;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.cli.terminal.TextTable;
 import dev.bergwatch.model.event.PropertyChange;
 import java.util.ArrayList;
@@ -42,10 +41,7 @@ final class PropertyTimeline {
     }
     // By the changes and not by the values, so that a masked value's change shows too.
     Optional<String> change =
-        row.changesOrNone().stream()
-            .map(Happening::data)
-            .filter(PropertyChange.class::isInstance)
-            .map(PropertyChange.class::cast)
+        DescribedChange.dataOf(row.changesOrNone(), PropertyChange.class)
             .filter(property -> property.key().equals(key))
             .map(property -> Values.name(property.change()))
             .findAny();
@@ -63,10 +59,11 @@ final class PropertyTimeline {
     VersionRow version = item.version();
     String absent =
         version.properties() == null ? "(file " + version.status().word() + ")" : "(not set)";
-    table.row(
-        Text.time(version.ref().lastUpdatedMs()),
-        Versions.label(version.ref()),
-        item.change(),
-        item.value() == null ? new TextTable.Cell(Terminal.Style.DIM, absent) : item.value());
+    table
+        .newRow()
+        .left("TIME (UTC)", Text.time(version.ref().lastUpdatedMs()))
+        .left("VERSION", version.label())
+        .left("CHANGE", item.change())
+        .left("VALUE", item.value() == null ? Style.DIM.of(absent) : item.value());
   }
 }

@@ -51,10 +51,8 @@ final class SnapshotChoice {
     if (at != null) {
       Long then = SnapshotUtil.nullableSnapshotIdAsOfTime(head.table(), at.toEpochMilli());
       if (then == null) {
-        throw CommandFailure.failed(
-            "not_found",
-            "No retained snapshot is as old as " + at + ".",
-            "bergwatch history shows the times.");
+        throw CommandFailure.notFound(
+            "No retained snapshot is as old as " + at + ".", "bergwatch history shows the times.");
       }
       return retained(metadata, then);
     }
@@ -64,8 +62,7 @@ final class SnapshotChoice {
     SnapshotRef named = metadata.ref(ref);
     if (named == null) {
       Set<String> names = new TreeSet<>(metadata.refs().keySet());
-      throw CommandFailure.failed(
-          "not_found",
+      throw CommandFailure.notFound(
           "The table has no branch or tag " + ref + ".",
           names.isEmpty() ? "Leave out --ref." : Spelling.advice(ref, names));
     }
@@ -83,8 +80,8 @@ final class SnapshotChoice {
 
   /** Says which table, version and snapshot the items are of. */
   static <T> ItemPrinter<T> introduce(
-      ItemPrinter<T> listing, TableHead head, @Nullable Snapshot snapshot) {
-    return listing
+      ItemPrinter<T> printer, TableHead head, @Nullable Snapshot snapshot) {
+    return printer
         .title(
             snapshot == null
                 ? "The table has no current snapshot."
@@ -102,8 +99,7 @@ final class SnapshotChoice {
   private static Snapshot retained(TableMetadata metadata, long snapshotId) {
     Snapshot snapshot = metadata.snapshot(snapshotId);
     if (snapshot == null) {
-      throw CommandFailure.failed(
-          "not_found",
+      throw CommandFailure.notFound(
           "The table has no snapshot " + snapshotId + "; it may have expired.",
           "Take an id from bergwatch history, or give an older metadata file as TABLE.");
     }

@@ -34,8 +34,7 @@ public record VersionLookup(List<VersionRef> refs) {
         return i;
       }
     }
-    throw CommandFailure.failed(
-        "not_found",
+    throw CommandFailure.notFound(
         "No version that can be reached is as old as " + time + ".",
         "The oldest is of " + EventJson.time(refs.get(0).lastUpdatedMs()) + ".");
   }
@@ -79,8 +78,7 @@ public record VersionLookup(List<VersionRef> refs) {
           "%d versions match '%s'.".formatted(places.size(), given), "Give the whole file name.");
     }
     if (places.isEmpty()) {
-      throw CommandFailure.failed(
-          "not_found",
+      throw CommandFailure.notFound(
           "'%s' is not one of the table's %s."
               .formatted(given, Text.count(refs.size(), "reachable version")),
           "Give a VERSION that bergwatch history lists, a time, first, head or head~N.");

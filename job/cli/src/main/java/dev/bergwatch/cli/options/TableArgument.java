@@ -4,7 +4,6 @@ import dev.bergwatch.analysis.settings.Spelling;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
-import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
@@ -12,15 +11,13 @@ import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.policy.Masking;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/**
- * The {@code TABLE [--config FILE]} of a command. Close it once the table's files have been read.
- */
+/** The {@code TABLE [--config FILE]} of a command. It stays open while the command runs. */
 public final class TableArgument implements AutoCloseable {
   @Parameters(
       index = "0",
@@ -100,23 +97,15 @@ public final class TableArgument implements AutoCloseable {
     close();
     CatalogClient opened = CatalogClient.open(catalog.name(), catalog);
     client = opened;
-    TableName name = TableName.parse(catalog.name(), subject);
-    if (!name.namespace().isEmpty()
-        && !name.parts().contains("")
-        && opened.poll(name, null) instanceof Poll.Found found) {
-      return found.head();
-    }
-    // A dot may be part of a name, which only a listing can tell.
-    Map<String, TableName> listed = new TreeMap<>();
-    opened.list(text::startsWith).tables().forEach(table -> listed.put(table.key(), table));
-    TableName dotted = listed.get(text);
-    if (dotted != null) {
-      return opened.load(dotted.identifier());
-    }
-    throw CommandFailure.failed(
-        "not_found",
+    return opened.resolve(subject, null).orElseThrow(() -> notFound(opened));
+  }
+
+  private CommandFailure notFound(CatalogClient catalog) {
+    List<String> listed =
+        catalog.list(text::startsWith).tables().stream().map(TableName::key).sorted().toList();
+    return CommandFailure.notFound(
         "There is no table " + text + ".",
-        Spelling.nearest(text, listed.keySet())
+        Spelling.nearest(text, listed)
             .map(near -> "Did you mean " + near + "?")
             .orElse("bergwatch check lists the watched tables."));
   }

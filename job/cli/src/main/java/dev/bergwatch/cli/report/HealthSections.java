@@ -3,15 +3,13 @@ package dev.bergwatch.cli.report;
 import static dev.bergwatch.cli.report.Html.tag;
 
 import dev.bergwatch.analysis.maintenance.TableHealth;
-import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.scan.TableProfile;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** The report's view of what {@code bergwatch health} finds. */
 record HealthSections(TableHealth health) {
@@ -31,14 +29,10 @@ record HealthSections(TableHealth health) {
     for (int i = 0; i < classes.size(); i++) {
       TableProfile.SizeClass size = classes.get(i);
       boolean last = i == classes.size() - 1;
-      String look =
-          last
-              ? "schema"
-              : size.fromBytes() < (long) (SMALL_BELOW * data.targetFileSizeBytes())
-                  ? "attention"
-                  : "good-size";
+      boolean small = size.fromBytes() < (long) (SMALL_BELOW * data.targetFileSizeBytes());
+      String look = last ? "schema" : small ? "attention" : "good-size";
       String height =
-          size.files() == 0 ? "0" : "max(2px," + Parts.percent(size.files(), most) + ")";
+          size.files() == 0 ? "0" : "max(2px," + Widgets.percent(size.files(), most) + ")";
       bars.add(
           tag(
               "div." + look,
@@ -49,75 +43,59 @@ record HealthSections(TableHealth health) {
               last ? "larger" : "< " + Text.size(classes.get(i + 1).fromBytes()),
               tag("small", size.files() == 0 ? null : Text.size(size.bytes()) + " in all")));
     }
+    long near = data.files() - data.smallFiles() - data.largeFiles();
+    String target = Text.size(data.targetFileSizeBytes());
     return Html.of(
         tag("div.histogram", bars),
         tag(
             "p.legend",
-            Parts.key("attention", Text.number(data.smallFiles()) + " small"),
-            Parts.key(
-                "good-size",
-                Text.number(data.files() - data.smallFiles() - data.largeFiles())
-                    + " near the target of "
-                    + Text.size(data.targetFileSizeBytes())),
-            Parts.key("schema", Text.number(data.largeFiles()) + " large")));
+            Widgets.key("attention", Text.number(data.smallFiles()) + " small"),
+            Widgets.key("good-size", Text.number(near) + " near the target of " + target),
+            Widgets.key("schema", Text.number(data.largeFiles()) + " large")));
   }
 
   Html partitions() {
     List<TableProfile.Partition> worst = health.profile().worstPartitions();
     long most = worst.stream().mapToLong(TableProfile.Partition::smallFiles).max().orElse(0);
-    HtmlTable table =
-        new HtmlTable(
-                "Partition", "Spec", "Files", "Small files", "Delete files", "Size", "Mean file")
-            .alignRight("Spec", "Files", "Small files", "Delete files", "Size", "Mean file");
+    HtmlTable table = new HtmlTable();
     for (TableProfile.Partition partition : worst) {
-      table.row(
-          name(partition.partition()),
-          partition.specId(),
-          Text.number(partition.files()),
-          Parts.meter(Text.number(partition.smallFiles()), partition.smallFiles(), most),
-          Text.number(partition.deleteFiles()),
-          Text.size(partition.bytes()),
-          partition.files() == 0 ? null : Text.size(partition.bytes() / partition.files()));
+      String name = Text.pairs(partition.partition(), " ");
+      long small = partition.smallFiles();
+      long files = partition.files();
+      table
+          .newRow()
+          .left(
+              "Partition", name.isEmpty() ? tag("span.quiet", "unpartitioned") : Widgets.code(name))
+          .right("Spec", partition.specId())
+          .number("Files", files)
+          .right("Small files", Widgets.meter(Text.number(small), small, most))
+          .number("Delete files", partition.deleteFiles())
+          .size("Size", partition.bytes())
+          .right("Mean file", files == 0 ? null : Text.size(partition.bytes() / files));
     }
     String all = Text.count(health.profile().data().partitions(), "partition");
     return Html.of(
         table.render("Of " + all + ", none has delete files or more than one small file."),
         worst.isEmpty()
             ? null
-            : Parts.note("Of " + all + ", those with the most small files and delete files."));
+            : Widgets.note("Of " + all + ", those with the most small files and delete files."));
   }
 
   Html maintenance() {
-    HtmlTable table = new HtmlTable("Why", "Effect", "Spark statement");
+    HtmlTable table = new HtmlTable();
     for (MaintenanceRequest request : health.requests().stream().limit(MAX_REQUESTS).toList()) {
-      table.row(
+      Stream<Html> reasons =
           request.reasons().stream()
-              .map(
-                  reason ->
-                      tag("div", Parts.badge("attention", Values.name(reason).replace('-', ' ')))),
-          tag("span.fixed", effect(request)),
-          tag("code.statement", request.sql()));
+              .map(why -> tag("div", Widgets.badge("attention", Text.words(why))));
+      table
+          .newRow()
+          .left("Why", reasons)
+          .left("Effect", tag("span.fixed", ChangeWords.effect(request, " → ")))
+          .left("Spark statement", tag("code.statement", request.sql()));
     }
     return Html.of(
         table.render(
             health.enabled() ? "Nothing to run." : "Maintenance is turned off for this table."),
-        Parts.cut(MAX_REQUESTS, health.requests().size(), "most urgent", "health"));
-  }
-
-  private static String effect(MaintenanceRequest request) {
-    String after = " → " + Text.number(request.expectedFilesAfter());
-    return switch (request.action()) {
-      case REWRITE_DATA_FILES -> Text.count(request.files(), "data file") + after;
-      case REWRITE_POSITION_DELETE_FILES -> Text.count(request.files(), "delete file") + after;
-      case REWRITE_MANIFESTS -> Text.count(request.files(), "manifest") + after;
-      case EXPIRE_SNAPSHOTS -> "removes " + Text.count(request.files(), "snapshot");
-    };
-  }
-
-  private static @Nullable Html name(Map<String, @Nullable String> partition) {
-    return partition.isEmpty()
-        ? tag("span.quiet", "unpartitioned")
-        : Parts.code(
-            partition.entrySet().stream().map(Object::toString).collect(Collectors.joining(" ")));
+        Widgets.cut(MAX_REQUESTS, health.requests().size(), "most urgent", "health"));
   }
 }

@@ -2,14 +2,15 @@ package dev.bergwatch.cli.report;
 
 import static dev.bergwatch.cli.report.Html.tag;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.cli.terminal.Row;
 import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.FieldChange;
+import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.policy.Masking;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -22,127 +23,97 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** The report's lists of versions, of schema changes and of property changes, newest first. */
-final class HistorySections {
+record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Masking masking) {
   /** About 6 MB of page. */
   private static final int MAX_ROWS = 20_000;
 
   private static final int MAX_COLUMNS = 5_000;
 
-  private final List<Moment> newestFirst;
-  private final TableMetadata head;
-  private final Masking masking;
-
-  HistorySections(List<Moment> moments, TableMetadata head, Masking masking) {
-    this.newestFirst = new ArrayList<>(moments);
-    this.head = head;
-    this.masking = masking;
-    Collections.reverse(newestFirst);
-  }
-
   Html versions() {
-    HtmlTable table = new HtmlTable("Time", "Version", "Writer", "Changes");
-    for (Moment moment : newestFirst.subList(0, Math.min(MAX_ROWS, newestFirst.size()))) {
-      table.labelledRow(
-          moment.anchor(),
-          moment.lines().stream()
-              .map(Moment.Line::look)
-              .distinct()
-              .collect(Collectors.joining(" ")),
-          Parts.time(moment.timeMs()),
-          label(moment),
-          moment.writer(),
-          moment.lines().isEmpty()
-              ? tag("span.quiet", "no visible change")
-              : moment.lines().stream().map(line -> tag("div.change." + line.look(), line.text())));
+    HtmlTable table = new HtmlTable();
+    for (VersionSummary version : newestFirst.subList(0, Math.min(MAX_ROWS, newestFirst.size()))) {
+      List<VersionSummary.Line> lines = version.lines();
+      String looks =
+          lines.stream().map(VersionSummary.Line::look).distinct().collect(Collectors.joining(" "));
+      Stream<Html> changes =
+          lines.stream().map(line -> tag("div.change." + line.look(), line.text()));
+      dated(table.newRow(version.anchor(), looks), version)
+          .left("Writer", version.writer())
+          .left("Changes", lines.isEmpty() ? tag("span.quiet", "no visible change") : changes);
     }
-    return Html.of(table.render(""), Parts.cut(MAX_ROWS, newestFirst.size(), "newest", "history"));
+    return Html.of(
+        table.render(""), Widgets.cut(MAX_ROWS, newestFirst.size(), "newest", "history"));
   }
 
   Html schema() {
-    HtmlTable columns = new HtmlTable("Id", "Column", "Type", "Rules", "Comment").alignRight("Id");
+    HtmlTable columns = new HtmlTable();
     Schema schema = head.schema();
     List<Types.NestedField> fields =
         schema.columns().stream().flatMap(HistorySections::withChildren).toList();
     for (Types.NestedField field : fields.subList(0, Math.min(MAX_COLUMNS, fields.size()))) {
       Type type = field.type();
-      columns.row(
-          field.fieldId(),
-          Parts.code(schema.findColumnName(field.fieldId())),
-          Parts.code(
-              type.isNestedType()
-                  ? type.typeId().name().toLowerCase(Locale.ROOT)
-                  : type.toString()),
+      String typeName = type.isNestedType() ? Text.words(type.typeId()) : type.toString();
+      boolean identifies = schema.identifierFieldIds().contains(field.fieldId());
+      Html rules =
           Html.of(
-              field.isRequired() ? Parts.badge("plain", "required") : null,
-              schema.identifierFieldIds().contains(field.fieldId())
-                  ? Parts.badge("schema", "identifier")
-                  : null),
-          field.doc() == null ? "" : Text.shorten(field.doc(), 400));
+              field.isRequired() ? Widgets.badge("plain", "required") : null,
+              identifies ? Widgets.badge("schema", "identifier") : null);
+      columns
+          .newRow()
+          .right("Id", field.fieldId())
+          .left("Column", Widgets.code(schema.findColumnName(field.fieldId())))
+          .left("Type", Widgets.code(typeName))
+          .left("Rules", rules)
+          .left("Comment", field.doc() == null ? "" : Text.shorten(field.doc(), 400));
     }
-    HtmlTable changes = new HtmlTable("Time", "Version", "Column", "Change");
-    long count =
-        addChanges(
-            Moment::fields,
-            (moment, field) ->
-                changes.row(
-                    Parts.time(moment.timeMs()),
-                    label(moment),
-                    Parts.code(field.path()),
-                    Html.of(
-                        ChangeWords.field(field),
-                        " ",
-                        field.breaking() ? Parts.badge("breaking", "breaking") : null)));
+    JsonNode spec = EventJson.tree(PartitionSpecParser.toJson(head.spec()));
+    JsonNode order = EventJson.tree(SortOrderParser.toJson(head.sortOrder()));
     return Html.of(
         tag("h3", "Now"),
         columns.render("The table has no columns."),
-        Parts.cut(MAX_COLUMNS, fields.size(), "first", "replay"),
-        Parts.note(
+        Widgets.cut(MAX_COLUMNS, fields.size(), "first", "replay"),
+        Widgets.note(
             "Partitioning: %s. Sort order: %s."
-                .formatted(
-                    ChangeWords.terms(
-                        EventJson.tree(PartitionSpecParser.toJson(head.spec())), schema),
-                    ChangeWords.terms(
-                        EventJson.tree(SortOrderParser.toJson(head.sortOrder())), schema))),
-        tag("h3", "History"),
-        changes.render("No readable version changed the schema."),
-        Parts.cut(MAX_ROWS, count, "newest", "history"));
+                .formatted(ChangeWords.terms(spec, schema), ChangeWords.terms(order, schema))),
+        history(VersionSummary::fields, HistorySections::fieldChange, "the schema"));
   }
 
   Html properties() {
-    HtmlTable now = new HtmlTable("Key", "Value");
-    masking
-        .properties(head.properties())
-        .forEach((key, value) -> now.row(Parts.code(key), Parts.code(value)));
-    HtmlTable changes = new HtmlTable("Time", "Version", "Key", "Before", "After");
-    long count =
-        addChanges(
-            Moment::properties,
-            (moment, property) ->
-                changes.row(
-                    Parts.time(moment.timeMs()),
-                    label(moment),
-                    Parts.code(property.key()),
-                    Parts.code(property.before()),
-                    Parts.code(property.after())));
+    HtmlTable now = new HtmlTable().addPairs(masking.properties(head.properties()));
     return Html.of(
         tag("h3", "Now"),
         now.render("The table has no properties."),
-        tag("h3", "History"),
-        changes.render("No readable version changed a property."),
-        Parts.cut(MAX_ROWS, count, "newest", "history"));
+        history(VersionSummary::properties, HistorySections::propertyChange, "a property"));
   }
 
-  /** Returns how many there are, of which the newest are added. */
-  private <T> long addChanges(Function<Moment, List<T>> kind, BiConsumer<Moment, T> add) {
+  /** The newest changes of one kind. */
+  private <T> Html history(
+      Function<VersionSummary, List<T>> kind, BiConsumer<Row, T> fill, String what) {
+    HtmlTable changes = new HtmlTable();
     long count = 0;
-    for (Moment moment : newestFirst) {
-      for (T change : kind.apply(moment)) {
+    for (VersionSummary version : newestFirst) {
+      for (T change : kind.apply(version)) {
         if (count++ < MAX_ROWS) {
-          add.accept(moment, change);
+          fill.accept(dated(changes.newRow(), version), change);
         }
       }
     }
-    return count;
+    return Html.of(
+        tag("h3", "History"),
+        changes.render("No readable version changed " + what + "."),
+        Widgets.cut(MAX_ROWS, count, "newest", "history"));
+  }
+
+  private static void fieldChange(Row row, FieldChange field) {
+    Html badge = field.breaking() ? Widgets.badge("breaking", "breaking") : null;
+    row.left("Column", Widgets.code(field.path()))
+        .left("Change", Html.of(ChangeWords.field(field), " ", badge));
+  }
+
+  private static void propertyChange(Row row, PropertyChange property) {
+    row.left("Key", Widgets.code(property.key()))
+        .left("Before", Widgets.code(property.before()))
+        .left("After", Widgets.code(property.after()));
   }
 
   private static Stream<Types.NestedField> withChildren(Types.NestedField field) {
@@ -152,7 +123,8 @@ final class HistorySections {
         Stream.of(field), children.stream().flatMap(HistorySections::withChildren));
   }
 
-  private static Html label(Moment moment) {
-    return tag("code.fixed", moment.label());
+  private static Row dated(Row row, VersionSummary version) {
+    return row.left("Time", tag("time", Text.time(version.timeMs())))
+        .left("Version", tag("code.fixed", version.label()));
   }
 }

@@ -2,7 +2,6 @@ package dev.bergwatch.cli.report;
 
 import dev.bergwatch.analysis.text.Text;
 import java.util.Collection;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ final class Html {
     this.markup = markup;
   }
 
-  /** For the page's own style sheet and script, and nothing that came from a table. */
+  /** For the page's own head, style sheet and script, and nothing that came from a table. */
   static Html trusted(String markup) {
     return new Html(markup);
   }
@@ -69,7 +68,6 @@ final class Html {
 
   /** An element whose attributes are still being added. */
   static final class Element {
-    private static final Set<String> WITHOUT_END_TAG = Set.of("meta", "input", "link");
 
     private final String name;
     private final StringBuilder start;
@@ -84,19 +82,13 @@ final class Html {
     /** A null value leaves the attribute out. */
     Element attribute(String attribute, @Nullable Object value) {
       if (value != null) {
-        start
-            .append(' ')
-            .append(attribute)
-            .append("=\"")
-            .append(escape(value.toString()))
-            .append('"');
+        start.append(" %s=\"%s\"".formatted(attribute, escape(value.toString())));
       }
       return this;
     }
 
     Html with(@Nullable Object... content) {
-      return new Html(
-          start + ">" + (WITHOUT_END_TAG.contains(name) ? "" : of(content) + "</" + name + ">"));
+      return new Html(start + ">" + of(content) + "</" + name + ">");
     }
   }
 }

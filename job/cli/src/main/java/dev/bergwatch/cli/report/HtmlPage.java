@@ -3,13 +3,12 @@ package dev.bergwatch.cli.report;
 import static dev.bergwatch.cli.report.Html.tag;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
 import dev.bergwatch.analysis.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -19,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The frame of a report: one file, whose own policy forbids it to load or run anything else. */
 final class HtmlPage {
+  private static final String PREAMBLE =
+      """
+      <meta charset="utf-8">\
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; \
+      form-action 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-%s'">\
+      <meta name="viewport" content="width=device-width, initial-scale=1">\
+      <link rel="icon" href="data:,">""";
+
   private final String kind;
   private final String title;
   private final String subtitle;
@@ -52,22 +59,11 @@ final class HtmlPage {
 
   String render(Instant now) {
     String script = resource("report.js");
-    String policy =
-        "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:;"
-            + " style-src 'unsafe-inline'; script-src 'sha256-%s'".formatted(sha256(script));
+    byte[] hash = Hashing.sha256().hashString(script, StandardCharsets.UTF_8).asBytes();
     Html head =
         tag(
             "head",
-            tag("meta").attribute("charset", "utf-8").with(),
-            tag("meta")
-                .attribute("http-equiv", "Content-Security-Policy")
-                .attribute("content", policy)
-                .with(),
-            tag("meta")
-                .attribute("name", "viewport")
-                .attribute("content", "width=device-width, initial-scale=1")
-                .with(),
-            tag("link").attribute("rel", "icon").attribute("href", "data:,").with(),
+            Html.trusted(PREAMBLE.formatted(Base64.getEncoder().encodeToString(hash))),
             tag("title", title + " · bergwatch"),
             tag("style", Html.trusted(resource("report.css"))));
     Html page =
@@ -98,16 +94,6 @@ final class HtmlPage {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private static String sha256(String text) {
-    try {
-      byte[] hash =
-          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-      return Base64.getEncoder().encodeToString(hash);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.parquet.ByteRange;
 import dev.bergwatch.connectors.parquet.Chunk;
 import dev.bergwatch.connectors.parquet.Footer;
 import dev.bergwatch.connectors.parquet.ParquetFault;
+import dev.bergwatch.connectors.storage.Locations;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,49 +16,39 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The report on one Parquet file: where its bytes lie, and what each column costs. */
-final class ParquetReport {
+record ParquetReport(Footer footer) {
   private static final int COLOURS = 8;
   private static final int MAX_ROW_GROUPS_DRAWN = 64;
   private static final int MAX_CHUNKS_LISTED = 5_000;
 
-  private final Footer footer;
-
-  private ParquetReport(Footer footer) {
-    this.footer = footer;
-  }
-
-  static HtmlPage of(String path, Footer footer, List<ParquetFault> findings) {
+  static HtmlPage of(String path, Footer footer, List<ParquetFault> faults) {
     ParquetReport report = new ParquetReport(footer);
-    long plain = footer.chunks().mapToLong(Chunk::uncompressedBytes).sum();
-    HtmlPage page =
-        new HtmlPage("Parquet file", path.substring(path.lastIndexOf('/') + 1), path)
-            .figure(
-                "Rows",
-                Text.number(footer.numRows()),
-                Text.count(footer.rowGroups().size(), "row group"))
-            .figure(
-                "Size", Text.size(footer.sizeBytes()), Text.size(plain) + " of pages uncompressed")
-            .figure(
-                "Columns", Text.number(footer.columns().size()), String.join(", ", footer.codecs()))
-            .figure(
-                "Footer",
-                Text.size(footer.range().length()),
-                "format version " + footer.formatVersion());
-    findings.stream()
+    long plain = footer.uncompressedBytes();
+    HtmlPage page = new HtmlPage("Parquet file", Locations.fileName(path), path);
+    page.figure(
+            "Rows",
+            Text.number(footer.numRows()),
+            Text.count(footer.rowGroups().size(), "row group"))
+        .figure("Size", Text.size(footer.sizeBytes()), Text.size(plain) + " of pages uncompressed")
+        .figure("Columns", Text.number(footer.columns().size()), String.join(", ", footer.codecs()))
+        .figure(
+            "Footer",
+            Text.size(footer.range().length()),
+            "format version " + footer.formatVersion());
+    faults.stream()
         .limit(20)
-        .forEach(finding -> page.warning(finding.code() + ": " + finding.describe()));
-    HtmlTable pairs =
-        new HtmlTable("Key", "Value").row("Written by", Parts.code(footer.createdBy()));
-    footer
-        .keyValueMetadata()
-        .forEach((key, value) -> pairs.row(Parts.code(key), Parts.code(value)));
+        .forEach(fault -> page.warning(fault.code() + ": " + fault.describe()));
+    HtmlTable pairs = new HtmlTable();
+    pairs.newRow().left("Key", "Written by").left("Value", Widgets.code(footer.createdBy()));
+
     return page.section("Layout", report.wholeFile(), report.rowGroups())
         .section("Columns", report.columns())
         .section("Column chunks", report.chunks())
-        .section("Metadata", pairs.render(""));
+        .section("Metadata", pairs.addPairs(footer.keyValueMetadata()).render(""));
   }
 
   private Html wholeFile() {
@@ -77,9 +68,9 @@ final class ParquetReport {
         tag("div.ticks", tag("span", "0"), tag("span", Text.size(footer.sizeBytes()))),
         tag(
             "p.legend",
-            Parts.key("group", "Row groups"),
-            Parts.key("index", "Page indexes and bloom filters"),
-            Parts.key("tail", "Footer")));
+            Widgets.key("group", "Row groups"),
+            Widgets.key("index", "Page indexes and bloom filters"),
+            Widgets.key("tail", "Footer")));
   }
 
   /** Neighbouring structures of a kind are drawn as one. */
@@ -111,7 +102,7 @@ final class ParquetReport {
     return Html.of(
         tag("h3", "Column chunks in each row group"),
         tag("div.lanes", lines),
-        Parts.note(
+        Widgets.note(
             "Hatching marks a dictionary page."
                 + (left > 0 ? " Not drawn: " + Text.count(left, "more row group") + "." : "")));
   }
@@ -128,59 +119,46 @@ final class ParquetReport {
   private Html columns() {
     Map<String, List<Chunk>> byColumn =
         footer.chunks().collect(Collectors.groupingBy(Chunk::column));
-    long all = footer.chunks().mapToLong(chunk -> chunk.range().length()).sum();
-    HtmlTable table =
-        new HtmlTable("Column", "Id", "Type", "Repetition", "Uncompressed", "Size", "Has")
-            .alignRight("Id", "Uncompressed", "Size");
+    long all = footer.compressedBytes();
+    HtmlTable table = new HtmlTable();
     int number = 0;
     for (Footer.Field column : footer.columns()) {
       List<Chunk> chunks = byColumn.getOrDefault(column.path(), List.of());
       long size = chunks.stream().mapToLong(chunk -> chunk.range().length()).sum();
-      table.row(
-          Parts.key(colour(number++), Parts.code(column.path())),
-          column.fieldId(),
-          Html.of(column.physicalType(), " ", tag("span.quiet", column.logicalType())),
-          column.repetition(),
-          Text.size(chunks.stream().mapToLong(Chunk::uncompressedBytes).sum()),
-          Parts.meter(Text.size(size), size, all),
-          chunks.stream()
-              .flatMap(chunk -> chunk.aids().stream())
-              .distinct()
-              .map(aid -> Parts.badge("plain", aid)));
+      Stream<String> aids = chunks.stream().flatMap(chunk -> chunk.aids().stream()).distinct();
+      table
+          .newRow()
+          .left("Column", Widgets.key(colour(number++), Widgets.code(column.path())))
+          .right("Id", column.fieldId())
+          .left(
+              "Type", Html.of(column.physicalType(), " ", tag("span.quiet", column.logicalType())))
+          .left("Repetition", column.repetition())
+          .size("Uncompressed", chunks.stream().mapToLong(Chunk::uncompressedBytes).sum())
+          .right("Size", Widgets.meter(Text.size(size), size, all))
+          .left("Has", aids.map(aid -> Widgets.badge("plain", aid)));
     }
     return table.render("The file has no columns.");
   }
 
   private Html chunks() {
-    HtmlTable table =
-        new HtmlTable(
-                "Group",
-                "Column",
-                "Bytes",
-                "Size",
-                "Encodings",
-                "Values",
-                "Nulls",
-                "Minimum",
-                "Maximum")
-            .alignRight("Group", "Bytes", "Size", "Values", "Nulls");
+    HtmlTable table = new HtmlTable();
     for (Chunk chunk : footer.chunks().limit(MAX_CHUNKS_LISTED).toList()) {
-      Chunk.Statistics statistics =
-          Objects.requireNonNullElse(chunk.statistics(), Chunk.Statistics.NONE);
-      table.row(
-          chunk.rowGroup(),
-          Parts.code(chunk.column()),
-          chunk.range(),
-          Text.size(chunk.range().length()),
-          tag("small", String.join(", ", chunk.encodings())),
-          Text.number(chunk.numValues()),
-          statistics.nullCount(),
-          Parts.code(statistics.min()),
-          Parts.code(statistics.max()));
+      Chunk.Statistics statistics = chunk.statisticsOrNone();
+      table
+          .newRow()
+          .right("Group", chunk.rowGroup())
+          .left("Column", Widgets.code(chunk.column()))
+          .right("Bytes", chunk.range())
+          .size("Size", chunk.range().length())
+          .left("Encodings", tag("small", String.join(", ", chunk.encodings())))
+          .number("Values", chunk.numValues())
+          .right("Nulls", statistics.nullCount())
+          .left("Minimum", Widgets.code(statistics.min()))
+          .left("Maximum", Widgets.code(statistics.max()));
     }
     return Html.of(
         table.render("The file has no row groups."),
-        Parts.cut(MAX_CHUNKS_LISTED, footer.chunks().count(), "first", "inspect parquet"));
+        Widgets.cut(MAX_CHUNKS_LISTED, footer.chunks().count(), "first", "inspect parquet"));
   }
 
   private static Html span(String look, String label, ByteRange range, ByteRange scale) {
@@ -193,8 +171,8 @@ final class ParquetReport {
   private static String place(ByteRange range, ByteRange scale) {
     return "left:%s;width:%s"
         .formatted(
-            Parts.percent(range.offset() - scale.offset(), scale.length()),
-            Parts.percent(range.length(), scale.length()));
+            Widgets.percent(range.offset() - scale.offset(), scale.length()),
+            Widgets.percent(range.length(), scale.length()));
   }
 
   private static String colour(int column) {

@@ -3,7 +3,7 @@ package dev.bergwatch.cli.report;
 import dev.bergwatch.cli.inspect.ParquetAccess;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
-import dev.bergwatch.cli.terminal.Terminal;
+import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.parquet.ParquetFile;
 import dev.bergwatch.connectors.parquet.UnreadableParquetException;
 import dev.bergwatch.connectors.storage.Failures;
@@ -21,23 +21,19 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code bergwatch report}. */
 @Command(
     name = "report",
     description = {
       "Write one HTML page on a table, or on a Parquet file.",
       "The page is self-contained, and loads nothing from the network."
     },
-    footerHeading = "%nExamples:%n",
     footer = {
       "  bergwatch report warehouse/sales/orders -o orders.html",
       "  bergwatch report lake.sales.orders -c bergwatch.yaml",
       "  bergwatch report data/00001.parquet -o layout.html"
     })
-public final class ReportCommand implements Runnable {
+public final class ReportCommand extends Subcommand implements Runnable {
   private static final byte[] PARQUET_MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
-
-  private final Terminal terminal;
 
   @Mixin private TableArgument table;
   @Mixin private ParquetAccess access;
@@ -47,10 +43,6 @@ public final class ReportCommand implements Runnable {
       paramLabel = "FILE",
       description = "Where to write the page; - is stdout. Default: report.html.")
   private Path output = Path.of("report.html");
-
-  ReportCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public void run() {
@@ -65,7 +57,11 @@ public final class ReportCommand implements Runnable {
           output + " is named like one of a table's own files.",
           "Give -o a name such as report.html.");
     }
-    String html = (isParquet(table.text()) ? parquet(table.text()) : table()).render(Instant.now());
+    HtmlPage page =
+        isParquet(table.text())
+            ? parquet(table.text())
+            : new TableReport(table.open(), table.config(), terminal).build();
+    String html = page.render(Instant.now());
     if (output.toString().equals("-")) {
       terminal.println(html.strip());
       return;
@@ -81,15 +77,8 @@ public final class ReportCommand implements Runnable {
     terminal.note("Wrote " + output + ".");
   }
 
-  private HtmlPage table() {
-    try (TableArgument argument = table) {
-      return TableReport.of(argument.open(), argument.config(), terminal);
-    }
-  }
-
   private HtmlPage parquet(String path) {
-    try (ParquetAccess storage = access;
-        ParquetFile file = storage.open(path, table.config())) {
+    try (ParquetFile file = access.open(path, table.config())) {
       return ParquetReport.of(path, file.footer(), file.checkFooter());
     } catch (UnreadableParquetException e) {
       throw ParquetAccess.failure(path, e);

@@ -1,14 +1,13 @@
 package dev.bergwatch.cli.report;
 
+import static com.google.common.collect.Iterables.getLast;
 import static dev.bergwatch.cli.report.Html.tag;
 
 import dev.bergwatch.analysis.text.Text;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.LongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** A figure over time. Points that share a pixel are drawn as their range, so no spike is lost. */
@@ -27,18 +26,18 @@ final class StepChart {
       String name, String look, List<Point> points, TimeScale scale, LongFunction<String> format) {
     long peak = points.stream().mapToLong(Point::value).max().orElseThrow();
     StringBuilder line = new StringBuilder();
-    Map<Integer, List<Point>> columns = bySlot(points, scale, WIDTH);
+    Map<Integer, List<Point>> columns = scale.bySlot(points.stream(), Point::timeMs, WIDTH);
     columns.forEach(
         (x, column) -> {
           LongSummaryStatistics range = column.stream().mapToLong(Point::value).summaryStatistics();
           line.append(line.isEmpty() ? "M" + x + " " + y(column.get(0).value(), peak) : "H" + x);
-          LongStream.of(range.getMax(), range.getMin(), last(column).value())
+          LongStream.of(range.getMax(), range.getMin(), getLast(column).value())
               .limit(range.getMax() == range.getMin() ? 1 : 3)
               .forEach(value -> line.append('V').append(y(value, peak)));
         });
     line.append('H').append(WIDTH);
     String area = line + "V" + HEIGHT + "H" + columns.keySet().iterator().next() + "Z";
-    String now = format.apply(last(points).value());
+    String now = format.apply(getLast(points).value());
     Html svg =
         tag("svg")
             .attribute("viewBox", "0 0 " + WIDTH + " " + HEIGHT)
@@ -50,8 +49,8 @@ final class StepChart {
             .with(
                 tag("path.area").attribute("d", area).with(),
                 tag("path").attribute("d", line).with(),
-                bySlot(points, scale, TOOLTIPS).entrySet().stream()
-                    .map(slot -> tooltip(slot.getKey(), last(slot.getValue()), format)));
+                scale.bySlot(points.stream(), Point::timeMs, TOOLTIPS).entrySet().stream()
+                    .map(slot -> tooltip(slot.getKey(), getLast(slot.getValue()), format)));
     return Html.of(
         tag("span.measure", name, tag("b", now), tag("small", "peak " + format.apply(peak))),
         tag("div.plot." + look, svg));
@@ -63,17 +62,6 @@ final class StepChart {
         .attribute("width", WIDTH / TOOLTIPS)
         .attribute("height", HEIGHT)
         .with(tag("title", format.apply(point.value()) + " at " + Text.time(point.timeMs())));
-  }
-
-  private static Map<Integer, List<Point>> bySlot(List<Point> points, TimeScale scale, int slots) {
-    return points.stream()
-        .collect(
-            Collectors.groupingBy(
-                point -> scale.slot(point.timeMs(), slots), TreeMap::new, Collectors.toList()));
-  }
-
-  private static Point last(List<Point> points) {
-    return points.get(points.size() - 1);
   }
 
   private static long y(long value, long peak) {

@@ -2,11 +2,13 @@ package dev.bergwatch.cli.report;
 
 import static dev.bergwatch.cli.report.Html.tag;
 
+import com.google.common.collect.Lists;
 import dev.bergwatch.analysis.history.History;
 import dev.bergwatch.analysis.history.Versions;
 import dev.bergwatch.analysis.maintenance.SparkSql;
 import dev.bergwatch.analysis.maintenance.TableHealth;
 import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.cli.inspect.HistoryReader;
 import dev.bergwatch.cli.inspect.ManifestItem;
 import dev.bergwatch.cli.inspect.VersionLookup;
 import dev.bergwatch.cli.terminal.Terminal;
@@ -17,7 +19,6 @@ import dev.bergwatch.connectors.scan.TableProfile;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.Locations;
 import dev.bergwatch.job.config.Config;
-import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.ManifestInfo;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ final class TableReport {
   private final Terminal terminal;
   private final HtmlPage page;
 
-  private TableReport(TableHead head, Config config, Terminal terminal) {
+  TableReport(TableHead head, Config config, Terminal terminal) {
     this.head = head;
     this.config = config;
     this.terminal = terminal;
@@ -49,31 +50,22 @@ final class TableReport {
             head.metadata().location());
   }
 
-  static HtmlPage of(TableHead head, Config config, Terminal terminal) {
-    return new TableReport(head, config, terminal).build();
-  }
-
-  private HtmlPage build() {
-    List<Moment> moments = moments();
+  HtmlPage build() {
+    List<VersionSummary> summaries = summaries();
+    SparkSql spark = SparkSql.of(head.name(), config.maintenance());
     Optional<TableHealth> health =
-        attempt(
-            "files",
-            () ->
-                TableHealth.of(
-                    head,
-                    config.maintenance(),
-                    config.masking(),
-                    SparkSql.of(head.name(), config.maintenance())));
+        attempt("files", () -> TableHealth.of(head, config.maintenance(), config.masking(), spark));
     Optional<HealthSections> sections = health.map(HealthSections::new);
     Snapshot current = head.metadata().currentSnapshot();
     Optional<List<ManifestItem>> manifests =
         attempt(
             "manifests",
             () -> current == null ? List.of() : ManifestItem.of(head, current, config.masking()));
-    figures(moments, health.orElse(null));
-    HistorySections history = new HistorySections(moments, head.metadata(), config.masking());
+    figures(summaries, health.orElse(null));
+    HistorySections history =
+        new HistorySections(Lists.reverse(summaries), head.metadata(), config.masking());
     Html unknown = tag("p.empty", "Not known: see the warning at the top.");
-    return page.section("Timeline", new Timeline(moments, head.metadata()).render())
+    return page.section("Timeline", new Timeline(summaries, head.metadata()).render())
         .section("Versions", history.versions())
         .section("File sizes", sections.map(HealthSections::fileSizes).orElse(unknown))
         .section("Partitions", sections.map(HealthSections::partitions).orElse(unknown))
@@ -83,52 +75,44 @@ final class TableReport {
         .section("Manifests", manifests.map(TableReport::manifests).orElse(unknown));
   }
 
-  private List<Moment> moments() {
+  private List<VersionSummary> summaries() {
     Versions versions = VersionLookup.reachable(head, terminal);
-    List<VersionRef> refs = versions.refs();
-    List<Moment> moments = new ArrayList<>();
-    new History(head, config.masking())
-        .rows(
-            refs,
+    List<VersionSummary> summaries = new ArrayList<>();
+    new HistoryReader(terminal, new History(head, config.masking()), versions)
+        .read(
             0,
-            refs.size(),
-            row -> {
-              moments.add(Moment.of(moments.size(), row));
-              terminal.progress(
-                  () -> "Read %d of %d versions".formatted(moments.size(), refs.size()));
-            });
+            versions.refs().size(),
+            row -> summaries.add(VersionSummary.of(summaries.size(), row)));
     if (versions.warning() != null) {
       warn(versions.warning());
     }
-    List<String> problems = moments.stream().map(Moment::problem).filter(Objects::nonNull).toList();
+    List<String> problems =
+        summaries.stream().map(VersionSummary::problem).filter(Objects::nonNull).toList();
     if (!problems.isEmpty()) {
       warn(
           "%s could not be read. The newest: %s"
               .formatted(
                   Text.count(problems.size(), "version"), problems.get(problems.size() - 1)));
     }
-    return moments;
+    return summaries;
   }
 
-  private void figures(List<Moment> moments, @Nullable TableHealth health) {
+  private void figures(List<VersionSummary> summaries, @Nullable TableHealth health) {
     TableMetadata metadata = head.metadata();
     if (health != null) {
       TableProfile.Data data = health.profile().data();
       TableProfile.Deletes deletes = health.profile().deletes();
       long deleteFiles = deletes.positionFiles() + deletes.equalityFiles() + deletes.vectors();
-      page.figure(
-              "Rows",
-              Text.number(data.records()),
-              deleteFiles == 0
-                  ? "no delete files"
-                  : "before " + Text.count(deleteFiles, "delete file"))
+      String deleted =
+          deleteFiles == 0 ? "no delete files" : "before " + Text.count(deleteFiles, "delete file");
+      page.figure("Rows", Text.number(data.records()), deleted)
           .figure("Size", Text.size(data.bytes()), Text.count(data.partitions(), "partition"))
           .figure(
               "Data files", Text.number(data.files()), Text.number(data.smallFiles()) + " small");
     }
     page.figure(
             "Versions",
-            Text.number(moments.size()),
+            Text.number(summaries.size()),
             "last " + Text.time(metadata.lastUpdatedMillis()))
         .figure(
             "Snapshots",
@@ -145,34 +129,24 @@ final class TableReport {
 
   private static Html manifests(List<ManifestItem> items) {
     long largest = items.stream().mapToLong(item -> item.info().sizeBytes()).max().orElse(0);
-    HtmlTable table =
-        new HtmlTable(
-                "Manifest",
-                "Content",
-                "Size",
-                "Sequence",
-                "Added",
-                "Existing",
-                "Deleted",
-                "Partitions")
-            .alignRight("Size", "Sequence", "Added", "Existing", "Deleted");
+    HtmlTable table = new HtmlTable();
     for (ManifestItem item : items.subList(0, Math.min(MAX_MANIFESTS, items.size()))) {
       ManifestInfo info = item.info();
-      table.row(
-          tag("code.fixed", Locations.fileName(info.path())),
-          Html.of(
-              Parts.badge("plain", info.content()),
-              Boolean.FALSE.equals(item.reused()) ? Parts.badge("fresh", "new") : null),
-          Parts.meter(Text.size(info.sizeBytes()), info.sizeBytes(), largest),
-          info.sequenceNumber(),
-          info.addedFiles(),
-          info.existingFiles(),
-          info.deletedFiles(),
-          info.partitions().isEmpty() ? null : Parts.code(item.ranges()));
+      Html fresh = Boolean.FALSE.equals(item.reused()) ? Widgets.badge("fresh", "new") : null;
+      table
+          .newRow()
+          .left("Manifest", tag("code.fixed", Locations.fileName(info.path())))
+          .left("Content", Html.of(Widgets.badge("plain", info.content()), fresh))
+          .right("Size", Widgets.meter(Text.size(info.sizeBytes()), info.sizeBytes(), largest))
+          .right("Sequence", info.sequenceNumber())
+          .right("Added", info.addedFiles())
+          .right("Existing", info.existingFiles())
+          .right("Deleted", info.deletedFiles())
+          .left("Partitions", Widgets.code(item.ranges()));
     }
     return Html.of(
         table.render("The table has no manifests."),
-        Parts.cut(MAX_MANIFESTS, items.size(), "first", "inspect manifests"));
+        Widgets.cut(MAX_MANIFESTS, items.size(), "first", "inspect manifests"));
   }
 
   private <T> Optional<T> attempt(String what, Supplier<T> read) {

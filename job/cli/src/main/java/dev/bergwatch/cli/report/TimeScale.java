@@ -1,20 +1,32 @@
 package dev.bergwatch.cli.report;
 
 import static dev.bergwatch.cli.report.Html.tag;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The horizontal axis that the timeline's lanes and charts share. */
 record TimeScale(long fromMs, long toMs) {
   private static final int TICKS = 5;
 
-  /** Which of so many equal slots a time falls in. */
-  int slot(long timeMs, int slots) {
+  /** Groups things by which of so many equal slots their time falls in. */
+  <T> Map<Integer, List<T>> bySlot(Stream<T> things, ToLongFunction<T> timeMs, int slots) {
+    return things.collect(
+        groupingBy(each -> slot(timeMs.applyAsLong(each), slots), TreeMap::new, toList()));
+  }
+
+  private int slot(long timeMs, int slots) {
     double share =
         toMs == fromMs
             ? 0

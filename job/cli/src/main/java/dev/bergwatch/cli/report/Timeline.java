@@ -12,7 +12,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -34,19 +33,19 @@ final class Timeline {
           new Lane("ref", "Branches, tags"),
           new Lane("unreadable", "Unreadable"));
 
-  private final List<Moment> moments;
+  private final List<VersionSummary> summaries;
   private final SortedMap<Long, TableSize> sizes = new TreeMap<>();
   private final TimeScale scale;
 
   private record Lane(String look, String name) {}
 
-  Timeline(List<Moment> moments, TableMetadata head) {
-    this.moments = moments;
+  Timeline(List<VersionSummary> summaries, TableMetadata head) {
+    this.summaries = summaries;
     long firstRead = Long.MAX_VALUE;
-    for (Moment moment : moments) {
-      if (moment.totals() != null) {
-        sizes.put(moment.timeMs(), moment.totals());
-        firstRead = Math.min(firstRead, moment.timeMs());
+    for (VersionSummary version : summaries) {
+      if (version.totals() != null) {
+        sizes.put(version.timeMs(), version.totals());
+        firstRead = Math.min(firstRead, version.timeMs());
       }
     }
     // Snapshots often outlive the versions that added them, and carry the charts further back.
@@ -57,7 +56,7 @@ final class Timeline {
       }
     }
     var times =
-        Stream.concat(moments.stream().map(Moment::timeMs), sizes.keySet().stream())
+        Stream.concat(summaries.stream().map(VersionSummary::timeMs), sizes.keySet().stream())
             .mapToLong(Long::longValue)
             .summaryStatistics();
     this.scale = new TimeScale(times.getMin(), times.getMax());
@@ -74,19 +73,16 @@ final class Timeline {
                 chart("Bytes", "rewrite", TableSize::bytes, Text::size),
                 tag("span").with(),
                 scale.ticks()),
-        Parts.note(
+        Widgets.note(
             "A stronger mark stands for more versions; click one to go to them. Sizes are those of main, from its snapshot summaries."));
   }
 
   private Html lane(Lane lane) {
-    Map<Integer, List<Moment>> slots =
-        moments.stream()
-            .filter(moment -> moment.has(lane.look()))
-            .collect(
-                Collectors.groupingBy(
-                    moment -> scale.slot(moment.timeMs(), SLOTS),
-                    TreeMap::new,
-                    Collectors.toList()));
+    Map<Integer, List<VersionSummary>> slots =
+        scale.bySlot(
+            summaries.stream().filter(version -> version.has(lane.look())),
+            VersionSummary::timeMs,
+            SLOTS);
     var counts = slots.values().stream().mapToInt(List::size).summaryStatistics();
     if (slots.isEmpty()) {
       return Html.EMPTY;
@@ -99,8 +95,8 @@ final class Timeline {
                 .map(slot -> mark(lane, slot.getKey(), slot.getValue(), counts.getMax()))));
   }
 
-  private static Html mark(Lane lane, int slot, List<Moment> here, int most) {
-    Moment newest = here.get(here.size() - 1);
+  private static Html mark(Lane lane, int slot, List<VersionSummary> here, int most) {
+    VersionSummary newest = here.get(here.size() - 1);
     String what =
         newest.lines().stream()
             .filter(line -> line.look().equals(lane.look()))
@@ -117,7 +113,7 @@ final class Timeline {
         .attribute(
             "style",
             String.format(
-                Locale.ROOT, "left:%s;opacity:%.2f", Parts.percent(slot, SLOTS), strength))
+                Locale.ROOT, "left:%s;opacity:%.2f", Widgets.percent(slot, SLOTS), strength))
         .with();
   }
 

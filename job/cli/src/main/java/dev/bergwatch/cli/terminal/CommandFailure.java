@@ -29,6 +29,10 @@ public final class CommandFailure extends RuntimeException {
     return new CommandFailure(error, message, fix, 1);
   }
 
+  public static CommandFailure notFound(String message, String fix) {
+    return failed("not_found", message, fix);
+  }
+
   public String error() {
     return error;
   }

@@ -2,6 +2,7 @@ package dev.bergwatch.cli.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.connectors.storage.Locations;
 import dev.bergwatch.model.event.EventType;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,13 +10,11 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 
-/** An event's data in a few words. */
-final class EventSummary {
-  private final JsonNode data;
-
-  private EventSummary(JsonNode data) {
-    this.data = data;
-  }
+/**
+ * An event's data in a few words. Unlike {@code ChangeWords} it reads the JSON loosely, so an event
+ * of a later release still gets its line.
+ */
+record EventSummary(JsonNode data) {
 
   static String of(String type, JsonNode data) {
     return EventType.named(type)
@@ -116,12 +115,9 @@ final class EventSummary {
     for (String kind : List.of("data", "delete")) {
       for (String verb : List.of("added", "removed")) {
         if (data.path(kind + "_files_" + verb).asLong() > 0) {
-          parts.add(
-              "%s%s (%s)"
-                  .formatted(
-                      verb.equals("added") ? "+" : "-",
-                      count(kind + "_files_" + verb, kind + " file"),
-                      size(kind + "_bytes_" + verb)));
+          String files = count(kind + "_files_" + verb, kind + " file");
+          String sign = verb.equals("added") ? "+" : "-";
+          parts.add(sign + files + " (" + size(kind + "_bytes_" + verb) + ")");
         }
       }
     }
@@ -138,17 +134,13 @@ final class EventSummary {
 
   private String fields(String name) {
     JsonNode fields = data.path(name).isArray() ? data.path(name) : data.path(name).path("fields");
-    return "["
-        + each(
-            fields,
-            field ->
-                field.has("name")
-                    ? field.path("name").asText()
-                    : "field "
-                        + field.path("source-id").asText()
-                        + " "
-                        + field.path("direction").asText())
-        + "]";
+    return "[" + each(fields, EventSummary::field) + "]";
+  }
+
+  private static String field(JsonNode field) {
+    return field.has("name")
+        ? field.path("name").asText()
+        : "field " + field.path("source-id").asText() + " " + field.path("direction").asText();
   }
 
   private static String fieldChange(JsonNode change) {
@@ -181,7 +173,7 @@ final class EventSummary {
   }
 
   private String fileName(String field) {
-    return text(field).substring(text(field).lastIndexOf('/') + 1);
+    return Locations.fileName(text(field));
   }
 
   private String count(String field, String noun) {

@@ -36,7 +36,7 @@ public final class JsonList {
   /** Counts the item, and prints it if the limit allows. */
   public void add(Object item) {
     total++;
-    if (!isFull()) {
+    if (returned < limit) {
       terminal.println(pending == null ? opening() : pending + ",");
       pending = encode(item);
       returned++;
@@ -48,14 +48,10 @@ public final class JsonList {
     return this;
   }
 
-  /** Whether further items are only counted, so that {@link #skip} can save building them. */
-  public boolean isFull() {
-    return returned >= limit;
-  }
-
   /** Counts items that are not printed. */
-  public void skip(long items) {
+  public JsonList skip(long items) {
     total += items;
+    return this;
   }
 
   /** Adds a field beside {@code items}. */

@@ -1,6 +1,7 @@
 package dev.bergwatch.cli.terminal;
 
 import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.job.pipeline.LineOutput;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -15,12 +16,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * Where a command writes: results to stdout, all else to stderr, both in UTF-8. A command gets it
- * through its constructor. Any thread may write.
+ * Where a command writes: results to stdout, all else to stderr, both in UTF-8. Any thread may
+ * write.
  *
  * <p>Stdout is buffered until the command ends; call {@link #flush} before waiting for something.
  */
-public final class Terminal {
+public final class Terminal implements LineOutput {
   private static final int BUFFER_BYTES = 256 << 10;
   private static final String ERASE_LINE = "\r\u001b[K";
   private static final int PROGRESS_WIDTH = 78;
@@ -52,7 +53,15 @@ public final class Terminal {
     Style(int code) {
       this.code = code;
     }
+
+    /** The text as a table's cell in this style. */
+    public Styled of(String text) {
+      return new Styled(this, text);
+    }
   }
+
+  /** Text with a look of its own. */
+  public record Styled(Style style, String text) {}
 
   /**
    * A terminal over any streams.
@@ -97,6 +106,7 @@ public final class Terminal {
   }
 
   /** A line that is already encoded, such as an event's JSON. */
+  @Override
   public synchronized void println(byte[] line) {
     try {
       if (progressShown) {
@@ -124,6 +134,7 @@ public final class Terminal {
     return out;
   }
 
+  @Override
   public synchronized void flush() {
     try {
       out.flush();

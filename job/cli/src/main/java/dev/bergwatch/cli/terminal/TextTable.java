@@ -2,10 +2,10 @@ package dev.bergwatch.cli.terminal;
 
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.terminal.Terminal.Style;
+import dev.bergwatch.cli.terminal.Terminal.Styled;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns for people. Cells are made {@linkplain Text#safe safe}; null reads {@code -}. */
@@ -13,65 +13,53 @@ public final class TextTable {
   // One long value should not push every other row's later columns off the screen.
   private static final int WIDEST_PADDING = 100;
 
-  private final List<String> headings;
-  private final Set<String> rightAligned = new HashSet<>();
-  private final List<List<Cell>> rows = new ArrayList<>();
+  private final List<Row> rows = new ArrayList<>();
 
-  /** A cell with a look of its own. */
-  public record Cell(Style style, String text) {}
-
-  public TextTable(String... headings) {
-    this.headings = List.of(headings);
-  }
-
-  /** Names, by heading, the columns that hold figures. */
-  public TextTable alignRight(String... columns) {
-    rightAligned.addAll(List.of(columns));
-    return this;
-  }
-
-  /** One value or {@link Cell} per heading. */
-  public TextTable row(@Nullable Object... values) {
-    if (values.length != headings.size()) {
-      throw new IllegalArgumentException(values.length + " cells under " + headings);
-    }
-    List<Cell> row = new ArrayList<>();
-    for (Object value : values) {
-      row.add(
-          value instanceof Cell cell
-              ? new Cell(cell.style(), Text.safe(cell.text()))
-              : new Cell(Style.PLAIN, value == null ? "-" : Text.safe(value.toString())));
-    }
+  /** Adds a row for the caller to fill. A value may be {@link Styled}. */
+  public Row newRow() {
+    Row row = new Row();
     rows.add(row);
-    return this;
+    return row;
   }
 
-  public int size() {
-    return rows.size();
+  /** Adds a row that needs no headings. */
+  public TextTable row(@Nullable Object... values) {
+    Row row = newRow();
+    for (Object value : values) {
+      row.left("", value);
+    }
+    return this;
   }
 
   /** Prints the rows, under the headings unless all of those are empty. */
   public void print(Terminal terminal) {
-    List<List<Cell>> lines = new ArrayList<>(rows);
-    if (headings.stream().anyMatch(heading -> !heading.isEmpty())) {
-      lines.add(0, headings.stream().map(heading -> new Cell(Style.BOLD, heading)).toList());
+    List<Row.Cell> columns = rows.isEmpty() ? List.of() : rows.get(0).cells();
+    List<List<Styled>> lines = new ArrayList<>();
+    if (columns.stream().anyMatch(column -> !column.heading().isEmpty())) {
+      lines.add(columns.stream().map(column -> Style.BOLD.of(column.heading())).toList());
     }
-    int[] widths = new int[headings.size()];
-    for (List<Cell> line : lines) {
+    rows.forEach(row -> lines.add(row.cells().stream().map(TextTable::styled).toList()));
+    int[] widths = new int[columns.size()];
+    for (List<Styled> line : lines) {
       for (int i = 0; i < widths.length; i++) {
         widths[i] = Math.max(widths[i], Math.min(WIDEST_PADDING, Text.width(line.get(i).text())));
       }
     }
-    for (List<Cell> line : lines) {
+    for (List<Styled> line : lines) {
       StringBuilder text = new StringBuilder();
       for (int i = 0; i < widths.length; i++) {
-        Cell cell = line.get(i);
+        Styled cell = line.get(i);
         String padding = " ".repeat(Math.max(0, widths[i] - Text.width(cell.text())));
         String painted = terminal.paint(cell.style(), cell.text());
-        text.append(rightAligned.contains(headings.get(i)) ? padding + painted : painted + padding)
-            .append("  ");
+        text.append(columns.get(i).figure() ? padding + painted : painted + padding).append("  ");
       }
       terminal.println(text.toString().stripTrailing());
     }
+  }
+
+  private static Styled styled(Row.Cell cell) {
+    return cell.value() instanceof Styled given
+        ? given.style().of(Text.safe(given.text()))
+        : Style.PLAIN.of(Text.safe(Objects.toString(cell.value(), "-")));
   }
 }

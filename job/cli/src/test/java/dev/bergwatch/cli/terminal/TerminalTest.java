@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.model.event.EventJson;
 import java.io.ByteArrayOutputStream;
@@ -46,12 +45,11 @@ class TerminalTest {
 
   @Test
   void tablesLineUpByWhatIsSeen() {
-    new TextTable("NAME", "SIZE", "NOTE")
-        .alignRight("SIZE")
-        .row("注文", Text.size(1536), null)
-        .row("a\tb", Text.size(1_048_575), "x")
-        .row("orders", Text.size(7), "")
-        .print(terminal);
+    TextTable table = new TextTable();
+    table.newRow().left("NAME", "注文").size("SIZE", 1536).left("NOTE", null);
+    table.newRow().left("NAME", "a\tb").size("SIZE", 1_048_575).left("NOTE", "x");
+    table.newRow().left("NAME", "orders").size("SIZE", 7).left("NOTE", "");
+    table.print(terminal);
 
     assertThat(printed())
         .isEqualTo(

@@ -7,18 +7,14 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Small pieces that several sections share. */
-final class Parts {
+final class Widgets {
   private static final int MAX_VALUE_CHARACTERS = 400;
 
-  private Parts() {}
+  private Widgets() {}
 
   /** A name or a value from the table, cut if it is very long. */
   static @Nullable Html code(@Nullable String text) {
     return text == null ? null : tag("code", Text.shorten(text, MAX_VALUE_CHARACTERS));
-  }
-
-  static Html time(long epochMs) {
-    return tag("time", Text.time(epochMs));
   }
 
   static Html badge(String tone, String text) {

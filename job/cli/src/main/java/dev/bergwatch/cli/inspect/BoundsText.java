@@ -4,10 +4,10 @@ import dev.bergwatch.analysis.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /** A pair of bounds as text. */
-final class Ranges {
+final class BoundsText {
   private static final int MAX_CHARACTERS = 40;
 
-  private Ranges() {}
+  private BoundsText() {}
 
   /** {@code 1..9}; one value where the two are equal; nothing where there is no bound. */
   static String text(

@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Objects;
 
 /** Times as people type them. */
-public final class Moments {
+public final class TimeParser {
   private static final DateTimeFormatter LENIENT =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
@@ -22,11 +22,11 @@ public final class Moments {
           .optionalStart()
           .appendLiteral('T')
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
-          .appendPattern("[ ][XXX][XX][X]")
+          .appendPattern("[ ][XXXXX][XX][X]['['VV']']")
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
 
-  private Moments() {}
+  private TimeParser() {}
 
   /**
    * A date, or a date and a time, in UTC unless an offset follows.

@@ -1,29 +1,23 @@
 package dev.bergwatch.cli.demo;
 
+import dev.bergwatch.cli.options.TopicReader;
 import dev.bergwatch.cli.terminal.EventLine;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
-import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** An ordinary Kafka consumer that prints the job's events, and that the story waits for. */
-final class Audience {
+/** Prints the job's events as it reads them back from Kafka. The script waits for them. */
+final class DemoConsumer {
   private static final List<Topic> TOPICS =
       List.of(Topic.FILES, Topic.ALERTS, Topic.MAINTENANCE, Topic.LINEAGE);
 
@@ -35,7 +29,7 @@ final class Audience {
   private final CompletableFuture<Void> stop;
   private final Map<EventType, CompletableFuture<Void>> expected = new ConcurrentHashMap<>();
 
-  Audience(Terminal terminal, KafkaSettings kafka, CompletableFuture<Void> stop) {
+  DemoConsumer(Terminal terminal, KafkaSettings kafka, CompletableFuture<Void> stop) {
     this.terminal = terminal;
     this.kafka = kafka;
     this.stop = stop;
@@ -43,21 +37,14 @@ final class Audience {
 
   /** Prints events until the demo stops. */
   void read() {
-    Properties properties = kafka.clientProperties();
-    properties.put("auto.offset.reset", "earliest");
-    try (KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-      consumer.assign(
-          TOPICS.stream()
-              .map(topic -> new TopicPartition(kafka.topics().nameOf(topic), 0))
-              .toList());
-      while (!stopped()) {
-        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-        consumer.poll(Duration.ofMillis(100)).forEach(records::add);
-        // A poll groups by topic, which could show an alert before its cause.
-        records.sort(Comparator.comparingLong(ConsumerRecord::timestamp));
-        records.forEach(record -> show(record.value()));
-      }
+    try (TopicReader reader = TopicReader.open(kafka, TOPICS)) {
+      reader.read(
+          Instant.EPOCH,
+          true,
+          batch -> {
+            batch.forEach(sent -> show(sent.json()));
+            return !stopped();
+          });
     }
   }
 
@@ -91,7 +78,7 @@ final class Audience {
   }
 
   private void show(byte[] json) {
-    Optional<EventType> type = EventType.named(EventJson.tree(json).path("type").asText());
+    Optional<EventType> type = EventType.named(EventLine.typeOf(json));
     if (type.orElse(null) != EventType.HEARTBEAT) {
       terminal.println("  " + EventLine.render(terminal, json));
       terminal.flush();

@@ -1,17 +1,15 @@
 package dev.bergwatch.cli.report;
 
 import dev.bergwatch.analysis.history.VersionRow;
-import dev.bergwatch.analysis.history.Versions;
 import dev.bergwatch.analysis.text.ChangeWords;
-import dev.bergwatch.analysis.text.Happening;
-import dev.bergwatch.analysis.text.Happening.Topic;
+import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.analysis.text.TableSize;
+import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.FieldChange;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SchemaChange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param number its place among the versions, from 0
  * @param problem why it could not be read
  */
-record Moment(
+record VersionSummary(
     int number,
     long timeMs,
     String label,
@@ -36,13 +34,13 @@ record Moment(
   /** A change in words. The look is a class of the style sheet, and a label to filter by. */
   record Line(String look, String text) {}
 
-  static Moment of(int number, VersionRow row) {
+  static VersionSummary of(int number, VersionRow row) {
     List<Line> lines = new ArrayList<>();
     List<PropertyChange> properties = new ArrayList<>();
     List<FieldChange> fields = new ArrayList<>();
-    for (Happening change : row.changesOrNone()) {
+    for (DescribedChange change : row.changesOrNone()) {
       // Past the limit, a change is still named if it is the first of its kind.
-      String look = look(change.topic());
+      String look = Text.words(change.category());
       if (lines.size() < MAX_LINES || lines.stream().noneMatch(line -> line.look().equals(look))) {
         lines.add(new Line(look, change.description()));
       }
@@ -61,10 +59,10 @@ record Moment(
     if (row.warning() != null) {
       lines.add(new Line("unreadable", "file " + row.status().word()));
     }
-    return new Moment(
+    return new VersionSummary(
         number,
         row.ref().lastUpdatedMs(),
-        Versions.label(row.ref()),
+        row.label(),
         ChangeWords.writer(row.writer()),
         List.copyOf(lines),
         List.copyOf(properties),
@@ -79,9 +77,5 @@ record Moment(
 
   String anchor() {
     return "version-" + number;
-  }
-
-  private static String look(Topic topic) {
-    return topic.name().toLowerCase(Locale.ROOT);
   }
 }

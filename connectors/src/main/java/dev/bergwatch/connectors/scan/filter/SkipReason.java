@@ -1,7 +1,7 @@
 package dev.bergwatch.connectors.scan.filter;
 
 /** Why a scan would leave a file unopened. */
-public enum Skip {
+public enum SkipReason {
   /** Its whole manifest is ruled out by the partition ranges in the manifest list. */
   MANIFEST_RANGE,
   PARTITION,

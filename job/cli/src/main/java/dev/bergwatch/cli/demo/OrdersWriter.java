@@ -35,7 +35,7 @@ import org.apache.iceberg.types.Types;
  * The demo's writer: a table of made-up orders in a SQLite catalog, written through Iceberg's API
  * as any engine would. It knows nothing of bergwatch.
  */
-final class Shop implements AutoCloseable {
+final class OrdersWriter implements AutoCloseable {
   private static final TableIdentifier ORDERS = TableIdentifier.of("sales", "orders");
   private static final Schema SCHEMA =
       new Schema(
@@ -55,7 +55,7 @@ final class Shop implements AutoCloseable {
   private long orders;
   private int files;
 
-  Shop(Path folder) {
+  OrdersWriter(Path folder) {
     this.folder = folder;
     catalog.setConf(new Configuration());
     catalog.initialize("lake", Map.of("uri", catalogUri(), "warehouse", warehouse()));

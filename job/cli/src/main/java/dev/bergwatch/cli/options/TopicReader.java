@@ -1,4 +1,4 @@
-package dev.bergwatch.cli.command;
+package dev.bergwatch.cli.options;
 
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.connectors.kafka.KafkaCluster;
@@ -28,7 +28,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads committed records of the job's topics. It joins no group and leaves no trace. */
-final class TopicReader implements AutoCloseable {
+public final class TopicReader implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(200);
   private static final Duration LONGEST_STALL = Duration.ofSeconds(30);
 
@@ -37,7 +37,7 @@ final class TopicReader implements AutoCloseable {
 
   /** One record. */
   @SuppressWarnings("ArrayRecordComponent") // Only passed along, never compared.
-  record Sent(String key, byte[] json, long timeMs) {}
+  public record Sent(String key, byte[] json, long timeMs) {}
 
   private TopicReader(KafkaConsumer<String, byte[]> consumer, List<String> topics) {
     this.consumer = consumer;
@@ -45,14 +45,13 @@ final class TopicReader implements AutoCloseable {
   }
 
   /** Opens those of the topics that exist, of which there must be one. */
-  static TopicReader open(KafkaSettings kafka, Collection<Topic> wanted) {
+  public static TopicReader open(KafkaSettings kafka, Collection<Topic> wanted) {
     List<String> names = new ArrayList<>(wanted.stream().map(kafka.topics()::nameOf).toList());
     try (KafkaCluster cluster = KafkaCluster.connect(kafka)) {
       List<String> missing = cluster.missingTopics(wanted);
       names.removeAll(missing);
       if (names.isEmpty()) {
-        throw CommandFailure.failed(
-            "not_found",
+        throw CommandFailure.notFound(
             "Kafka has no topic " + String.join(" or ", missing) + ".",
             "Start the job first, or check kafka.topics.");
       }
@@ -69,7 +68,7 @@ final class TopicReader implements AutoCloseable {
         names);
   }
 
-  List<String> topics() {
+  public List<String> topics() {
     return topics;
   }
 
@@ -79,7 +78,7 @@ final class TopicReader implements AutoCloseable {
    * @param since the earliest send time; null for what is sent from now on
    * @param follow false to stop at what had been sent when this call began
    */
-  void read(@Nullable Instant since, boolean follow, Predicate<List<Sent>> handler) {
+  public void read(@Nullable Instant since, boolean follow, Predicate<List<Sent>> handler) {
     try {
       Map<TopicPartition, Long> ends = seek(since);
       long unread = unread(ends);
