@@ -1,58 +1,31 @@
 package dev.bergwatch.connectors.api;
 
-import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.state.CodecTypeSerializer;
+import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.model.event.ChangeEvent;
-import java.io.IOException;
+import java.util.List;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
-import org.apache.flink.core.memory.DataInputView;
-import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stores an event as its JSON, which later releases only add to. Public because Flink loads it by
  * name.
  */
-public final class ChangeEventSerializer extends TypeSerializerSingleton<ChangeEvent> {
+public final class ChangeEventSerializer extends CodecTypeSerializer<ChangeEvent> {
   private static final long serialVersionUID = 1L;
-  private static final int FORMAT = 1;
+  private static final StateCodec<ChangeEvent> CODEC =
+      new StateCodec<>("event", ChangeEvent::toJson, List.of(ChangeEvent::parse));
 
   ChangeEventSerializer() {}
 
   @Override
-  public void serialize(ChangeEvent event, DataOutputView out) throws IOException {
-    byte[] json = event.toJson();
-    out.writeByte(FORMAT);
-    out.writeInt(json.length);
-    out.write(json);
-  }
-
-  @Override
-  public ChangeEvent deserialize(DataInputView in) throws IOException {
-    StateReader.requireVersion(in.readByte(), FORMAT, "event");
-    byte[] json = new byte[in.readInt()];
-    in.readFully(json);
-    return ChangeEvent.parse(json);
-  }
-
-  @Override
-  public ChangeEvent deserialize(ChangeEvent reuse, DataInputView in) throws IOException {
-    return deserialize(in);
-  }
-
-  @Override
-  public void copy(DataInputView in, DataOutputView out) throws IOException {
-    serialize(deserialize(in), out);
+  protected StateCodec<ChangeEvent> codec() {
+    return CODEC;
   }
 
   @Override
   public ChangeEvent copy(ChangeEvent event) {
-    return event;
-  }
-
-  @Override
-  public ChangeEvent copy(ChangeEvent event, ChangeEvent reuse) {
     return event;
   }
 
@@ -65,11 +38,6 @@ public final class ChangeEventSerializer extends TypeSerializerSingleton<ChangeE
   @Override
   public @Nullable ChangeEvent createInstance() {
     return null;
-  }
-
-  @Override
-  public int getLength() {
-    return -1;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.api;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.source.MetadataSource;
 import dev.bergwatch.connectors.source.config.PollingSettings;
+import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Start;
@@ -14,6 +15,7 @@ import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -34,7 +36,7 @@ import org.apache.iceberg.flink.CatalogLoader;
  * and the default masking.
  */
 public final class IcebergChanges {
-  private final MetadataSource.Builder source = MetadataSource.builder();
+  private final Map<String, CatalogLoader> catalogs = new LinkedHashMap<>();
   private List<Glob> include = TableFilter.ALL.include();
   private List<Glob> exclude = List.of();
   private TailSettings tail = TailSettings.DEFAULT;
@@ -58,7 +60,10 @@ public final class IcebergChanges {
 
   /** Watches one more catalog. */
   public IcebergChanges and(String catalog, CatalogLoader loader) {
-    source.catalog(catalog, loader);
+    if (catalog.isEmpty() || catalogs.putIfAbsent(catalog, loader) != null) {
+      throw new IllegalArgumentException(
+          "Each catalog needs a name of its own, but got '" + catalog + "'");
+    }
     return this;
   }
 
@@ -129,9 +134,12 @@ public final class IcebergChanges {
             usual.dropAfter(),
             Duration.ZERO);
     TableFilter tables = new TableFilter(include, exclude);
-    MetadataSource built =
-        source.watch(new WatchSettings(tables, tail, new Overrides<>(List.of()), polling)).build();
-    return env.fromSource(built, WatermarkStrategy.noWatermarks(), "Iceberg changes")
+    WatchSettings watch = new WatchSettings(tables, tail, new Overrides<>(List.of()), polling);
+    SourceSettings settings =
+        new SourceSettings(
+            new LinkedHashMap<>(catalogs), watch, null, List.of(), Duration.ZERO, troubles -> {});
+    return env.fromSource(
+            new MetadataSource(settings), WatermarkStrategy.noWatermarks(), "Iceberg changes")
         .uid(uid)
         .filter(event -> !event.type().internal())
         .uid(uid + "-public")

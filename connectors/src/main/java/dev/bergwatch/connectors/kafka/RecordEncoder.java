@@ -19,13 +19,13 @@ record RecordEncoder<T>(String topic, RecordFormat<T> format, long maxRecordByte
   @Override
   public ProducerRecord<byte[], byte[]> serialize(
       T element, @Nullable KafkaSinkContext context, @Nullable Long timestamp) {
-    byte[] key = format.key(element).getBytes(StandardCharsets.UTF_8);
-    byte[] value = format.json(element);
+    byte[] key = format.key().apply(element).getBytes(StandardCharsets.UTF_8);
+    byte[] value = format.json().apply(element);
     long room = maxRecordBytes - OVERHEAD_BYTES - key.length;
     if (value.length > room) {
       LOG.warn(
           "An event of {} has {} bytes and {} takes {}, so it goes out reduced",
-          format.key(element),
+          format.key().apply(element),
           value.length,
           topic,
           room);
@@ -33,6 +33,6 @@ record RecordEncoder<T>(String topic, RecordFormat<T> format, long maxRecordByte
     }
     // No timestamp, so the producer stamps the send time: retention would delete a backfill that
     // carried its commit times.
-    return new ProducerRecord<>(topic, null, null, key, value, format.headers(element));
+    return new ProducerRecord<>(topic, null, null, key, value, format.headers().apply(element));
   }
 }

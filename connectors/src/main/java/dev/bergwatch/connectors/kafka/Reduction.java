@@ -1,15 +1,11 @@
 package dev.bergwatch.connectors.kafka;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ContainerNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bergwatch.model.event.EventJson;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,16 +21,6 @@ import org.jspecify.annotations.Nullable;
  * each emptied value.
  */
 final class Reduction {
-  /** The document is our own, and Jackson's limits would refuse the very ones that come here. */
-  private static final ObjectMapper JSON =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .streamReadConstraints(
-                  StreamReadConstraints.builder()
-                      .maxStringLength(Integer.MAX_VALUE)
-                      .maxNameLength(Integer.MAX_VALUE)
-                      .build())
-              .build());
 
   /** A longer name is not worth pointing to: the pointer would be part of the problem. */
   private static final int MAX_NAME_LENGTH = 200;
@@ -46,10 +32,10 @@ final class Reduction {
 
   /** The result exceeds the limit only if nothing but small values is left. */
   static byte[] toFit(byte[] json, long maxBytes) {
-    ObjectNode root = parse(json);
+    ObjectNode root = (ObjectNode) EventJson.tree(json);
     String pointer = root.path("data").isObject() ? "/data" : "";
     ObjectNode body = (ObjectNode) root.at(pointer);
-    ObjectNode mark = JSON.createObjectNode().put("original_bytes", json.length);
+    ObjectNode mark = root.objectNode().put("original_bytes", json.length);
     ArrayNode emptied = mark.putArray("emptied");
     while (true) {
       body.remove("reduced");
@@ -92,27 +78,16 @@ final class Reduction {
     return parts.stream().max(Comparator.comparingInt(Part::bytes)).orElse(null);
   }
 
-  private static ObjectNode parse(byte[] json) {
-    try {
-      return (ObjectNode) JSON.readTree(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   private record Part(String pointer, JsonNode value, int bytes, Consumer<JsonNode> replace) {
     static Part of(String pointer, JsonNode value, Consumer<JsonNode> replace) {
       return new Part(pointer, value, EventJson.bytes(value).length, replace);
     }
 
     void empty() {
-      if (value.isArray()) {
-        replace.accept(JSON.createArrayNode());
-      } else if (value.isObject()) {
-        replace.accept(JSON.createObjectNode());
-      } else {
-        replace.accept(TextNode.valueOf(""));
-      }
+      replace.accept(
+          value instanceof ContainerNode<?> container
+              ? container.removeAll()
+              : TextNode.valueOf(""));
     }
   }
 }

@@ -31,10 +31,6 @@ public record TailSettings(
     return new TailSettings(start, files, other, masking, rewindAfter);
   }
 
-  public TailSettings withMasking(Masking other) {
-    return new TailSettings(start, files, resync, other, rewindAfter);
-  }
-
   public TailSettings withRewindAfter(Duration other) {
     return new TailSettings(start, files, resync, masking, other);
   }

@@ -4,10 +4,13 @@ import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.source.MetadataSource;
+import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,6 +20,7 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.iceberg.flink.CatalogLoader;
 
 /**
  * The job: one source, the feeds derived from it, and where each goes.
@@ -73,17 +77,21 @@ public final class Pipeline {
   }
 
   private static MetadataSource source(Config config, HostLink host) {
-    MetadataSource.Builder source =
-        MetadataSource.builder()
-            .watch(config.watch())
-            .currencyTicks(config.alerts().currencyTables(), config.alerts().currencyInterval())
-            .onCaughtUp(host::caughtUp);
-    config.configuredCatalogs().forEach(catalog -> source.catalog(catalog.name(), catalog));
+    Map<String, CatalogLoader> catalogs = new LinkedHashMap<>();
+    config.configuredCatalogs().forEach(catalog -> catalogs.put(catalog.name(), catalog));
     KafkaSettings kafka = config.kafka();
-    if (kafka != null && kafka.delivery() == Delivery.EXACTLY_ONCE) {
-      source.transactionTimeout(kafka.transactionTimeout());
-    }
-    return source.build();
+    Duration transactionTimeout =
+        kafka != null && kafka.delivery() == Delivery.EXACTLY_ONCE
+            ? kafka.transactionTimeout()
+            : null;
+    return new MetadataSource(
+        new SourceSettings(
+            catalogs,
+            config.watch(),
+            transactionTimeout,
+            config.alerts().currencyTables(),
+            config.alerts().currencyInterval(),
+            host::caughtUp));
   }
 
   private static void configure(StreamExecutionEnvironment env, Config config) {

@@ -1,5 +1,7 @@
 package dev.bergwatch.job.pipeline;
 
+import dev.bergwatch.connectors.state.CodecSerializer;
+import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.model.event.Event;
 import java.util.Collection;
 import java.util.List;
@@ -70,7 +72,9 @@ final class StandInSink<T> implements Sink<T>, SupportsCommitter<byte[]> {
 
   @Override
   public SimpleVersionedSerializer<byte[]> getCommittableSerializer() {
-    return new Opaque();
+    // What Kafka's committer stored is read without being understood, and never written back.
+    return new CodecSerializer<>(
+        new StateCodec<>("transaction", bytes -> bytes, List.of(bytes -> bytes)));
   }
 
   private final class LineWriter implements CommittingSinkWriter<T, byte[]> {
@@ -111,24 +115,6 @@ final class StandInSink<T> implements Sink<T>, SupportsCommitter<byte[]> {
         unflushed = true;
         clock.registerTimer(clock.getCurrentProcessingTime() + FLUSH_DELAY_MS, now -> flush(false));
       }
-    }
-  }
-
-  /** Reads what Kafka's committer stored without understanding it; it is never written back. */
-  private static final class Opaque implements SimpleVersionedSerializer<byte[]> {
-    @Override
-    public int getVersion() {
-      return 1;
-    }
-
-    @Override
-    public byte[] serialize(byte[] committable) {
-      return committable;
-    }
-
-    @Override
-    public byte[] deserialize(int version, byte[] committable) {
-      return committable;
     }
   }
 }

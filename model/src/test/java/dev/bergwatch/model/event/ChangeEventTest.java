@@ -23,6 +23,14 @@ class ChangeEventTest {
     assertThat(ChangeEvent.tryParse(later)).contains(ChangeEvent.parse(bytes(EVENT)));
   }
 
+  @Test
+  void aValueOfAnyLengthIsReadBack() {
+    String path = "x".repeat(20_000_001);
+    ChangeEvent event = ChangeEvent.parse(bytes(EVENT.replace("amount", path)));
+    assertThat(event.data(SchemaChange.class).changes().get(0).path().length())
+        .isEqualTo(path.length());
+  }
+
   static Stream<String> ofALaterRelease() {
     return Stream.of(
         EVENT.replace("schema.changed", "view.changed"), EVENT.replace("dropped", "encrypted"));

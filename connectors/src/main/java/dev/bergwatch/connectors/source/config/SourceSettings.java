@@ -12,8 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the enumerator and the readers are given. It is part of the job graph.
  *
- * @param transactionTimeout of an exactly-once sink downstream; null if there is none
- * @param tickedTables tables for which {@code table.current} signals are wanted
+ * @param catalogs by name, which begins each table's name and is part of its id
+ * @param transactionTimeout of an exactly-once sink downstream, if there is one. Where a restored
+ *     checkpoint's transaction may have outlived it, its tables get a {@code delivery_uncertain}
+ *     gap
+ * @param tickedTables get a {@code table.current} signal after a poll, at most every {@code
+ *     tickInterval}
  */
 public record SourceSettings(
     Map<String, CatalogLoader> catalogs,
@@ -21,8 +25,17 @@ public record SourceSettings(
     @Nullable Duration transactionTimeout,
     List<Glob> tickedTables,
     Duration tickInterval,
-    @Nullable CaughtUpAction onCaughtUp)
+    CaughtUpAction onCaughtUp)
     implements Serializable {
+
+  /**
+   * Runs once, on the JobManager, when every table has been reported up to its head or is failing,
+   * and a checkpoint holds that.
+   */
+  public interface CaughtUpAction extends Serializable {
+    /** Takes a line for each catalog, and for the first few tables, that cannot be read. */
+    void run(List<String> troubles);
+  }
 
   public boolean covers(TableName table) {
     return catalogs.containsKey(table.catalog()) && watch.tables().matches(table.key());

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * The enumerator's part of a checkpoint. It shares the live registries, which is safe because Flink
  * serializes it at once, on the enumerator's own thread.
  */
-public final class EnumeratorState {
+public record EnumeratorState(
+    List<TableRegistry> registries,
+    List<TableSplit> unassigned,
+    AtomicReference<byte @Nullable []> encoded) {
   public static final StateCodec<EnumeratorState> CODEC =
       StateCodec.<EnumeratorState>of(
               "list of tables",
@@ -21,22 +24,9 @@ public final class EnumeratorState {
                   out.list(state.registries, RegistryFormat::write)
                       .list(state.unassigned, (to, split) -> split.write(to)),
               in -> new EnumeratorState(in.list(RegistryFormat::read), in.list(TableSplit::read)))
-          .caching(state -> state.encoded);
-
-  private final List<TableRegistry> registries;
-  private final List<TableSplit> unassigned;
-  private final AtomicReference<byte @Nullable []> encoded = new AtomicReference<>();
+          .caching(EnumeratorState::encoded);
 
   public EnumeratorState(Collection<TableRegistry> registries, Collection<TableSplit> unassigned) {
-    this.registries = List.copyOf(registries);
-    this.unassigned = List.copyOf(unassigned);
-  }
-
-  List<TableRegistry> registries() {
-    return registries;
-  }
-
-  List<TableSplit> unassigned() {
-    return unassigned;
+    this(List.copyOf(registries), List.copyOf(unassigned), new AtomicReference<>());
   }
 }

@@ -213,7 +213,7 @@ public final class TableEnumerator
       failures.forEach((catalog, cause) -> troubles.add(catalog + ": " + cause));
       statuses.stream().forEach(status -> troubles.addAll(status.troubles()));
       LOG.info("Caught up with {} tables", tableCount());
-      Optional.ofNullable(settings.onCaughtUp()).ifPresent(action -> action.run(troubles));
+      settings.onCaughtUp().run(troubles);
     }
   }
 

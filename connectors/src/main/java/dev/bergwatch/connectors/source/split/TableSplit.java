@@ -9,24 +9,24 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.jspecify.annotations.Nullable;
 
-/** One table's state in a checkpoint. Immutable. */
-public final class TableSplit implements SourceSplit {
+/**
+ * One table's state in a checkpoint.
+ *
+ * @param uncommittedSinceMs zero unless the table has events in a transaction that began no earlier
+ * @param encoded its bytes, once a checkpoint has asked for them
+ */
+public record TableSplit(
+    Cursor cursor,
+    TableStatus status,
+    long uncommittedSinceMs,
+    AtomicReference<byte @Nullable []> encoded)
+    implements SourceSplit {
   public static final StateCodec<TableSplit> CODEC =
       StateCodec.of("position of a table", TableSplit::write, TableSplit::read)
-          .caching(split -> split.encoded);
+          .caching(TableSplit::encoded);
 
-  private final Cursor cursor;
-  private final TableStatus status;
-  private final long uncommittedSinceMs;
-  private final AtomicReference<byte @Nullable []> encoded = new AtomicReference<>();
-
-  /**
-   * The time is zero unless the table has events in a transaction that began no earlier than that.
-   */
   public TableSplit(Cursor cursor, TableStatus status, long uncommittedSinceMs) {
-    this.cursor = cursor;
-    this.status = status;
-    this.uncommittedSinceMs = uncommittedSinceMs;
+    this(cursor, status, uncommittedSinceMs, new AtomicReference<>());
   }
 
   /**
@@ -36,18 +36,6 @@ public final class TableSplit implements SourceSplit {
   @Override
   public String splitId() {
     return "tables";
-  }
-
-  public Cursor cursor() {
-    return cursor;
-  }
-
-  public TableStatus status() {
-    return status;
-  }
-
-  public long uncommittedSinceMs() {
-    return uncommittedSinceMs;
   }
 
   public void write(StateWriter out) {
