@@ -87,8 +87,7 @@ final class FooterChecks {
           "value_count_mismatch",
           "%d values for %d rows".formatted(chunk.numValues(), rows));
     }
-    Chunk.Statistics statistics = chunk.statistics();
-    Long nulls = statistics == null ? null : statistics.nullCount();
+    Long nulls = chunk.statisticsOrNone().nullCount();
     long possible = field.maxDefinitionLevel() == 0 ? 0 : chunk.numValues();
     if (nulls != null && (nulls < 0 || nulls > possible)) {
       add(chunk, "bad_statistics", "%d nulls where at most %d can be".formatted(nulls, possible));

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.format.InvalidParquetMetadataException;
-import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Util;
@@ -56,8 +55,7 @@ record PageHeaders(RangeReader file) {
     }
     byte[] bytes = file.read(range);
     try {
-      OffsetIndex index = Util.readOffsetIndex(new ByteArrayInputStream(bytes));
-      return index.page_locations;
+      return Util.readOffsetIndex(new ByteArrayInputStream(bytes)).page_locations;
     } catch (IOException | RuntimeException e) {
       throw new UnreadableParquetException(
           "index_unreadable", "the offset index at bytes %s is damaged".formatted(range), e);

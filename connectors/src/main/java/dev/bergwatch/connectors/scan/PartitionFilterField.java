@@ -1,6 +1,5 @@
 package dev.bergwatch.connectors.scan;
 
-import dev.bergwatch.connectors.scan.Condition.Test;
 import dev.bergwatch.model.value.ValueText;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -19,6 +18,7 @@ import java.util.regex.Pattern;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Type.TypeID;
@@ -80,26 +80,26 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
    */
   List<Condition> conditions(@Nullable Object value) {
     if (value == null) {
-      return List.of(is(Test.IS_NULL, null));
+      return List.of(is(Operation.IS_NULL, null));
     }
     ChronoUnit unit = unitOf(field);
     if (unit != null) {
       LocalDateTime start = EPOCH.plus(((Number) value).longValue(), unit);
-      return List.of(is(Test.AT_LEAST, moment(start)), is(Test.BELOW, moment(start.plus(1, unit))));
+      return List.of(
+          is(Operation.GT_EQ, moment(start)), is(Operation.LT, moment(start.plus(1, unit))));
     }
     Matcher truncate = TRUNCATE.matcher(field.transform().toString());
     if (truncate.matches()) {
       return truncated(value, Integer.parseInt(truncate.group(1)));
     }
-    return List.of(
-        is(
-            Test.EQUAL,
-            switch (type.typeId()) {
-              case DATE -> moment(EPOCH.plusDays((Integer) value));
-              case TIMESTAMP -> moment(DateTimeUtil.timestampFromMicros((Long) value));
-              case STRING -> value.toString();
-              default -> value;
-            }));
+    Object literal =
+        switch (type.typeId()) {
+          case DATE -> moment(EPOCH.plusDays((Integer) value));
+          case TIMESTAMP -> moment(DateTimeUtil.timestampFromMicros((Long) value));
+          case STRING -> value.toString();
+          default -> value;
+        };
+    return List.of(is(Operation.EQ, literal));
   }
 
   String text(Object value) {
@@ -127,10 +127,8 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
   private List<Condition> truncated(Object value, int width) {
     if (value instanceof CharSequence prefix) {
       // A value shorter than the width was not cut, so longer strings are in other partitions.
-      return List.of(
-          is(
-              prefix.codePoints().count() < width ? Test.EQUAL : Test.STARTS_WITH,
-              prefix.toString()));
+      boolean whole = prefix.codePoints().count() < width;
+      return List.of(is(whole ? Operation.EQ : Operation.STARTS_WITH, prefix.toString()));
     }
     Object end = null;
     if (value instanceof BigDecimal start) {
@@ -146,8 +144,8 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
       end = start + width;
     }
     return end == null
-        ? List.of(is(Test.AT_LEAST, value))
-        : List.of(is(Test.AT_LEAST, value), is(Test.BELOW, end));
+        ? List.of(is(Operation.GT_EQ, value))
+        : List.of(is(Operation.GT_EQ, value), is(Operation.LT, end));
   }
 
   private Object moment(LocalDateTime time) {
@@ -170,7 +168,7 @@ record PartitionFilterField(int position, PartitionField field, List<String> col
     };
   }
 
-  private Condition is(Test test, @Nullable Object value) {
-    return new Condition(column, type, test, value);
+  private Condition is(Operation operation, @Nullable Object value) {
+    return new Condition(column, type, operation, value);
   }
 }

@@ -36,6 +36,7 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.Pair;
 import org.apache.iceberg.util.PartitionMap;
 import org.apache.iceberg.util.ScanTaskUtil;
 import org.jspecify.annotations.Nullable;
@@ -180,17 +181,15 @@ public final class Profiler {
         .filter(entry -> entry.getValue().trouble() > 0)
         .sorted(Comparator.comparingLong(entry -> -entry.getValue().trouble()))
         .limit(WORST_PARTITIONS)
-        .map(
-            entry ->
-                describe(
-                    entry.getKey().first(), entry.getKey().second(), entry.getValue(), columns))
+        .map(entry -> describe(entry.getKey(), entry.getValue(), columns))
         .toList();
   }
 
-  private Partition describe(int specId, StructLike values, Counts counts, Columns columns) {
+  private Partition describe(Pair<Integer, StructLike> key, Counts counts, Columns columns) {
+    int specId = key.first();
     Map<String, @Nullable String> texts = new LinkedHashMap<>();
     for (PartitionField field : Objects.requireNonNull(table.specs().get(specId)).fields()) {
-      Object value = values.get(texts.size(), Object.class);
+      Object value = key.second().get(texts.size(), Object.class);
       texts.put(
           field.name(),
           columns.hides(field)

@@ -11,6 +11,8 @@ import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.UUIDUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values of one column or partition field into the text that events carry. Immutable. */
@@ -97,7 +99,7 @@ public final class ValueText {
 
   /** The text of a bound, or null if it cannot be decoded. The buffer's position is not moved. */
   public @Nullable String bound(ByteBuffer encoded) {
-    byte[] data = bytesOf(encoded);
+    byte[] data = ByteBuffers.toByteArray(encoded);
     TextBuffer out = new TextBuffer();
     return write(data, 0, data.length, out) ? out.toString() : null;
   }
@@ -117,7 +119,7 @@ public final class ValueText {
 
   /** What stands in for a bound that cannot be decoded. */
   public static String hex(ByteBuffer encoded) {
-    return HexFormat.of().formatHex(bytesOf(encoded));
+    return HexFormat.of().formatHex(ByteBuffers.toByteArray(encoded));
   }
 
   /**
@@ -218,8 +220,7 @@ public final class ValueText {
 
   private static boolean writeUuid(byte[] data, int offset, int length, TextBuffer out) {
     if (length == UUID_BYTES) {
-      ByteBuffer halves = ByteBuffer.wrap(data, offset, length);
-      out.append(new UUID(halves.getLong(), halves.getLong()).toString());
+      out.append(UUIDUtil.convert(data, offset).toString());
       return true;
     }
     // Avro's own uuid type is a string.
@@ -261,11 +262,5 @@ public final class ValueText {
       return Conversions.toByteBuffer(Types.DoubleType.get(), value);
     }
     return ByteBuffer.wrap(TextBuffer.utf8(value.toString()));
-  }
-
-  private static byte[] bytesOf(ByteBuffer buffer) {
-    byte[] bytes = new byte[buffer.remaining()];
-    buffer.duplicate().get(bytes);
-    return bytes;
   }
 }

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -32,16 +31,16 @@ public final class FilteredScan {
     Consumer<ManifestEntry> visit(ListedManifest manifest, ManifestReader reader);
   }
 
-  private FilteredScan(Storage storage, TableMetadata version, @Nullable Evaluators evaluators) {
-    this.storage = storage;
+  private FilteredScan(TableHead table, @Nullable Evaluators evaluators) {
+    this.storage = table.storage();
     this.evaluators = evaluators;
-    this.deleteScope = new DeleteScope(version);
+    this.deleteScope = new DeleteScope(table.metadata());
     Stream.of(SkipReason.values()).forEach(reason -> skipped.put(reason, 0L));
   }
 
   /** Every live file, even a delete file that no longer applies to anything. */
   public static ScanCounts all(TableHead table, List<ListedManifest> manifests, Visitor visitor) {
-    return new FilteredScan(table.storage(), table.metadata(), null).run(manifests, visitor);
+    return new FilteredScan(table, null).run(manifests, visitor);
   }
 
   /** The files that may hold, or delete, a row that matches a filter on the given schema. */
@@ -52,7 +51,7 @@ public final class FilteredScan {
       Expression filter,
       Visitor visitor) {
     Evaluators evaluators = new Evaluators(table.metadata(), schema, filter);
-    return new FilteredScan(table.storage(), table.metadata(), evaluators).run(manifests, visitor);
+    return new FilteredScan(table, evaluators).run(manifests, visitor);
   }
 
   private ScanCounts run(List<ListedManifest> manifests, Visitor visitor) {

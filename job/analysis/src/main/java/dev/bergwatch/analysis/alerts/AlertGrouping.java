@@ -29,7 +29,16 @@ final class AlertGrouping {
 
   private final Map<String, Window> windows = new TreeMap<>();
 
-  private record Window(long endCommitMs, long endClockMs, int repeats, @Nullable Event last) {}
+  private record Window(long endCommitMs, long endClockMs, int repeats, @Nullable Event last) {
+    static void write(StateWriter out, Window window) {
+      out.number(window.endCommitMs).number(window.endClockMs).number(window.repeats);
+      out.optional(window.last, StoredEvent::write);
+    }
+
+    static Window read(StateReader in) {
+      return new Window(in.number(), in.number(), in.integer(), in.optional(StoredEvent::read));
+    }
+  }
 
   void offer(Event raised, long lengthMs, long nowMs, Consumer<Event> out) {
     ChangeEvent event = raised.decode();
@@ -93,23 +102,10 @@ final class AlertGrouping {
   }
 
   void write(StateWriter out) {
-    out.map(
-        windows,
-        (to, window) ->
-            to.number(window.endCommitMs())
-                .number(window.endClockMs())
-                .number(window.repeats())
-                .optional(window.last(), StoredEvent::write));
+    out.map(windows, Window::write);
   }
 
   void read(StateReader in) {
-    windows.putAll(
-        in.map(
-            from ->
-                new Window(
-                    from.number(),
-                    from.number(),
-                    from.integer(),
-                    from.optional(StoredEvent::read))));
+    windows.putAll(in.map(Window::read));
   }
 }

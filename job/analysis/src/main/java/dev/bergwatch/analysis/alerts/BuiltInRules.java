@@ -16,7 +16,6 @@ import dev.bergwatch.model.event.TableRenamed;
 import dev.bergwatch.model.policy.Glob;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
@@ -58,21 +57,20 @@ final class BuiltInRules {
    *
    * @param historyLost whether a gap in the log came earlier in the event's version
    */
-  static Optional<Match> check(ChangeEvent event, boolean historyLost) {
-    return Optional.ofNullable(
-        switch (event.type()) {
-          case PROPERTY_CHANGED -> property(event.data(PropertyChange.class));
-          case TABLE_CHANGED -> table(event.data(TableChange.class));
-          case SCHEMA_CHANGED ->
-              schema("Breaking schema change", event.data(SchemaChange.class).changes());
-          case TABLE_CREATED -> takeover(event.data(TableBaseline.class).schemaChanges());
-          case TABLE_RENAMED -> takeover(event.data(TableRenamed.class).schemaChanges());
-          case TABLE_DROPPED -> drop(event.data(TableDropped.class));
-          case REF_CHANGED -> main(event.data(RefChange.class), historyLost);
-          case GAP_DETECTED -> gap(event.data(Gap.class));
-          case FILE_INSPECTED -> file(event.data(FileInspection.class));
-          default -> null;
-        });
+  static @Nullable Match check(ChangeEvent event, boolean historyLost) {
+    return switch (event.type()) {
+      case PROPERTY_CHANGED -> property(event.data(PropertyChange.class));
+      case TABLE_CHANGED -> table(event.data(TableChange.class));
+      case SCHEMA_CHANGED ->
+          schema("Breaking schema change", event.data(SchemaChange.class).changes());
+      case TABLE_CREATED -> takeover(event.data(TableBaseline.class).schemaChanges());
+      case TABLE_RENAMED -> takeover(event.data(TableRenamed.class).schemaChanges());
+      case TABLE_DROPPED -> drop(event.data(TableDropped.class));
+      case REF_CHANGED -> main(event.data(RefChange.class), historyLost);
+      case GAP_DETECTED -> gap(event.data(Gap.class));
+      case FILE_INSPECTED -> file(event.data(FileInspection.class));
+      default -> null;
+    };
   }
 
   private static @Nullable Match property(PropertyChange change) {

@@ -2,6 +2,7 @@ package dev.bergwatch.analysis.alerts;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.event.ChangeEvent;
@@ -58,6 +59,17 @@ public final class CatalogTrouble {
     Failure with(boolean nowCovered, @Nullable Event alert) {
       return new Failure(event, cause, sinceMs, nowCovered, alert);
     }
+
+    static void write(StateWriter out, Failure failure) {
+      StoredEvent.write(out, failure.event);
+      out.text(failure.cause).number(failure.sinceMs).flag(failure.covered);
+      out.optional(failure.raised, StoredEvent::write);
+    }
+
+    static Failure read(StateReader in) {
+      return new Failure(
+          StoredEvent.read(in), in.text(), in.number(), in.flag(), in.optional(StoredEvent::read));
+    }
   }
 
   CatalogTrouble(String catalog) {
@@ -78,14 +90,13 @@ public final class CatalogTrouble {
 
   /** The table can be read again, or no longer matters. */
   void tableCleared(String tableId, ChangeEvent event, String why, Consumer<Event> out) {
-    Failure failure = failures.get(tableId);
+    Failure failure = failures.remove(tableId);
     if (failure != null && failure.raised() != null) {
       Cause cause =
           new Cause(
               EventScope.causedBy(tableId, event), event.type().internal() ? null : event, false);
       out.accept(cause.resolve(failure.raised().decode(), why, null));
     }
-    failures.remove(tableId);
   }
 
   void listingFailed(Event heartbeat, String cause, long nowMs) {
@@ -121,8 +132,11 @@ public final class CatalogTrouble {
               ? "The catalog cannot be listed: " + first.cause()
               : "%d tables cannot be read, among them %s: %s"
                   .formatted(waiting.size(), first.event().key(), first.cause());
+      EventScope scope =
+          new EventScope(
+              "catalog " + catalog, catalog, WHOLE_CATALOG, null, null, nowMs, first.event().id());
       outage =
-          causeOfOutage(nowMs, first.event().id(), first.event().decode())
+          new Cause(scope, first.event().decode(), false)
               .raiseStanding(rule, RuleMatch.of(null, message));
       out.accept(outage);
     }
@@ -171,31 +185,13 @@ public final class CatalogTrouble {
     return new Cause(scope, null, false).resolve(open, why, null);
   }
 
-  private Cause causeOfOutage(long nowMs, String occasion, ChangeEvent event) {
-    return new Cause(
-        new EventScope("catalog " + catalog, catalog, WHOLE_CATALOG, null, null, nowMs, occasion),
-        event,
-        false);
-  }
-
   private List<String> idsOf(Predicate<Failure> test) {
-    return failures.entrySet().stream()
-        .filter(entry -> test.test(entry.getValue()))
-        .map(Map.Entry::getKey)
-        .toList();
+    return List.copyOf(Maps.filterValues(failures, test::test).keySet());
   }
 
   void write(StateWriter out) {
     out.text(catalog).optional(outage, StoredEvent::write).number(lastSpreadMs).number(lastBadMs);
-    out.map(
-        failures,
-        (to, failure) -> {
-          StoredEvent.write(to, failure.event());
-          to.text(failure.cause())
-              .number(failure.sinceMs())
-              .flag(failure.covered())
-              .optional(failure.raised(), StoredEvent::write);
-        });
+    out.map(failures, Failure::write);
   }
 
   static CatalogTrouble read(StateReader in) {
@@ -203,15 +199,7 @@ public final class CatalogTrouble {
     trouble.outage = in.optional(StoredEvent::read);
     trouble.lastSpreadMs = in.number();
     trouble.lastBadMs = in.number();
-    trouble.failures.putAll(
-        in.map(
-            from ->
-                new Failure(
-                    StoredEvent.read(from),
-                    from.text(),
-                    from.number(),
-                    from.flag(),
-                    from.optional(StoredEvent::read))));
+    trouble.failures.putAll(in.map(Failure::read));
     return trouble;
   }
 }

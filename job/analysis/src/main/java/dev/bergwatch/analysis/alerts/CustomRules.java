@@ -23,18 +23,14 @@ final class CustomRules {
   private final Runnable onFailure;
   private final Map<String, Long> failures = new HashMap<>();
 
-  private record Compiled(Rule rule, Expression when, MessageTemplate message) {}
+  private record Compiled(Rule rule, CelExpression when, MessageTemplate message) {
+    Compiled(CustomRule text) {
+      this(text.rule(), CelExpression.condition(text.when()), new MessageTemplate(text.message()));
+    }
+  }
 
   CustomRules(List<CustomRule> rules, Runnable onFailure) {
-    this.rules =
-        rules.stream()
-            .map(
-                rule ->
-                    new Compiled(
-                        rule.rule(),
-                        Expression.condition(rule.when()),
-                        new MessageTemplate(rule.message())))
-            .toList();
+    this.rules = rules.stream().map(Compiled::new).toList();
     this.onFailure = onFailure;
   }
 
@@ -45,7 +41,7 @@ final class CustomRules {
       return;
     }
     JsonNode json = EventJson.tree(encoded.json());
-    Map<String, Object> variables = Expression.variables(json, event.catalog(), event.table());
+    Map<String, Object> variables = CelExpression.variables(json, event.catalog(), event.table());
     for (Compiled rule : concerned) {
       Consumer<Exception> failed = failure -> failed(rule.rule(), event, failure);
       if (holds(rule.when(), variables, failed)) {
@@ -62,7 +58,7 @@ final class CustomRules {
   }
 
   private static boolean holds(
-      Expression when, Map<String, Object> variables, Consumer<Exception> failed) {
+      CelExpression when, Map<String, Object> variables, Consumer<Exception> failed) {
     try {
       if (when.evaluate(variables) instanceof Boolean verdict) {
         return verdict;

@@ -17,7 +17,7 @@ final class MessageTemplate {
   /** One more than the holes, which go between them. */
   private final List<String> texts = new ArrayList<>();
 
-  private final List<Expression> holes = new ArrayList<>();
+  private final List<CelExpression> holes = new ArrayList<>();
 
   /**
    * Compiles the template, or throws an {@link IllegalArgumentException} that says what is wrong.
@@ -29,7 +29,7 @@ final class MessageTemplate {
     while (hole.find()) {
       texts.add(template.substring(from, hole.start()));
       try {
-        holes.add(Expression.compile(hole.group(1).strip()));
+        holes.add(CelExpression.compile(hole.group(1).strip()));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(e.getMessage() + " " + hole.group(), e);
       }

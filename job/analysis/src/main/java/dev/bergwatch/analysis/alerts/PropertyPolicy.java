@@ -3,7 +3,6 @@ package dev.bergwatch.analysis.alerts;
 import dev.bergwatch.model.policy.Masking;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +15,14 @@ public record PropertyPolicy(
     Rule rule, String property, List<String> allowed, @Nullable String whenUnset)
     implements Serializable {
 
-  Optional<RuleMatch> violation(@Nullable String value) {
+  @Nullable RuleMatch violation(@Nullable String value) {
     String effective = value == null ? whenUnset : value;
     if (effective != null && accepts(effective)) {
-      return Optional.empty();
+      return null;
     }
     String must = allowed.isEmpty() ? "be set" : "be " + String.join(" or ", allowed);
     String is = value == null ? "is not set" : value.isBlank() ? "is empty" : "is " + value;
-    return Optional.of(
-        new RuleMatch(property, "%s must %s, but %s".formatted(property, must, is), null, value));
+    return new RuleMatch(property, "%s must %s, but %s".formatted(property, must, is), null, value);
   }
 
   private boolean accepts(String value) {

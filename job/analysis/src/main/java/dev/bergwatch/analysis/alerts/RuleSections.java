@@ -39,13 +39,10 @@ final class RuleSections {
 
   CustomRule custom(Section section) {
     Rule rule = rule(section);
-    section.require("when");
-    String when = section.optional("when", RuleSections::condition);
-    String message = section.optional("message", RuleSections::template);
+    String when = section.required("when", RuleSections::condition, "false");
+    String message = section.optional("message", text -> new MessageTemplate(text).toString());
     return new CustomRule(
-        rule,
-        Objects.requireNonNullElse(when, "false"),
-        Objects.requireNonNullElse(message, "A {{ type }} event matched the rule"));
+        rule, when, Objects.requireNonNullElse(message, "A {{ type }} event matched the rule"));
   }
 
   PropertyPolicy policy(Section section) {
@@ -57,11 +54,8 @@ final class RuleSections {
   }
 
   Freshness freshness(Section section) {
-    Rule rule = rule(section);
-    section.require("within");
     return new Freshness(
-        rule,
-        Objects.requireNonNullElse(section.optional("within", Values::interval), Duration.ZERO));
+        rule(section), section.required("within", Values::interval, Duration.ZERO));
   }
 
   static TableFilter tables(Section section) {
@@ -87,19 +81,16 @@ final class RuleSections {
   }
 
   private static String condition(String text) {
-    Expression.condition(text);
+    CelExpression.condition(text);
     // Valid CEL, but a rule with a misspelt type would never fire and nobody would know.
     Matcher literal = TYPE_LITERAL.matcher(text);
     while (literal.find()) {
       String written = literal.group(1);
-      EventType type =
-          EventType.named(written)
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "no event has the type "
-                              + RuleMatch.oneLine(written)
-                              + ". See docs/events.md"));
+      EventType type = EventType.named(written).orElse(null);
+      if (type == null) {
+        throw new IllegalArgumentException(
+            "no event has the type " + RuleMatch.oneLine(written) + ". See docs/events.md");
+      }
       if (!type.wireName().equals(written)) {
         throw new IllegalArgumentException("types carry a prefix. Write " + type.wireName());
       }
@@ -109,9 +100,5 @@ final class RuleSections {
       }
     }
     return text;
-  }
-
-  private static String template(String text) {
-    return new MessageTemplate(text).toString();
   }
 }

@@ -8,21 +8,16 @@ import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Policies and freshness: conditions that are raised once and resolved when they end. */
-final class StandingRules {
-  private final List<PropertyPolicy> policies;
-  private final List<Freshness> freshness;
-
-  StandingRules(AlertSettings settings) {
-    this.policies = settings.policies();
-    this.freshness = settings.freshness();
-  }
+/**
+ * One table's policies and freshness limits, at one moment: conditions that are raised once and
+ * resolved when they end.
+ */
+record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
 
   /**
    * Brings the table's open alerts in line with its state.
@@ -30,72 +25,66 @@ final class StandingRules {
    * @param current whether the table is known to have nothing unreported at the cause's time. Only
    *     then can silence mean staleness, rather than a backlog or an outage.
    */
-  void review(TableState state, Cause cause, boolean current, Consumer<Event> out) {
+  void review(AlertSettings settings, boolean current) {
     String table = cause.scope().key();
     Set<String> orphans = new TreeSet<>(state.standing.keySet());
-    for (PropertyPolicy policy : policies) {
+    for (PropertyPolicy policy : settings.policies()) {
       if (policy.rule().tables().matches(table)) {
         orphans.remove(policy.rule().name());
-        String value = state.properties.get(policy.property());
-        policy
-            .violation(value)
-            .ifPresentOrElse(
-                match -> raise(state, policy.rule(), match, cause, out),
-                () ->
-                    resolve(
-                        state,
-                        policy.rule().name(),
-                        cause,
-                        policy.property() + " meets the policy again",
-                        value,
-                        out));
+        review(policy);
       }
     }
-    for (Freshness limit : freshness) {
+    for (Freshness limit : settings.freshness()) {
       if (limit.rule().tables().matches(table)) {
         orphans.remove(limit.rule().name());
-        Optional<RuleMatch> stale = limit.violation(state.quietSinceMs(), cause.scope().timeMs());
-        if (stale.isPresent() && current) {
-          raise(state, limit.rule(), stale.get(), cause, out);
-        } else if (stale.isEmpty() && (current || bringsData(cause))) {
-          resolve(
-              state,
-              limit.rule().name(),
-              cause,
-              "Data has reached main again",
-              EventJson.time(state.quietSinceMs()),
-              out);
-        }
+        review(limit, current);
       }
     }
-    orphans.forEach(
-        rule -> resolve(state, rule, cause, "The rule no longer applies to the table", null, out));
+    orphans.forEach(rule -> resolve(rule, "The rule no longer applies to the table", null));
   }
 
-  static void resolveAll(TableState state, Cause cause, String why, Consumer<Event> out) {
-    List.copyOf(state.standing.keySet())
-        .forEach(rule -> resolve(state, rule, cause, why, null, out));
+  private void review(PropertyPolicy policy) {
+    String value = state.properties.get(policy.property());
+    RuleMatch violation = policy.violation(value);
+    if (violation != null) {
+      raise(policy.rule(), violation);
+    } else {
+      resolve(policy.rule().name(), policy.property() + " meets the policy again", value);
+    }
   }
 
-  private static boolean bringsData(Cause cause) {
+  private void review(Freshness limit, boolean current) {
+    long sinceMs = state.quietSinceMs();
+    RuleMatch stale = limit.violation(sinceMs, cause.scope().timeMs());
+    if (stale != null && current) {
+      raise(limit.rule(), stale);
+    } else if (stale == null && (current || bringsData())) {
+      resolve(limit.rule().name(), "Data has reached main again", EventJson.time(sinceMs));
+    }
+  }
+
+  void resolveAll(String why) {
+    List.copyOf(state.standing.keySet()).forEach(rule -> resolve(rule, why, null));
+  }
+
+  private boolean bringsData() {
     ChangeEvent event = cause.event();
     return event != null
         && event.type() == EventType.SNAPSHOT_PUBLISHED
         && new SnapshotSummaryView(event.data(SnapshotInfo.class)).addsData();
   }
 
-  private static void raise(
-      TableState state, Rule rule, RuleMatch match, Cause cause, Consumer<Event> out) {
+  private void raise(Rule rule, RuleMatch match) {
     Event open = state.standing.get(rule.name());
     // What began in history and still holds is news to the webhooks, so it is raised once more.
     if (open == null || (!cause.historical() && open.decode().data(Alert.class).historical())) {
-      Event raised = cause.raiseStanding(rule, withOldValue(match, cause));
+      Event raised = cause.raiseStanding(rule, withOldValue(match));
       state.standing.put(rule.name(), raised);
       out.accept(raised);
     }
   }
 
-  private static RuleMatch withOldValue(RuleMatch match, Cause cause) {
+  private RuleMatch withOldValue(RuleMatch match) {
     ChangeEvent event = cause.event();
     return event != null
             && event.data() instanceof PropertyChange change
@@ -104,13 +93,7 @@ final class StandingRules {
         : match;
   }
 
-  private static void resolve(
-      TableState state,
-      String rule,
-      Cause cause,
-      String why,
-      @Nullable String value,
-      Consumer<Event> out) {
+  private void resolve(String rule, String why, @Nullable String value) {
     Event open = state.standing.remove(rule);
     if (open != null) {
       out.accept(cause.resolve(open.decode(), why, value));

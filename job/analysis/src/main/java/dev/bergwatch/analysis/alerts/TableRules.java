@@ -25,7 +25,6 @@ public final class TableRules implements TableFeed<TableState, Event> {
   private final AlertSettings settings;
   private final Predicate<String> startsAtHead;
   private final CustomRules custom;
-  private final StandingRules standing;
   private final long foldMs;
   private final Set<EventType> inputs;
 
@@ -40,7 +39,6 @@ public final class TableRules implements TableFeed<TableState, Event> {
     this.settings = settings;
     this.startsAtHead = startsAtHead;
     this.custom = new CustomRules(settings.rules(), onRuleFailure);
-    this.standing = new StandingRules(settings);
     this.foldMs = settings.foldWindow().toMillis();
     this.inputs = inputsOf(settings);
   }
@@ -85,12 +83,13 @@ public final class TableRules implements TableFeed<TableState, Event> {
 
     TableEnd end = TableEnd.of(event);
     if (end != null) {
-      StandingRules.resolveAll(state, cause, end.message(), out);
+      new StandingRules(state, cause, out).resolveAll(end.message());
       state.grouping.closeAll(out);
       return null;
     }
     if (event.type() == EventType.TABLE_RENAMED) {
-      StandingRules.resolveAll(state, cause, "The table was renamed to " + event.subject(), out);
+      new StandingRules(state, cause, out)
+          .resolveAll("The table was renamed to " + event.subject());
     }
     if (state.described && event.type() != EventType.FILE_INSPECTED) {
       // What the head of a table violates is the present, however long ago it was committed.
@@ -98,11 +97,8 @@ public final class TableRules implements TableFeed<TableState, Event> {
           state.historyEndMs != TableState.NEVER
               && cause.historical()
               && !startsAtHead.test(event.table());
-      standing.review(
-          state,
-          new Cause(cause.scope(), cause.event(), past),
-          event.type() == EventType.TABLE_CURRENT,
-          out);
+      new StandingRules(state, new Cause(cause.scope(), cause.event(), past), out)
+          .review(settings, event.type() == EventType.TABLE_CURRENT);
     }
     if (event.type() == EventType.VERSION_COMPLETED) {
       state.inBaseline = false;
@@ -135,12 +131,12 @@ public final class TableRules implements TableFeed<TableState, Event> {
     } else if (event.type() == EventType.VERSION_COMPLETED) {
       state.recordsHalved.release(out);
     }
-    BuiltInRules.check(event, state.historyLost)
-        .ifPresent(
-            found ->
-                settings
-                    .builtIn(found.rule(), table)
-                    .ifPresent(rule -> out.accept(cause.raise(rule, found.match()))));
+    BuiltInRules.Match found = BuiltInRules.check(event, state.historyLost);
+    if (found != null) {
+      settings
+          .builtIn(found.rule(), table)
+          .ifPresent(rule -> out.accept(cause.raise(rule, found.match())));
+    }
     if (event.type().route() == EventType.Route.TABLE) {
       custom.check(encoded, event, (rule, match) -> out.accept(cause.raise(rule, match)));
     }

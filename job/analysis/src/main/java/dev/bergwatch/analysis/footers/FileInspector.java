@@ -2,6 +2,8 @@ package dev.bergwatch.analysis.footers;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.TableHead;
@@ -19,7 +21,6 @@ import dev.bergwatch.model.event.FileInspection;
 import dev.bergwatch.model.policy.Masking;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,11 +31,16 @@ public final class FileInspector implements AutoCloseable {
   private static final int MAX_TABLES_HELD = 16;
 
   /** Well below the life of the credentials that a catalog hands out with a table. */
-  private static final long STORAGE_LIFE_NANOS = Duration.ofMinutes(1).toNanos();
+  private static final Duration STORAGE_LIFE = Duration.ofMinutes(1);
 
   private final Map<String, CatalogClient> catalogs = new HashMap<>();
   private final Masking masking;
-  private final Map<String, Held> recentTables = new LinkedHashMap<>();
+  private final Cache<String, Storage> storageByTable =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumSize(MAX_TABLES_HELD)
+          .expireAfterWrite(STORAGE_LIFE)
+          .build();
 
   /** The event is the inspection or, if the feed itself has failed, perhaps an alert. */
   public record Result(Outcome outcome, @Nullable Event event) {
@@ -42,8 +48,6 @@ public final class FileInspector implements AutoCloseable {
       return new Result(why, null);
     }
   }
-
-  private record Held(Storage storage, long sinceNanos) {}
 
   public FileInspector(List<ConfiguredCatalog> catalogs, Masking masking) {
     catalogs.forEach(
@@ -57,12 +61,12 @@ public final class FileInspector implements AutoCloseable {
     if (!file.format().equals("parquet")) {
       return Result.skipped(Outcome.NOT_PARQUET);
     }
-    Optional<Storage> storage = held(added.tableId()).or(() -> load(added, cause));
-    if (storage.isEmpty()) {
+    Storage storage = storage(added.tableId(), cause);
+    if (storage == null) {
       return Result.skipped(Outcome.EXPIRED);
     }
     FileInspection inspection;
-    try (ParquetFile parquet = ParquetFile.open(storage.get(), file.path(), masking)) {
+    try (ParquetFile parquet = ParquetFile.open(storage, file.path(), masking)) {
       inspection = Inspections.of(file, parquet.footer(), parquet.checkFooter());
     } catch (UnreadableParquetException e) {
       if (!e.provesDamage()) {
@@ -85,29 +89,21 @@ public final class FileInspector implements AutoCloseable {
     return new Result(Outcome.INSPECTED, scope.event(EventType.FILE_INSPECTED, inspection, codes));
   }
 
-  private Optional<Storage> load(Event added, ChangeEvent cause) {
-    Optional<Storage> storage = head(cause).map(TableHead::storage);
-    storage.ifPresent(loaded -> hold(added.tableId(), loaded));
+  private @Nullable Storage storage(String tableId, ChangeEvent cause) {
+    // Not Cache.get: a load that hangs must not hold up the table's other reads.
+    Storage storage = storageByTable.getIfPresent(tableId);
+    if (storage == null) {
+      storage = head(cause).map(TableHead::storage).orElse(null);
+      if (storage != null) {
+        storageByTable.put(tableId, storage);
+      }
+    }
     return storage;
   }
 
   private Optional<TableHead> head(ChangeEvent cause) {
     CatalogClient catalog = requireNonNull(catalogs.get(cause.catalog()), "unknown catalog");
     return catalog.resolve(cause.subject(), cause.tableUuid());
-  }
-
-  private synchronized Optional<Storage> held(String tableId) {
-    recentTables
-        .values()
-        .removeIf(held -> System.nanoTime() - held.sinceNanos() > STORAGE_LIFE_NANOS);
-    return Optional.ofNullable(recentTables.get(tableId)).map(Held::storage);
-  }
-
-  private synchronized void hold(String tableId, Storage storage) {
-    recentTables.put(tableId, new Held(storage, System.nanoTime()));
-    if (recentTables.size() > MAX_TABLES_HELD) {
-      recentTables.remove(recentTables.keySet().iterator().next());
-    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.history;
 
+import com.google.common.collect.Maps;
 import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.connectors.catalog.TableVersion;
@@ -60,25 +61,18 @@ public final class VersionDiff {
                 Comparator.comparingLong(Snapshot::sequenceNumber)
                     .thenComparingLong(Snapshot::timestampMillis))
             .toList();
+    if (added.isEmpty()) {
+      return List.of();
+    }
     Map<String, Set<Long>> branches = new TreeMap<>();
-    after
-        .refs()
-        .forEach(
-            (name, ref) -> {
-              if (ref.branch() && !added.isEmpty()) {
-                branches.put(name, after.snapshots().lineOf(ref.snapshotId()));
-              }
-            });
+    Maps.filterValues(after.refs(), ref -> ref.branch())
+        .forEach((name, ref) -> branches.put(name, after.snapshots().lineOf(ref.snapshotId())));
     return added.stream().map(snapshot -> ChangeWords.of(info(snapshot, branches))).toList();
   }
 
   private SnapshotInfo info(Snapshot snapshot, Map<String, Set<Long>> branches) {
-    return Snapshots.describe(
-        snapshot,
-        branches.entrySet().stream()
-            .filter(line -> line.getValue().contains(snapshot.snapshotId()))
-            .map(Map.Entry::getKey)
-            .toList(),
-        masking);
+    Set<String> holding =
+        Maps.filterValues(branches, line -> line.contains(snapshot.snapshotId())).keySet();
+    return Snapshots.describe(snapshot, List.copyOf(holding), masking);
   }
 }

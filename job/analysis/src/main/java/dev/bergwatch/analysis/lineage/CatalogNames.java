@@ -76,23 +76,18 @@ record CatalogNames(
   }
 
   private Optional<DatasetName> sparkSymlink(String table) {
-    return switch (type) {
-      case "rest", "nessie" ->
-          Optional.ofNullable(uri).map(address -> new DatasetName(address, table));
+    if (uri != null && type.equals("hive")) {
       // Of several metastores, the first.
-      case "hive" ->
-          Optional.ofNullable(uri)
-              .map(
-                  address ->
-                      new DatasetName(
-                          "hive://" + address.replaceFirst("^\\w+://([^,/]*).*", "$1"), table));
-      case "glue" ->
-          Optional.ofNullable(glueArn)
-              .map(arn -> new DatasetName(arn, "table/" + table.replace('.', '/')));
-      case "hadoop" ->
-          Optional.ofNullable(warehouse).flatMap(root -> DatasetName.inWarehouse(root, table));
-      default -> Optional.empty();
-    };
+      String metastore = uri.replaceFirst("^\\w+://([^,/]*).*", "$1");
+      return Optional.of(new DatasetName("hive://" + metastore, table));
+    } else if (uri != null) {
+      return Optional.of(new DatasetName(uri, table));
+    } else if (glueArn != null) {
+      return Optional.of(new DatasetName(glueArn, "table/" + table.replace('.', '/')));
+    } else if (warehouse != null && type.equals("hadoop")) {
+      return DatasetName.inWarehouse(warehouse, table);
+    }
+    return Optional.empty();
   }
 
   private DatasetName ownName(String table) {

@@ -32,8 +32,7 @@ record Naming(@Nullable DatasetName dataset, @Nullable List<DatasetName> symlink
   }
 
   private static DatasetName template(Section section) {
-    section.require("namespace");
-    String namespace = section.parsed("namespace", Naming::notBlank, "");
+    String namespace = section.required("namespace", Naming::notBlank, "");
     String name = section.text("name", "{table}");
     if (!name.contains("{table}") && !name.contains("{table-path}")) {
       section.problem(

@@ -8,8 +8,11 @@ import dev.bergwatch.model.event.Writer;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineage.DatasetFacetsBuilder;
 import io.openlineage.client.OpenLineage.InputDataset;
+import io.openlineage.client.OpenLineage.JobTypeJobFacet;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
 import io.openlineage.client.OpenLineage.OutputDataset;
+import io.openlineage.client.OpenLineage.OutputDatasetOutputFacets;
+import io.openlineage.client.OpenLineage.OutputStatisticsOutputDatasetFacet;
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.OpenLineage.RunFacetsBuilder;
 import io.openlineage.client.OpenLineage.SymlinksDatasetFacet;
@@ -22,50 +25,35 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds OpenLineage events. All are COMPLETE run events with a {@code processing_engine} facet,
- * changes of definition too: DataHub refuses dataset events, and runs whose engine it cannot tell.
+ * Builds the OpenLineage event for one table event. All are COMPLETE run events with a {@code
+ * processing_engine} facet, changes of definition too: DataHub refuses dataset events, and runs
+ * whose engine it cannot tell.
  */
-final class RunEvents {
-  private static final OpenLineage LINEAGE = new OpenLineage(URI.create("urn:bergwatch"));
+record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
+  static final OpenLineage LINEAGE = new OpenLineage(URI.create("urn:bergwatch"));
 
-  private final Catalogs catalogs;
-
-  RunEvents(Catalogs catalogs) {
-    this.catalogs = catalogs;
-  }
-
-  RunEvent ofCommit(ChangeEvent event, TableShape shape) {
+  RunEvent ofCommit() {
     SnapshotInfo snapshot = event.data(SnapshotInfo.class);
     WriterJob job = WriterJob.of(snapshot, event.table());
-    CatalogNames catalog = catalogs.named(event.catalog());
-
     DatasetFacetsBuilder facets =
-        facets(event, shape).version(LINEAGE.newDatasetVersionDatasetFacet(snapshot.snapshotId()));
-    lifecycleOf(snapshot)
-        .ifPresent(
-            change ->
-                facets.lifecycleStateChange(
-                    LINEAGE.newLifecycleStateChangeDatasetFacet(change, null)));
-    DatasetName name = catalog.dataset(event.subject(), shape.location());
+        facets().version(LINEAGE.newDatasetVersionDatasetFacet(snapshot.snapshotId()));
+    LifecycleStateChange change = lifecycleOf(snapshot);
+    if (change != null) {
+      facets.lifecycleStateChange(LINEAGE.newLifecycleStateChangeDatasetFacet(change, null));
+    }
+    OutputStatisticsOutputDatasetFacet statistics =
+        LINEAGE.newOutputStatisticsOutputDatasetFacet(
+            added(snapshot, "records"),
+            added(snapshot, "files-size"),
+            added(snapshot, "data-files"));
     OutputDataset output =
-        LINEAGE.newOutputDataset(
-            name.namespace(),
-            name.name(),
-            facets.build(),
-            LINEAGE
-                .newOutputDatasetOutputFacetsBuilder()
-                .outputStatistics(
-                    LINEAGE.newOutputStatisticsOutputDatasetFacet(
-                        added(snapshot, "records"),
-                        added(snapshot, "files-size"),
-                        added(snapshot, "data-files")))
-                .build());
-
+        output(
+            facets,
+            LINEAGE.newOutputDatasetOutputFacetsBuilder().outputStatistics(statistics).build());
     Writer writer = snapshot.writer();
     RunFacetsBuilder run = run(job, writer.version()).tags(LINEAGE.newTagsRunFacet(tags(snapshot)));
     WriterJob.shown(writer.queryId())
@@ -73,7 +61,7 @@ final class RunEvents {
             query -> run.externalQuery(LINEAGE.newExternalQueryRunFacet(query, job.engine())));
     List<InputDataset> inputs =
         job.writesData()
-            ? Inputs.of(snapshot, catalog, catalogs).stream().map(RunEvents::input).toList()
+            ? Inputs.of(snapshot, catalog(), catalogs).stream().map(RunEvents::input).toList()
             : List.of();
 
     // Not from the event's id: a backfill must find the runs that the job has already reported.
@@ -81,19 +69,14 @@ final class RunEvents {
     Fingerprint identity =
         Fingerprint.of(
             Objects.requireNonNullElse(event.tableUuid(), shape.location()), snapshot.snapshotId());
-    return event(time, identity, run, job, inputs, output);
+    return runEvent(time, identity, run, job, inputs, output);
   }
 
   /** A table was created, altered, renamed or dropped. */
-  RunEvent ofDefinition(
-      ChangeEvent event,
-      TableShape shape,
-      LifecycleStateChange change,
-      @Nullable DatasetName previous) {
+  RunEvent ofDefinition(LifecycleStateChange change, @Nullable DatasetName previous) {
     WriterJob job = WriterJob.ofDefinition(event.table());
-    DatasetName name = catalogs.named(event.catalog()).dataset(event.subject(), shape.location());
     DatasetFacetsBuilder facets =
-        facets(event, shape)
+        facets()
             .lifecycleStateChange(
                 LINEAGE.newLifecycleStateChangeDatasetFacet(
                     change,
@@ -113,22 +96,22 @@ final class RunEvents {
             event.type().shortName(),
             change,
             change == LifecycleStateChange.RENAME ? event.subject() : null);
-    return event(
-        event.time(),
-        identity,
-        run,
-        job,
-        List.of(),
-        LINEAGE.newOutputDataset(name.namespace(), name.name(), facets.build(), null));
+    return runEvent(event.time(), identity, run, job, List.of(), output(facets, null));
   }
 
-  private RunEvent event(
+  private RunEvent runEvent(
       Instant time,
       Fingerprint identity,
       RunFacetsBuilder run,
       WriterJob job,
       List<InputDataset> inputs,
       OutputDataset output) {
+    JobTypeJobFacet type =
+        LINEAGE.newJobTypeJobFacet(
+            job.streaming() ? "STREAMING" : "BATCH",
+            job.engine().toUpperCase(Locale.ROOT),
+            job.kind(),
+            null);
     return LINEAGE.newRunEvent(
         time.atZone(ZoneOffset.UTC),
         RunEvent.EventType.COMPLETE,
@@ -136,24 +119,26 @@ final class RunEvents {
         LINEAGE.newJob(
             catalogs.settings().namespace(),
             job.name(),
-            LINEAGE
-                .newJobFacetsBuilder()
-                .jobType(
-                    LINEAGE.newJobTypeJobFacet(
-                        job.streaming() ? "STREAMING" : "BATCH",
-                        job.engine().toUpperCase(Locale.ROOT),
-                        job.kind(),
-                        null))
-                .build()),
+            LINEAGE.newJobFacetsBuilder().jobType(type).build()),
         inputs,
         List.of(output));
   }
 
-  private DatasetFacetsBuilder facets(ChangeEvent event, TableShape shape) {
-    CatalogNames catalog = catalogs.named(event.catalog());
+  private CatalogNames catalog() {
+    return catalogs.named(event.catalog());
+  }
+
+  private OutputDataset output(
+      DatasetFacetsBuilder facets, @Nullable OutputDatasetOutputFacets outputFacets) {
+    DatasetName name = catalog().dataset(event.subject(), shape.location());
+    return LINEAGE.newOutputDataset(name.namespace(), name.name(), facets.build(), outputFacets);
+  }
+
+  private DatasetFacetsBuilder facets() {
+    CatalogNames catalog = catalog();
     return LINEAGE
         .newDatasetFacetsBuilder()
-        .schema(SparkSchema.facet(LINEAGE, EventJson.tree(shape.schema())))
+        .schema(SparkSchema.facet(EventJson.tree(shape.schema())))
         .catalog(
             LINEAGE
                 .newCatalogDatasetFacetBuilder()
@@ -210,7 +195,7 @@ final class RunEvents {
   }
 
   /** Whether the commit left nothing of what was there, or replaced whole partitions. */
-  private static Optional<LifecycleStateChange> lifecycleOf(SnapshotInfo snapshot) {
+  private static @Nullable LifecycleStateChange lifecycleOf(SnapshotInfo snapshot) {
     Map<String, String> summary = snapshot.summary();
     String total = summary.get("total-data-files");
     boolean emptied =
@@ -218,19 +203,16 @@ final class RunEvents {
             && summary.getOrDefault("added-data-files", "0").equals(total);
     if ("replace".equals(snapshot.operation())
         || !(emptied || "true".equals(summary.get("replace-partitions")))) {
-      return Optional.empty();
+      return null;
     }
-    return Optional.of(
-        "0".equals(total) ? LifecycleStateChange.TRUNCATE : LifecycleStateChange.OVERWRITE);
+    return "0".equals(total) ? LifecycleStateChange.TRUNCATE : LifecycleStateChange.OVERWRITE;
   }
 
   /** Iceberg leaves out a counter that is zero; a writer that keeps no totals may leave out any. */
   private static @Nullable Long added(SnapshotInfo snapshot, String what) {
+    Map<String, String> summary = snapshot.summary();
     String count =
-        snapshot
-            .summary()
-            .getOrDefault(
-                "added-" + what, snapshot.summary().containsKey("total-" + what) ? "0" : "");
+        summary.getOrDefault("added-" + what, summary.containsKey("total-" + what) ? "0" : "");
     return count.matches("\\d{1,18}") ? Long.valueOf(count) : null;
   }
 

@@ -1,7 +1,8 @@
 package dev.bergwatch.analysis.lineage;
 
+import static dev.bergwatch.analysis.lineage.RunEvents.LINEAGE;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineage.SchemaDatasetFacet;
 import io.openlineage.client.OpenLineage.SchemaDatasetFacetFields;
 import java.util.List;
@@ -18,25 +19,23 @@ final class SparkSchema {
   private SparkSchema() {}
 
   /** From Iceberg's JSON form, so that a type newer than this release passes under its own name. */
-  static SchemaDatasetFacet facet(OpenLineage lineage, JsonNode schema) {
-    return lineage.newSchemaDatasetFacet(children(lineage, schema, 1));
+  static SchemaDatasetFacet facet(JsonNode schema) {
+    return LINEAGE.newSchemaDatasetFacet(children(schema, 1));
   }
 
-  private static List<SchemaDatasetFacetFields> children(
-      OpenLineage lineage, JsonNode type, int depth) {
+  private static List<SchemaDatasetFacetFields> children(JsonNode type, int depth) {
     return switch (type.path("type").asText()) {
-      case "list" -> List.of(field(lineage, "_element", type.path("element"), null, depth));
+      case "list" -> List.of(field("_element", type.path("element"), null, depth));
       case "map" ->
           List.of(
-              field(lineage, "key", type.path("key"), null, depth),
-              field(lineage, "value", type.path("value"), null, depth));
+              field("key", type.path("key"), null, depth),
+              field("value", type.path("value"), null, depth));
       default ->
           type.path("fields")
               .valueStream()
               .map(
                   field ->
                       field(
-                          lineage,
                           field.path("name").asText(),
                           field.path("type"),
                           field.path("doc").textValue(),
@@ -46,13 +45,13 @@ final class SparkSchema {
   }
 
   private static SchemaDatasetFacetFields field(
-      OpenLineage lineage, String name, JsonNode type, @Nullable String doc, int depth) {
-    return lineage
+      String name, JsonNode type, @Nullable String doc, int depth) {
+    return LINEAGE
         .newSchemaDatasetFacetFieldsBuilder()
         .name(name)
         .type(typeName(type.isObject() ? type.path("type").asText() : type.asText()))
         .description(doc)
-        .fields(type.isObject() && depth < MAX_DEPTH ? children(lineage, type, depth + 1) : null)
+        .fields(type.isObject() && depth < MAX_DEPTH ? children(type, depth + 1) : null)
         .build();
   }
 

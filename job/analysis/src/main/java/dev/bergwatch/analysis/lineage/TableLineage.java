@@ -34,13 +34,11 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
           EventType.TABLE_RELEASED);
 
   private final Catalogs catalogs;
-  private final RunEvents runs;
   private final boolean reporting;
 
   /** One that is not reporting still follows the tables, so that it can be switched on later. */
   public TableLineage(Catalogs catalogs, boolean reporting) {
     this.catalogs = catalogs;
-    this.runs = new RunEvents(catalogs);
     this.reporting = reporting;
   }
 
@@ -80,28 +78,25 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
   }
 
   private @Nullable RunEvent runOf(ChangeEvent event, TableShape before, TableShape shape) {
+    RunEvents runs = new RunEvents(catalogs, event, shape);
+    CatalogNames catalog = catalogs.named(event.catalog());
     return switch (event.type()) {
-      case SNAPSHOT_PUBLISHED -> runs.ofCommit(event, shape);
-      case TABLE_CREATED -> runs.ofDefinition(event, shape, LifecycleStateChange.CREATE, null);
-      case TABLE_DROPPED -> runs.ofDefinition(event, shape, LifecycleStateChange.DROP, null);
-      case TABLE_RENAMED ->
-          runs.ofDefinition(event, shape, LifecycleStateChange.RENAME, formerName(event));
+      case SNAPSHOT_PUBLISHED -> runs.ofCommit();
+      case TABLE_CREATED -> runs.ofDefinition(LifecycleStateChange.CREATE, null);
+      case TABLE_DROPPED -> runs.ofDefinition(LifecycleStateChange.DROP, null);
+      case TABLE_RENAMED -> {
+        // The name by table, since the name by location is not what changed.
+        DatasetName was = catalog.dataset(event.data(TableRenamed.class).oldName(), null);
+        yield runs.ofDefinition(LifecycleStateChange.RENAME, was);
+      }
       case TABLE_CHANGED, SCHEMA_CHANGED, PARTITION_SPEC_CHANGED, SORT_ORDER_CHANGED -> {
         // A dataset that is named by its location gets another name when it moves.
-        CatalogNames catalog = catalogs.named(event.catalog());
         DatasetName was = catalog.dataset(event.subject(), before.location());
         yield was.equals(catalog.dataset(event.subject(), shape.location()))
-            ? runs.ofDefinition(event, shape, LifecycleStateChange.ALTER, null)
-            : runs.ofDefinition(event, shape, LifecycleStateChange.RENAME, was);
+            ? runs.ofDefinition(LifecycleStateChange.ALTER, null)
+            : runs.ofDefinition(LifecycleStateChange.RENAME, was);
       }
       default -> null;
     };
-  }
-
-  /** The name by table, since the name by location is not what changed. */
-  private DatasetName formerName(ChangeEvent rename) {
-    return catalogs
-        .named(rename.catalog())
-        .dataset(rename.data(TableRenamed.class).oldName(), null);
   }
 }

@@ -58,26 +58,16 @@ record WriterJob(String name, String engine, String kind, boolean streaming) {
   static Optional<String> shown(@Nullable String value) {
     return Optional.ofNullable(value)
         .filter(text -> !text.isBlank() && !text.equals(Masking.MASK))
-        .map(
-            text ->
-                text.strip()
-                    .codePoints()
-                    .limit(MAX_NAME)
-                    .collect(
-                        StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
-                    .toString());
+        .map(text -> text.strip().codePoints().limit(MAX_NAME).toArray())
+        .map(codePoints -> new String(codePoints, 0, codePoints.length));
   }
 
   private static Optional<String> application(SnapshotInfo snapshot) {
+    Optional<String> job = shown(snapshot.writer().jobName());
+    // The connector's name, a dash and the task's number.
+    Optional<String> task = shown(snapshot.summary().get("kafka.connect.task-id"));
     return shown(snapshot.summary().get(PROPERTY))
-        .or(
-            () ->
-                shown(snapshot.writer().jobName())
-                    .flatMap(name -> shown(PER_RUN.matcher(name).replaceAll(""))))
-        // The connector's name, a dash and the task's number.
-        .or(
-            () ->
-                shown(snapshot.summary().get("kafka.connect.task-id"))
-                    .map(task -> task.replaceFirst("-\\d+$", "")));
+        .or(() -> job.flatMap(name -> shown(PER_RUN.matcher(name).replaceAll(""))))
+        .or(() -> task.map(id -> id.replaceFirst("-\\d+$", "")));
   }
 }

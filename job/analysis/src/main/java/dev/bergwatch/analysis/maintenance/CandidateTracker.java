@@ -56,15 +56,11 @@ public record CandidateTracker(int cap, WatchSettings watch) {
     Wait wait = Wait.of(event.time().toEpochMilli(), nowMs);
     switch (event.type()) {
       case TABLE_DISCOVERED, TABLE_CREATED -> {
-        state.properties.clear();
-        event
-            .data(TableBaseline.class)
-            .properties()
-            .forEach((key, value) -> remember(state, key, value));
+        state.properties = TableOptions.of(event.data(TableBaseline.class).properties()).timing();
         state.waiting.addWhole(wait);
       }
       case GAP_DETECTED, TABLE_CHANGED -> state.waiting.addWhole(wait);
-      case PARTITION_SPEC_CHANGED -> doubtEverything(state, wait);
+      case PARTITION_SPEC_CHANGED -> state.recheckWholeTable(wait);
       // The statements of open requests may name a table or a column that is no more.
       case TABLE_RENAMED, SCHEMA_CHANGED -> state.recheck(target -> true);
       case PROPERTY_CHANGED -> {
@@ -83,14 +79,7 @@ public record CandidateTracker(int cap, WatchSettings watch) {
 
   private void notePartition(MaintenanceState state, PartitionPublished published, Wait wait) {
     Partition partition = new Partition(published.specId(), published.partition());
-    boolean legible =
-        published.partition().values().stream()
-            .noneMatch(
-                value ->
-                    value != null
-                        && (value.equals(Masking.MASK)
-                            || value.length() > PartitionFilters.LONGEST_VALUE));
-    if (legible) {
+    if (published.partition().values().stream().allMatch(CandidateTracker::fitsInFilter)) {
       state.waiting.add(partition, wait, cap);
     } else {
       state.waiting.addWhole(wait);
@@ -98,6 +87,11 @@ public record CandidateTracker(int cap, WatchSettings watch) {
     if (DataOperations.REPLACE.equals(published.operation())) {
       state.recheck(target -> target.partition().includes(partition));
     }
+  }
+
+  private static boolean fitsInFilter(@Nullable String value) {
+    return value == null
+        || (!value.equals(Masking.MASK) && value.length() <= PartitionFilters.LONGEST_VALUE);
   }
 
   private void notePublication(MaintenanceState state, SnapshotInfo snapshot, Wait wait) {
@@ -118,7 +112,7 @@ public record CandidateTracker(int cap, WatchSettings watch) {
       return;
     }
     if (ref.change() != RefChange.Kind.ADVANCED) {
-      doubtEverything(state, wait);
+      state.recheckWholeTable(wait);
     } else if (watch.settingsOf(state.key()).files() == FileDetail.NONE) {
       state.waiting.addWhole(wait);
     }
@@ -127,16 +121,11 @@ public record CandidateTracker(int cap, WatchSettings watch) {
   private static void noteProperty(MaintenanceState state, PropertyChange change, Wait wait) {
     remember(state, change.key(), change.after());
     if (FILE_PROPERTIES.stream().anyMatch(change.key()::startsWith)) {
-      doubtEverything(state, wait);
+      state.recheckWholeTable(wait);
     } else if (METADATA_PROPERTIES.stream().anyMatch(change.key()::startsWith)) {
       state.waiting.addMetadata(wait);
       state.recheck(target -> !target.action().byPartition());
     }
-  }
-
-  private static void doubtEverything(MaintenanceState state, Wait wait) {
-    state.waiting.addWhole(wait);
-    state.recheck(target -> true);
   }
 
   private static void remember(MaintenanceState state, String key, @Nullable String value) {

@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.maintenance;
 
+import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -73,13 +74,8 @@ final class Candidates {
     }
     taken.metadata = metadata;
     metadata = null;
-    partitions.forEach(
-        (partition, wait) -> {
-          if (due.test(wait)) {
-            taken.partitions.put(partition, wait);
-          }
-        });
-    partitions.keySet().removeAll(taken.partitions.keySet());
+    taken.partitions.putAll(Maps.filterValues(partitions, due::test));
+    partitions.values().removeIf(due);
     taken.rechecks.addAll(rechecks);
     rechecks.clear();
     return taken;

@@ -1,6 +1,8 @@
 package dev.bergwatch.analysis.maintenance;
 
+import dev.bergwatch.connectors.scan.Work;
 import dev.bergwatch.model.digest.VersionRef;
+import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.List;
@@ -34,7 +36,28 @@ record MaintenancePlan(
         || examined.contains(target.partition());
   }
 
+  /**
+   * The first request. Its id is made of the oldest input, which tells one episode from the next
+   * without any memory: {@code health} and a restored job arrive at the same id.
+   */
   MaintenanceRequest request(PlannedAction planned) {
-    return planned.request(identity, snapshotId);
+    Target target = planned.target();
+    Work work = planned.work();
+    Fingerprint id =
+        Fingerprint.of(
+            identity, target.action().procedure(), target.specId(), target.values(), work.oldest());
+    return new MaintenanceRequest(
+        id.toString(),
+        1,
+        target.action(),
+        snapshotId,
+        target.specId(),
+        target.values(),
+        work.reasons(),
+        work.inputs(),
+        work.bytes(),
+        work.outputs(),
+        planned.priority(),
+        planned.sql());
   }
 }

@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.maintenance;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -71,14 +72,22 @@ public final class MaintenanceState {
     return catalog + "." + subject;
   }
 
+  /** A live view of the requests that are for partitions, open or at rest. */
+  Map<Target, RequestState> partitionRequests() {
+    return Maps.filterKeys(requests, target -> target.action().byPartition());
+  }
+
   /** Has the open requests that match checked at once. */
   void recheck(Predicate<Target> affected) {
-    requests.forEach(
-        (target, request) -> {
-          if (request.open() && affected.test(target)) {
-            waiting.rechecks.add(target);
-          }
-        });
+    Maps.filterValues(requests, RequestState::open).keySet().stream()
+        .filter(affected)
+        .forEach(waiting.rechecks::add);
+  }
+
+  /** Has every open request checked at once, and the whole table after the wait. */
+  void recheckWholeTable(Wait wait) {
+    waiting.addWhole(wait);
+    recheck(target -> true);
   }
 
   /** When the table is next worth reading; {@link Long#MAX_VALUE} for never. */

@@ -110,10 +110,12 @@ public final class MaintenanceTrigger {
         onTimer(check.getKey(), nowMs, state -> finish(check.getKey(), state, nowMs));
       }
     }
-    String tableId;
-    while (running.size() < limits.concurrentChecks()
-        && (tableId = scheduler.next(nowMs)) != null) {
-      start(tableId, nowMs);
+    while (running.size() < limits.concurrentChecks()) {
+      String tableId = scheduler.next(nowMs);
+      if (tableId == null) {
+        return;
+      }
+      onTimer(tableId, nowMs, state -> start(tableId, state, nowMs));
     }
   }
 
@@ -206,20 +208,13 @@ public final class MaintenanceTrigger {
     return true;
   }
 
-  private void start(String tableId, long nowMs) {
-    onTimer(
-        tableId,
-        nowMs,
-        state -> {
-          endIfOptedOut(tableId, state, nowMs);
-          Policy policy = policyOf(state);
-          if (state.dueMs(policy, lullMs()) <= nowMs) {
-            PlanScope scope = state.beginCheck(policy, lullMs(), nowMs);
-            running.put(
-                tableId,
-                new Check(tables.check(state, scope), nowMs + limits.checkTimeout().toMillis()));
-          }
-        });
+  private void start(String tableId, MaintenanceState state, long nowMs) {
+    endIfOptedOut(tableId, state, nowMs);
+    Policy policy = policyOf(state);
+    if (state.dueMs(policy, lullMs()) <= nowMs) {
+      Future<MaintenancePlan> plan = tables.check(state, state.beginCheck(policy, lullMs(), nowMs));
+      running.put(tableId, new Check(plan, nowMs + limits.checkTimeout().toMillis()));
+    }
   }
 
   private void finish(String tableId, MaintenanceState state, long nowMs) {
@@ -306,8 +301,7 @@ public final class MaintenanceTrigger {
             .high();
     if (hash != state.settingsHash) {
       state.settingsHash = hash;
-      state.waiting.addWhole(wait);
-      state.recheck(target -> true);
+      state.recheckWholeTable(wait);
     }
   }
 

@@ -2,9 +2,7 @@ package dev.bergwatch.analysis.maintenance;
 
 import dev.bergwatch.connectors.scan.Work;
 import dev.bergwatch.model.event.Fingerprint;
-import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A statement that would do something now, and what it would do. */
 record PlannedAction(Target target, Work work, String sql) {
@@ -12,32 +10,6 @@ record PlannedAction(Target target, Work work, String sql) {
 
   /** Starting a job is taken to cost as much as rewriting this many bytes. */
   private static final double LAUNCH_COST_BYTES = 1L << 30;
-
-  /**
-   * The first request. Its id is made of the oldest input, which tells one episode from the next
-   * without any memory: {@code health} and a restored job arrive at the same id.
-   *
-   * @param table its UUID or, for lack of one, its location
-   */
-  MaintenanceRequest request(String table, @Nullable String snapshotId) {
-    String id =
-        Fingerprint.of(
-                table, target.action().procedure(), target.specId(), target.values(), work.oldest())
-            .toString();
-    return new MaintenanceRequest(
-        id,
-        1,
-        target.action(),
-        snapshotId,
-        target.specId(),
-        target.values(),
-        work.reasons(),
-        work.inputs(),
-        work.bytes(),
-        work.outputs(),
-        priority(),
-        sql);
-  }
 
   /** Files saved, to write or to merge on read, for each GiB of cost. */
   double priority() {

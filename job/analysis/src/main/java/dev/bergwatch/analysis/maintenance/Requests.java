@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.maintenance;
 
+import com.google.common.collect.Maps;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
@@ -9,22 +10,10 @@ import dev.bergwatch.model.event.MaintenanceResolution.Reason;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Opens, repeats and resolves one table's requests, at one moment. */
-final class Requests {
-  private final String tableId;
-  private final MaintenanceState state;
-  private final long nowMs;
-  private final Consumer<Event> out;
-
-  Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Event> out) {
-    this.tableId = tableId;
-    this.state = state;
-    this.nowMs = nowMs;
-    this.out = out;
-  }
+record Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Event> out) {
 
   /** Ends every request without a look at the table. */
   void resolveAll(Reason reason) {
@@ -38,13 +27,9 @@ final class Requests {
    */
   void reconcile(MaintenancePlan plan, Policy policy, int maxOpen) {
     boolean remindersDue =
-        state.requests.entrySet().stream()
-            .anyMatch(
-                entry ->
-                    entry.getKey().action().byPartition() && entry.getValue().dueMs() <= nowMs);
+        state.partitionRequests().values().stream().anyMatch(request -> request.dueMs() <= nowMs);
     Map<Target, PlannedAction> plannedActions =
-        plan.plannedActions().stream()
-            .collect(Collectors.toMap(PlannedAction::target, planned -> planned));
+        Maps.uniqueIndex(plan.plannedActions(), PlannedAction::target);
     for (Target target : List.copyOf(state.requests.keySet())) {
       if (plan.covers(target)) {
         state.requests.computeIfPresent(
@@ -53,11 +38,13 @@ final class Requests {
       }
     }
     // Forgetting a rest costs one futile run at most.
-    List<Target> resting = ofPartitions(false);
+    List<Target> resting =
+        List.copyOf(
+            Maps.filterValues(state.partitionRequests(), request -> !request.open()).keySet());
     resting.subList(0, Math.max(0, resting.size() - maxOpen)).forEach(state.requests::remove);
 
     state.overflowed &= plan.examined() != null;
-    int room = maxOpen - ofPartitions(true).size();
+    int room = maxOpen - Maps.filterValues(state.partitionRequests(), RequestState::open).size();
     for (PlannedAction planned : plan.plannedActions()) {
       boolean counted = planned.target().action().byPartition();
       if (state.requests.containsKey(planned.target())
@@ -97,13 +84,12 @@ final class Requests {
       return rests ? request : null;
     }
     if (planned != null && planned.consumesAny(request.witnesses())) {
-      return nowMs < request.dueMs() && planned.sqlHash() == request.hash()
-          ? request
-          : send(
-              plan.request(planned).repeating(request.requestId(), request.attempt() + 1),
-              planned,
-              plan,
-              policy);
+      if (nowMs < request.dueMs() && planned.sqlHash() == request.hash()) {
+        return request;
+      }
+      MaintenanceRequest again =
+          plan.request(planned).repeating(request.requestId(), request.attempt() + 1);
+      return send(again, planned, plan, policy);
     }
     if (planned != null && planned.work().leftover()) {
       resolve(target, request, Reason.NO_GAIN, plan);
@@ -124,13 +110,6 @@ final class Requests {
   /** Whether the check only happened upon a partition whose own turn is still to come. */
   private boolean unsettled(Target target) {
     return !state.checking.touch(target.partition()) && state.waiting.touch(target.partition());
-  }
-
-  private List<Target> ofPartitions(boolean open) {
-    return state.requests.entrySet().stream()
-        .filter(entry -> entry.getKey().action().byPartition() && entry.getValue().open() == open)
-        .map(Map.Entry::getKey)
-        .toList();
   }
 
   private RequestState send(

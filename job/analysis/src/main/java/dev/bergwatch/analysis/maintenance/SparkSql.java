@@ -9,12 +9,9 @@ import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.model.event.MaintenanceAction;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.SortedMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -32,12 +29,6 @@ import org.apache.iceberg.util.DateTimeUtil;
  */
 public record SparkSql(String catalog, List<String> table) {
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
-  private static final DateTimeFormatter TIME =
-      new DateTimeFormatterBuilder()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE)
-          .appendLiteral(' ')
-          .append(DateTimeFormatter.ISO_LOCAL_TIME)
-          .toFormatter(Locale.ROOT);
 
   public static SparkSql of(TableName name, MaintenanceSettings settings) {
     return new SparkSql(settings.sparkCatalogOf(name.key(), name.catalog()), name.parts());
@@ -55,12 +46,11 @@ public record SparkSql(String catalog, List<String> table) {
       MaintenanceAction action, PartitionFilter filter, SortedMap<String, String> options) {
     List<String> arguments = new ArrayList<>();
     if (!filter.conditions().isEmpty()) {
-      arguments.add(
-          "where => "
-              + string(
-                  filter.conditions().stream()
-                      .map(SparkSql::condition)
-                      .collect(Collectors.joining(" AND "))));
+      String where =
+          filter.conditions().stream()
+              .map(SparkSql::condition)
+              .collect(Collectors.joining(" AND "));
+      arguments.add("where => " + string(where));
     }
     arguments.add(
         options.entrySet().stream()
@@ -101,12 +91,13 @@ public record SparkSql(String catalog, List<String> table) {
     // Always quoted: bare, a column such as current_date or null would mean something else.
     String column =
         condition.column().stream().map(SparkSql::quoted).collect(Collectors.joining("."));
-    return switch (condition.test()) {
+    return switch (condition.operation()) {
       case IS_NULL -> column + " IS NULL";
-      case EQUAL -> column + " = " + literal(condition);
-      case AT_LEAST -> column + " >= " + literal(condition);
-      case BELOW -> column + " < " + literal(condition);
+      case EQ -> column + " = " + literal(condition);
+      case GT_EQ -> column + " >= " + literal(condition);
+      case LT -> column + " < " + literal(condition);
       case STARTS_WITH -> "startswith(" + column + ", " + literal(condition) + ")";
+      default -> throw new IllegalArgumentException("No SQL for " + condition.operation());
     };
   }
 
@@ -118,7 +109,7 @@ public record SparkSql(String catalog, List<String> table) {
       case DECIMAL -> ((BigDecimal) value).toPlainString() + "BD";
       case DATE -> "DATE " + string(DateTimeUtil.daysToIsoDate((Integer) value));
       case TIMESTAMP -> {
-        String time = TIME.format(DateTimeUtil.timestampFromMicros((Long) value));
+        String time = DateTimeUtil.microsToIsoTimestamp((Long) value).replace('T', ' ');
         yield ((Types.TimestampType) type).shouldAdjustToUTC()
             ? "TIMESTAMP " + string(time + "+00:00")
             : "TIMESTAMP_NTZ " + string(time);

@@ -17,15 +17,15 @@ import java.util.stream.Stream;
  */
 record TableOptions(Map<Setting, String> texts, List<String> problems) {
 
+  private static final Map<String, Setting> BY_PROPERTY =
+      Stream.of(Setting.values()).collect(Collectors.toMap(Setting::property, setting -> setting));
+
   static TableOptions of(Map<String, String> properties) {
     Map<Setting, String> texts = new EnumMap<>(Setting.class);
     List<String> problems = new ArrayList<>();
-    Map<String, Setting> known =
-        Stream.of(Setting.values())
-            .collect(Collectors.toMap(Setting::property, setting -> setting));
     properties.forEach(
         (key, value) -> {
-          Setting setting = known.get(key);
+          Setting setting = BY_PROPERTY.get(key);
           if (setting != null) {
             try {
               texts.put(setting, setting.checked(value));
@@ -33,13 +33,8 @@ record TableOptions(Map<Setting, String> texts, List<String> problems) {
               problems.add("Table property %s is ignored: %s.".formatted(key, e.getMessage()));
             }
           } else if (key.startsWith(Setting.PROPERTY_PREFIX)) {
-            problems.add(
-                "Table property %s is unknown and ignored. %s"
-                    .formatted(
-                        key,
-                        Spelling.nearest(key, known.keySet())
-                            .map(name -> "Did you mean " + name + "?")
-                            .orElse("Remove it.")));
+            String advice = Spelling.didYouMean(key, BY_PROPERTY.keySet(), "Remove it.");
+            problems.add("Table property %s is unknown and ignored. %s".formatted(key, advice));
           }
         });
     return new TableOptions(texts, List.copyOf(problems));

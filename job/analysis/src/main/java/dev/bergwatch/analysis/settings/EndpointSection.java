@@ -11,8 +11,7 @@ public final class EndpointSection {
 
   /** No problem that it notes repeats the URL or a header's value. */
   public static Endpoint read(String name, Section section) {
-    section.require("url");
-    String url = section.parsed("url", EndpointSection::url, "");
+    String url = section.required("url", EndpointSection::url, "");
     Section headers = section.section("headers");
     Map<String, String> values = headers.properties();
     values.forEach(

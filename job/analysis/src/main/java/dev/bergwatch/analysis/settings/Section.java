@@ -130,6 +130,12 @@ public final class Section {
     return has(key) ? List.copyOf(values) : otherwise;
   }
 
+  /** As {@link #parsed}, with a problem noted if the key is missing. */
+  public <T> T required(String key, Function<String, T> parser, T standIn) {
+    require(key);
+    return parsed(key, parser, standIn);
+  }
+
   /** Text as written: a secret's reference stays a reference. */
   public String text(String key, String otherwise) {
     return parsed(key, Function.identity(), otherwise);
@@ -141,8 +147,7 @@ public final class Section {
 
   /** The text; empty, with a problem noted, if it is missing. */
   public String requiredText(String key) {
-    require(key);
-    return text(key, "");
+    return required(key, Function.identity(), "");
   }
 
   public List<String> texts(String key, List<String> otherwise) {
@@ -163,10 +168,6 @@ public final class Section {
 
   public double decimal(String key, double otherwise, double min, double max) {
     return parsed(key, text -> Values.decimal(text, min, max), otherwise);
-  }
-
-  public long bytes(String key, long otherwise) {
-    return parsed(key, Values::bytes, otherwise);
   }
 
   /** A duration, which may be zero. */

@@ -24,9 +24,12 @@ public final class Spelling {
 
   /** "Did you mean x?" where a name is near, else the choices. */
   public static String advice(String typed, Collection<String> names) {
-    return nearest(typed, names)
-        .map(name -> "Did you mean " + name + "?")
-        .orElseGet(() -> "Use one of: " + String.join(", ", names) + ".");
+    return didYouMean(typed, names, "Use one of: " + String.join(", ", names) + ".");
+  }
+
+  /** "Did you mean x?" where a name is near, else the other advice. */
+  public static String didYouMean(String typed, Collection<String> names, String otherwise) {
+    return nearest(typed, names).map(name -> "Did you mean " + name + "?").orElse(otherwise);
   }
 
   /** Drops what people vary freely: case and separators. */

@@ -40,7 +40,11 @@ public final class ChangeWords {
   private static final Counted MANIFESTS =
       new Counted("manifests-created", "manifests-replaced", "manifest");
 
-  private record Counted(String addedKey, String removedKey, String noun) {}
+  private record Counted(String addedKey, String removedKey, String noun) {
+    @Nullable String words(SnapshotInfo snapshot) {
+      return plusMinus(counter(snapshot, addedKey), counter(snapshot, removedKey), noun);
+    }
+  }
 
   private ChangeWords() {}
 
@@ -192,12 +196,7 @@ public final class ChangeWords {
 
   private static String figures(SnapshotInfo snapshot, List<Counted> counters) {
     return counters.stream()
-        .map(
-            counted ->
-                plusMinus(
-                    counter(snapshot, counted.addedKey()),
-                    counter(snapshot, counted.removedKey()),
-                    counted.noun()))
+        .map(counted -> counted.words(snapshot))
         .filter(Objects::nonNull)
         .collect(Collectors.joining(", "));
   }

@@ -91,9 +91,7 @@ record ErrorReport(Terminal terminal, boolean json, boolean verbose) {
           option
               ? "Unknown option "
               : names.isEmpty() ? "Unexpected argument " : "Unknown command ";
-      return CommandFailure.usage(
-          what + typed + ".",
-          Spelling.nearest(typed, names).map(name -> "Did you mean " + name + "?").orElse(fix));
+      return CommandFailure.usage(what + typed + ".", Spelling.didYouMean(typed, names, fix));
     }
     return CommandFailure.usage(
         String.valueOf(usage.getMessage()).replaceFirst("^Error: ", ""), fix);

@@ -12,7 +12,6 @@ import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.model.event.MaintenanceRequest;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -84,23 +83,21 @@ public final class HealthCommand extends Subcommand implements Runnable {
   }
 
   private SparkSql spark(TableName name, MaintenanceSettings settings) {
-    List<String> parts =
-        new ArrayList<>(sparkTable == null ? name.parts() : List.of(sparkTable.split("\\.", -1)));
-    if (sparkTable != null && (sparkCatalog != null || parts.size() < 2 || parts.contains(""))) {
-      throw CommandFailure.usage(
-          "--spark-table takes catalog.namespace.table, and no --spark-catalog beside it.",
-          "For example: --spark-table prod.sales.orders.");
+    if (sparkTable != null) {
+      List<String> parts = List.of(sparkTable.split("\\.", -1));
+      if (sparkCatalog != null || parts.size() < 2 || parts.contains("")) {
+        throw CommandFailure.usage(
+            "--spark-table takes catalog.namespace.table, and no --spark-catalog beside it.",
+            "For example: --spark-table prod.sales.orders.");
+      }
+      return new SparkSql(parts.get(0), parts.subList(1, parts.size()));
     }
     if (sparkCatalog != null && sparkCatalog.isBlank()) {
       throw CommandFailure.usage(
           "--spark-catalog is empty.", "Give the name, or leave the option out.");
     }
-    String catalog =
-        sparkTable != null
-            ? parts.remove(0)
-            : sparkCatalog != null
-                ? sparkCatalog
-                : settings.sparkCatalogOf(name.key(), name.catalog());
-    return new SparkSql(catalog, parts);
+    return sparkCatalog == null
+        ? SparkSql.of(name, settings)
+        : new SparkSql(sparkCatalog, name.parts());
   }
 }

@@ -11,6 +11,7 @@ import dev.bergwatch.connectors.parquet.Chunk;
 import dev.bergwatch.connectors.parquet.Footer;
 import dev.bergwatch.model.event.EventJson;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Prints a Parquet footer. Its items are the row groups. */
 record FooterView(Terminal terminal, ListOptions options, String path, Footer footer) {
@@ -112,14 +113,14 @@ record FooterView(Terminal terminal, ListOptions options, String path, Footer fo
           .number("VALUES", chunk.numValues())
           .number("NULLS", statistics.nullCount())
           .left("HAS", chunk.aids().isEmpty() ? null : String.join(",", chunk.aids()))
-          .left(
-              "MIN",
-              statistics.min() == null ? null : Text.shorten(statistics.min(), STATISTIC_WIDTH))
-          .left(
-              "MAX",
-              statistics.max() == null ? null : Text.shorten(statistics.max(), STATISTIC_WIDTH));
+          .left("MIN", shortened(statistics.min()))
+          .left("MAX", shortened(statistics.max()));
     }
     table.print(terminal);
+  }
+
+  private static @Nullable String shortened(@Nullable String bound) {
+    return bound == null ? null : Text.shorten(bound, STATISTIC_WIDTH);
   }
 
   /** The sizes are the whole row group's, whichever of its columns are listed. */

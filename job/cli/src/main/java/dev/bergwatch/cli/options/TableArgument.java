@@ -105,8 +105,6 @@ public final class TableArgument implements AutoCloseable {
         catalog.list(text::startsWith).tables().stream().map(TableName::key).sorted().toList();
     return CommandFailure.notFound(
         "There is no table " + text + ".",
-        Spelling.nearest(text, listed)
-            .map(near -> "Did you mean " + near + "?")
-            .orElse("bergwatch check lists the watched tables."));
+        Spelling.didYouMean(text, listed, "bergwatch check lists the watched tables."));
   }
 }

@@ -1,6 +1,5 @@
 package dev.bergwatch.cli.report;
 
-import static com.google.common.collect.Iterables.getLast;
 import static dev.bergwatch.cli.report.Html.tag;
 
 import dev.bergwatch.analysis.text.Text;
@@ -31,13 +30,13 @@ final class StepChart {
         (x, column) -> {
           LongSummaryStatistics range = column.stream().mapToLong(Point::value).summaryStatistics();
           line.append(line.isEmpty() ? "M" + x + " " + y(column.get(0).value(), peak) : "H" + x);
-          LongStream.of(range.getMax(), range.getMin(), getLast(column).value())
+          LongStream.of(range.getMax(), range.getMin(), last(column).value())
               .limit(range.getMax() == range.getMin() ? 1 : 3)
               .forEach(value -> line.append('V').append(y(value, peak)));
         });
     line.append('H').append(WIDTH);
     String area = line + "V" + HEIGHT + "H" + columns.keySet().iterator().next() + "Z";
-    String now = format.apply(getLast(points).value());
+    String now = format.apply(last(points).value());
     Html svg =
         tag("svg")
             .attribute("viewBox", "0 0 " + WIDTH + " " + HEIGHT)
@@ -50,7 +49,7 @@ final class StepChart {
                 tag("path.area").attribute("d", area).with(),
                 tag("path").attribute("d", line).with(),
                 scale.bySlot(points.stream(), Point::timeMs, TOOLTIPS).entrySet().stream()
-                    .map(slot -> tooltip(slot.getKey(), getLast(slot.getValue()), format)));
+                    .map(slot -> tooltip(slot.getKey(), last(slot.getValue()), format)));
     return Html.of(
         tag("span.measure", name, tag("b", now), tag("small", "peak " + format.apply(peak))),
         tag("div.plot." + look, svg));
@@ -62,6 +61,10 @@ final class StepChart {
         .attribute("width", WIDTH / TOOLTIPS)
         .attribute("height", HEIGHT)
         .with(tag("title", format.apply(point.value()) + " at " + Text.time(point.timeMs())));
+  }
+
+  private static Point last(List<Point> points) {
+    return points.get(points.size() - 1);
   }
 
   private static long y(long value, long peak) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.StreamSupport;
 
 /**
  * An event's data in a few words. Unlike {@code ChangeWords} it reads the JSON loosely, so an event
@@ -155,9 +154,7 @@ record EventSummary(JsonNode data) {
   }
 
   private static String each(JsonNode array, Function<JsonNode, String> describe) {
-    return StreamSupport.stream(array.spliterator(), false)
-        .map(describe)
-        .collect(Collectors.joining(", "));
+    return array.valueStream().map(describe).collect(Collectors.joining(", "));
   }
 
   private String incomplete() {

@@ -25,7 +25,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled CEL expression over an event. */
-final class Expression {
+final class CelExpression {
   /** Keeps a rule with nested loops from holding up the feed. */
   private static final int MAX_ITERATIONS = 100_000;
 
@@ -35,7 +35,7 @@ final class Expression {
   private final CelRuntime.Program program;
   private final CelKind resultKind;
 
-  private Expression(CelRuntime.Program program, CelKind resultKind) {
+  private CelExpression(CelRuntime.Program program, CelKind resultKind) {
     this.program = program;
     this.resultKind = resultKind;
   }
@@ -43,14 +43,13 @@ final class Expression {
   /**
    * Compiles the text, or throws an {@link IllegalArgumentException} that says what is wrong where.
    */
-  static Expression compile(String text) {
+  static CelExpression compile(String text) {
     try {
       CelAbstractSyntaxTree parsed = CEL.parse(text).getAst();
       CelKind result = CEL.check(parsed).getAst().getResultType().kind();
       // The checked tree would not do: for int(data.summary["total-records"]) the checker settles
-      // on
-      // the first overload, int to int, where only the value can tell.
-      return new Expression(CEL.createProgram(parsed), result);
+      // on the first overload, int to int, where only the value can tell.
+      return new CelExpression(CEL.createProgram(parsed), result);
     } catch (CelValidationException e) {
       CelIssue issue = e.getErrors().get(0);
       int line = issue.getSourceLocation().getLine();
@@ -68,8 +67,8 @@ final class Expression {
   }
 
   /** As {@link #compile}, for an expression that must be true or false. */
-  static Expression condition(String text) {
-    Expression expression = compile(text);
+  static CelExpression condition(String text) {
+    CelExpression expression = compile(text);
     if (expression.resultKind != CelKind.BOOL && expression.resultKind != CelKind.DYN) {
       throw new IllegalArgumentException(
           "the expression is not a condition: it must be true or false");
@@ -100,7 +99,7 @@ final class Expression {
       return map;
     }
     if (node.isArray()) {
-      return node.valueStream().map(Expression::value).toList();
+      return node.valueStream().map(CelExpression::value).toList();
     }
     if (node.isNumber()) {
       return node.isIntegralNumber() ? (Object) node.longValue() : (Object) node.doubleValue();
