@@ -56,7 +56,7 @@ public final class SchemaDiff {
     for (NestedField field : now) {
       NestedField previous = oldFields.get(identity.apply(field));
       if (previous == null) {
-        add(Kind.ADDED, field, prefix, null, typeText(field.type()), field.isRequired());
+        add(Kind.ADDED, field, prefix, null, typeText(field.type()), needsValue(field));
         compareIdentifier(prefix, false, field);
         continue;
       }
@@ -138,8 +138,18 @@ public final class SchemaDiff {
     return indexed;
   }
 
+  /** Old files need the initial default, and writers that know nothing of the field the other. */
+  private static boolean needsValue(NestedField added) {
+    return added.isRequired() && (added.initialDefault() == null || added.writeDefault() == null);
+  }
+
+  /** The type promotions of the Iceberg spec. Those of unknown and date came with format 3. */
   private static boolean widens(Type from, Type to) {
     return switch (from.typeId()) {
+      case UNKNOWN -> true;
+      case DATE ->
+          to.equals(Types.TimestampType.withoutZone())
+              || to.equals(Types.TimestampNanoType.withoutZone());
       case INTEGER -> to.typeId() == Type.TypeID.LONG;
       case FLOAT -> to.typeId() == Type.TypeID.DOUBLE;
       case DECIMAL ->

@@ -36,7 +36,13 @@ class SchemaDiffTest {
       decimal(9, 2) | decimal(8, 2)  | true
       long          | int            | true
       int           | double         | true
-      date          | timestamp      | true
+      date          | timestamp      | false
+      date          | timestamp_ns   | false
+      date          | timestamptz    | true
+      date          | timestamptz_ns | true
+      timestamp     | timestamp_ns   | true
+      unknown       | string         | false
+      string        | unknown        | true
       timestamp     | timestamptz    | true
       """)
   void onlyWideningKeepsReadersWorking(String from, String to, boolean breaking) {
@@ -50,6 +56,16 @@ class SchemaDiffTest {
   void anAddedFieldBreaksOnlyWhenRequired() {
     assertThat(diff(new Schema(A), new Schema(A, B, required(3, "c", INT))))
         .containsExactly("ADDED 2 b null>int", "ADDED 3 c null>int breaking");
+  }
+
+  @Test
+  void anAddedRequiredFieldBreaksNothingIfItHasBothDefaults() {
+    NestedField.Builder field =
+        NestedField.required("b").withId(2).ofType(INT).withInitialDefault(Literal.of(0));
+    assertThat(diff(new Schema(A), new Schema(A, field.build())))
+        .containsExactly("ADDED 2 b null>int breaking");
+    assertThat(diff(new Schema(A), new Schema(A, field.withWriteDefault(Literal.of(0)).build())))
+        .containsExactly("ADDED 2 b null>int");
   }
 
   @Test
