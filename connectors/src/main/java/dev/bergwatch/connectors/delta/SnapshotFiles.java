@@ -88,7 +88,8 @@ public final class SnapshotFiles {
         .forEach(manifest -> ManifestScan.prefetchIfSmall(storage, manifest));
   }
 
-  private @Nullable List<ListedManifest> manifestsOf(Base base) {
+  /** Null if they are not known, or their list is gone or corrupt. */
+  public @Nullable List<ListedManifest> manifestsOf(Base base) {
     try {
       if (base instanceof Base.Retained retained) {
         return lists.of(retained.snapshot());

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * How far one table has been reported. Immutable; it changes with every event.
  *
  * @param tableId fixed for the table's life, whatever it is renamed to
- * @param origin how to begin; null once the baseline is out
+ * @param origin how to begin; null once the baseline and the table's history are out
  * @param digest the last version that was reported in full; null before the baseline
  * @param recent the identities of up to 32 versions before that one, to recognise a step back
  * @param epoch counts rewinds, so that a pointer that moves A, B, A, B gives new ids each time
@@ -38,7 +38,12 @@ public record Cursor(
     NO,
     NOW,
     /** The last attempt failed, and would again on the same version. */
-    WITH_NEXT_VERSION
+    WITH_NEXT_VERSION,
+    /**
+     * Changes may have gone out twice under different ids. Only an inventory that follows every
+     * repeat can mend that, so this outranks the others.
+     */
+    AT_HEAD
   }
 
   /** Before the first event of a table. */
@@ -54,7 +59,11 @@ public record Cursor(
 
   /** Whether there is something to report even if the table's head has not moved. */
   public boolean owesEvents() {
-    return digest == null || transition != null || inventory == InventoryDue.NOW;
+    return origin != null
+        || digest == null
+        || transition != null
+        || inventory == InventoryDue.NOW
+        || inventory == InventoryDue.AT_HEAD;
   }
 
   /** A v1 table may have no UUID, and gaining one does not make it another table. */
@@ -98,7 +107,19 @@ public record Cursor(
   }
 
   Cursor with(InventoryDue due) {
-    return new Cursor(tableId, name, uuid, origin, digest, recent, epoch, due, transition);
+    return inventory == InventoryDue.AT_HEAD
+        ? this
+        : new Cursor(tableId, name, uuid, origin, digest, recent, epoch, due, transition);
+  }
+
+  Cursor pastHistory() {
+    return new Cursor(tableId, name, uuid, null, digest, recent, epoch, inventory, transition);
+  }
+
+  /** About to send an inventory between two versions, under ids that were never used. */
+  Cursor resyncing(VersionTransition resync) {
+    return new Cursor(
+        tableId, name, uuid, origin, digest, recent, epoch + 1, InventoryDue.NOW, resync);
   }
 
   Cursor inNewEpoch() {
@@ -122,7 +143,7 @@ public record Cursor(
         tableId,
         name,
         reached.uuid() == null ? uuid : reached.uuid(),
-        null,
+        origin != null && origin.hasHistory() ? origin : null,
         reached,
         kept,
         epoch,

@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.catalog.TableVersion;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.model.digest.Ancestry;
 import java.util.Optional;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /** Chooses a table's baseline. */
@@ -49,14 +50,27 @@ final class FirstVersion {
   }
 
   private static Cursor asOf(TableHead head, long timeMs, Cursor cursor, TailSettings settings) {
-    if (head.version().ref().lastUpdatedMs() <= timeMs) {
+    if (head.version().ref().lastUpdatedMs() <= timeMs && !commitsAfter(head.version(), timeMs)) {
       return begin(cursor, head.version(), VersionTransition.Kind.BASELINE, 0, settings);
     }
-    MetadataLog log = MetadataLog.backTo(head, version -> version.lastUpdatedMs() <= timeMs);
+    MetadataLog log =
+        MetadataLog.backTo(
+            head,
+            entry ->
+                entry.lastUpdatedMs() <= timeMs
+                    && MetadataLog.tryRead(head, entry)
+                        .filter(version -> commitsAfter(version, timeMs))
+                        .isEmpty());
     return Optional.ofNullable(log.stoppedAt())
         .flatMap(then -> MetadataLog.tryRead(head, then))
         .map(then -> begin(cursor, then, VersionTransition.Kind.BASELINE, 0, settings))
         .orElseGet(() -> oldestOf(head, log, true, cursor, settings));
+  }
+
+  /** Some writers leave a version's own time as it was. */
+  private static boolean commitsAfter(TableVersion version, long timeMs) {
+    Snapshot current = version.metadata().currentSnapshot();
+    return current != null && current.timestampMillis() > timeMs;
   }
 
   /** Where the whole log was promised, a later start is a gap. */
@@ -83,9 +97,10 @@ final class FirstVersion {
 
   /** A version with an empty log looks like the first, but its snapshots may tell otherwise. */
   private static boolean followsUnseenCommits(TableMetadata version) {
-    return version.snapshots().stream()
-        .map(Ancestry::parentOf)
-        .anyMatch(parent -> parent != Ancestry.NO_PARENT && version.snapshot(parent) == null);
+    return version.snapshots().stream().mapToLong(Snapshot::sequenceNumber).min().orElse(0) > 1
+        || version.snapshots().stream()
+            .map(Ancestry::parentOf)
+            .anyMatch(parent -> parent != Ancestry.NO_PARENT && version.snapshot(parent) == null);
   }
 
   private static Cursor begin(

@@ -70,6 +70,37 @@ public record MetadataLog(
     }
   }
 
+  /** As if the walk had stopped at the newest version before the head that passes the test. */
+  MetadataLog after(Predicate<VersionRef> stop) {
+    for (int i = versions.size() - 2; i >= 0; i--) {
+      if (stop.test(versions.get(i))) {
+        return new MetadataLog(versions.subList(i + 1, versions.size()), versions.get(i), false);
+      }
+    }
+    return this;
+  }
+
+  /** The head, if no other can be read. */
+  TableVersion oldestReadable(TableHead head) {
+    for (VersionRef version : versions) {
+      Optional<TableVersion> readable = tryRead(head, version);
+      if (readable.isPresent()) {
+        return readable.get();
+      }
+    }
+    return head.version();
+  }
+
+  static boolean listsItself(TableVersion version) {
+    return version.log().stream()
+        .anyMatch(entry -> entry.fileName().equals(version.ref().fileName()));
+  }
+
+  /** Also empty if another version has taken the file's name. */
+  static Optional<TableVersion> tryReadSame(TableHead head, VersionRef version) {
+    return tryRead(head, version).filter(file -> file.ref().identity() == version.identity());
+  }
+
   /** Empty if the file is gone or corrupt; any other failure is thrown, to be retried. */
   static Optional<TableVersion> tryRead(TableHead head, VersionRef version) {
     try {

@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.tail;
 
 import dev.bergwatch.model.digest.VersionRef;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,29 @@ public record Origin(
     @Nullable VersionRef head,
     @Nullable Predecessor predecessor) {
   public static final Origin REPLAY = new Origin(false, 0, null, null);
+
+  /** Whether the table had a past before it was watched. In a replay, nothing counts as that. */
+  boolean hasHistory() {
+    return !created && watchedSinceMs != 0;
+  }
+
+  /**
+   * How many of these versions, which follow the reported one, are history. That is all up to the
+   * head at discovery; the writers' clocks count only where the log does not list it.
+   */
+  int historyAmong(List<VersionRef> versions, VersionRef reported) {
+    if (head != null) {
+      if (head.identity() == reported.identity()) {
+        return 0;
+      }
+      int place = versions.stream().map(VersionRef::fileName).toList().indexOf(head.fileName());
+      if (place >= 0) {
+        return place + 1;
+      }
+    }
+    long endMs = head == null ? watchedSinceMs : head.lastUpdatedMs();
+    return (int) versions.stream().takeWhile(version -> version.lastUpdatedMs() < endMs).count();
+  }
 
   Origin after(@Nullable Predecessor other) {
     return new Origin(created, watchedSinceMs, head, other);

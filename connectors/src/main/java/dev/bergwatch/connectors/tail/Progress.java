@@ -15,13 +15,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Progress {
   private final EventSink sink;
+  private final boolean guardsMirrors;
   private Cursor cursor;
   private int item;
   private Stage stage = Stage.DEFINITION;
   private long emitted;
   private long toSkip;
 
-  Progress(Cursor cursor, EventSink sink) {
+  /** The flag is set if mirrors are to be kept whole, and {@link Repeats} are possible. */
+  Progress(Cursor cursor, EventSink sink, boolean guardsMirrors) {
+    this.guardsMirrors = guardsMirrors;
     this.cursor = cursor;
     this.sink = sink;
   }
@@ -48,6 +51,13 @@ final class Progress {
   /** Takes effect with the next event. */
   void update(Cursor changed) {
     cursor = changed;
+  }
+
+  /** Something is lost that may not have been when these changes were first reported. */
+  void mayDifferFromFirstTime() {
+    if (guardsMirrors) {
+      cursor = cursor.with(Cursor.InventoryDue.AT_HEAD);
+    }
   }
 
   /** Begins or resumes a stage, unless all its events are out. */

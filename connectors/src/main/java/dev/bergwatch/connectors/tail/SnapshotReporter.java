@@ -159,7 +159,12 @@ final class SnapshotReporter {
   private FileDelta delta() {
     if (delta == null) {
       VersionFiles source = VersionFiles.required(version, progress.transition());
-      delta = source.files().delta(source.metadata(), source.snapshot(id), base(source.metadata()));
+      Base base = base(source.metadata());
+      delta = source.files().delta(source.metadata(), source.snapshot(id), base);
+      if (!delta.comparedWithBase() && !(base instanceof Base.Unknown)) {
+        // Removals now come from the snapshot's own manifests, which gives them other ids.
+        progress.mayDifferFromFirstTime();
+      }
     }
     return delta;
   }

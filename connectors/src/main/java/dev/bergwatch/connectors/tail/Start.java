@@ -17,6 +17,11 @@ public record Start(Mode mode, long timeMs) implements Serializable {
     return new Start(Mode.TIMESTAMP, time.toEpochMilli());
   }
 
+  /** Whether versions from before the table was watched are reported. */
+  boolean readsHistory() {
+    return mode == Mode.EARLIEST || mode == Mode.TIMESTAMP;
+  }
+
   /** The kinds of start. */
   public enum Mode {
     /** At the head. */

@@ -6,11 +6,16 @@ import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
 import dev.bergwatch.connectors.delta.SnapshotFiles;
 import dev.bergwatch.connectors.storage.LostFileException;
-import dev.bergwatch.model.digest.VersionRef;
+import dev.bergwatch.connectors.tail.Cursor.InventoryDue;
+import dev.bergwatch.connectors.tail.VersionTransition.Kind;
+import dev.bergwatch.model.digest.Ancestry;
+import dev.bergwatch.model.digest.Digest;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.NoData;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tail {
   private final TailSettings settings;
   private final InstantSource clock;
+  private final Repeats repeats = new Repeats();
   private @Nullable Instant doubtedSince;
 
   public Tail(TailSettings settings, InstantSource clock) {
@@ -35,8 +41,8 @@ public final class Tail {
     /** Everything up to the head is reported. */
     CAUGHT_UP,
     /**
-     * A choice was made that the log cannot reproduce: where to start, or to follow a rewind. Once
-     * the cursor is stored safely, run again.
+     * A choice was made that the log cannot reproduce: where to start, to follow a rewind, or to
+     * mend mirrors after a crash. Once the cursor is stored safely, run again.
      */
     DECIDED,
     /**
@@ -49,8 +55,10 @@ public final class Tail {
   public Outcome advance(TableHead head, Cursor from, EventSink sink) {
     SnapshotFiles files = new SnapshotFiles(head.storage(), settings.masking());
     Cursor cursor = from;
+    repeats.resuming(head, from);
     if (cursor.latest() == null) {
       cursor = FirstVersion.choose(head, cursor, settings);
+      repeats.starting(head, cursor);
       if (!requireNonNull(cursor.latest())
           .version()
           .equals(requireNonNull(cursor.origin()).head())) {
@@ -58,24 +66,16 @@ public final class Tail {
       }
     }
     cursor = finish(head, files, cursor, sink);
-    VersionRef reported = requireNonNull(cursor.digest()).version();
-    if (head.version().ref().identity() != reported.identity()) {
-      MetadataLog log = backTo(head, cursor, reported);
-      if (!descends(head, log, cursor, reported)) {
-        return doubt(head, cursor, sink);
+    if (head.version().ref().identity() != requireNonNull(cursor.digest()).version().identity()) {
+      Optional<Descent> descent = Descent.of(head, cursor, version -> digest(version, from));
+      if (descent.isEmpty()) {
+        return doubt(head, files, cursor, sink);
       }
-      cursor = walk(head, log, files, cursor, sink);
+      cursor = walk(head, descent.get(), files, cursor, sink);
     }
     doubtedSince = null;
-    if (cursor.inventory() == Cursor.InventoryDue.NOW) {
-      cursor = cursor.inNewEpoch();
-      report(
-          cursor.with(transition(head.version(), VersionTransition.Kind.RESYNC, 0, cursor)),
-          head.version(),
-          files,
-          sink);
-    }
-    return Outcome.CAUGHT_UP;
+    repeats.caughtUp(head);
+    return resync(head, files, endHistory(cursor, sink), sink);
   }
 
   /**
@@ -89,7 +89,7 @@ public final class Tail {
     }
     return cursor.transition() == null
         ? cursor
-        : new VersionReporter(cursor, settings, null, sink).run();
+        : new VersionReporter(cursor, settings, null, repeats, sink).run();
   }
 
   private Cursor finish(TableHead head, SnapshotFiles files, Cursor cursor, EventSink sink) {
@@ -97,75 +97,93 @@ public final class Tail {
     if (transition == null) {
       return cursor;
     }
-    VersionRef target = transition.target().version();
-    return MetadataLog.tryRead(head, target)
-        .filter(version -> version.ref().identity() == target.identity())
+    return MetadataLog.tryReadSame(head, transition.target().version())
         .map(version -> report(cursor, version, files, sink))
         .orElseGet(() -> finish(null, cursor, sink));
   }
 
   private Cursor walk(
-      TableHead head, MetadataLog log, SnapshotFiles files, Cursor from, EventSink sink) {
+      TableHead head, Descent descent, SnapshotFiles files, Cursor from, EventSink sink) {
     VersionReader versions =
         new VersionReader(
             head,
-            log.versions(),
+            descent.versions(),
             settings.files() == FileDetail.NONE ? snapshot -> {} : files::prefetch);
+    int history =
+        from.origin() == null
+            ? 0
+            : from.origin()
+                .historyAmong(descent.versions(), requireNonNull(from.digest()).version());
     Cursor cursor = from;
-    VersionTransition.Kind kind =
-        log.stoppedAt() != null
-            ? VersionTransition.Kind.NEXT
-            : log.rooted() ? VersionTransition.Kind.UNLOGGED : VersionTransition.Kind.AFTER_MISSING;
+    Kind kind = descent.first();
     int lost = 0;
-    while (versions.hasNext()) {
+    for (int place = 0; versions.hasNext(); place++) {
+      cursor = place < history ? cursor : endHistory(cursor, sink);
       TableVersion version;
       try {
         version = versions.next();
       } catch (LostFileException e) {
         lost++;
         kind =
-            e.isMissing() && kind != VersionTransition.Kind.AFTER_UNREADABLE
-                ? VersionTransition.Kind.AFTER_MISSING
-                : VersionTransition.Kind.AFTER_UNREADABLE;
+            e.isMissing() && kind != Kind.AFTER_UNREADABLE
+                ? Kind.AFTER_MISSING
+                : Kind.AFTER_UNREADABLE;
         continue;
       }
-      cursor = report(cursor.with(transition(version, kind, lost, cursor)), version, files, sink);
-      kind = VersionTransition.Kind.NEXT;
+      if (settings.keepsMirrors() && repeats.possible() && MetadataLog.listsItself(version)) {
+        // ClickHouse's log does, and lacks versions that may have been reported before a crash.
+        cursor = cursor.with(InventoryDue.AT_HEAD);
+      }
+      TableMetadata reported = place == 0 ? descent.reported() : null;
+      cursor =
+          report(
+              cursor.with(transition(version, kind, lost, cursor, reported, files)),
+              version,
+              files,
+              sink);
+      kind = Kind.NEXT;
       lost = 0;
     }
     return cursor;
   }
 
-  /** Stops at the cursor, or at a version before it, which shows a fork. */
-  private static MetadataLog backTo(TableHead head, Cursor cursor, VersionRef reported) {
-    Set<Long> passed = new HashSet<>(cursor.recent());
-    return MetadataLog.backTo(
-        head, entry -> isSame(head, entry, reported) || passed.contains(entry.identity()));
-  }
-
-  /**
-   * Where names are reused and a writer logs another time than the file's, only the file can tell.
-   */
-  private static boolean isSame(TableHead head, VersionRef entry, VersionRef reported) {
-    return entry.fileName().equals(reported.fileName())
-        && (entry.identity() == reported.identity()
-            || MetadataLog.tryRead(head, entry)
-                .filter(file -> file.ref().identity() == reported.identity())
-                .isPresent());
-  }
-
-  private static boolean descends(
-      TableHead head, MetadataLog log, Cursor cursor, VersionRef reported) {
-    if (log.stoppedAt() != null) {
-      return isSame(head, log.stoppedAt(), reported);
+  /** Tells the feeds, once, that whatever follows was committed while the table was watched. */
+  private Cursor endHistory(Cursor cursor, EventSink sink) {
+    Origin origin = cursor.origin();
+    if (origin == null) {
+      return cursor;
     }
-    // The link is lost. Time is no proof, but a log that reaches back before the cursor should hold
-    // it.
-    return !cursor.recent().contains(head.version().ref().identity())
-        && log.versions().get(0).lastUpdatedMs() >= reported.lastUpdatedMs();
+    Cursor after = cursor.pastHistory();
+    sink.accept(
+        settings.start().readsHistory()
+            ? cursor
+                .scope(origin.watchedSinceMs(), "history")
+                .event(EventType.TABLE_CURRENT, new NoData())
+            : null,
+        after);
+    sink.flush();
+    return after;
   }
 
-  private Outcome doubt(TableHead head, Cursor cursor, EventSink sink) {
+  /** Sends the inventory that is still due at the head, if any. */
+  private Outcome resync(TableHead head, SnapshotFiles files, Cursor cursor, EventSink sink) {
+    if (cursor.inventory() != InventoryDue.NOW && cursor.inventory() != InventoryDue.AT_HEAD) {
+      return Outcome.CAUGHT_UP;
+    }
+    VersionTransition resync =
+        VersionTransition.to(head.version(), Kind.RESYNC, 0, cursor, settings.masking());
+    if (cursor.inventory() == InventoryDue.AT_HEAD) {
+      // What mirrors hold of unpublished snapshots is in doubt too. And a second crash must not go
+      // back before this inventory, or they would skip it as a repeat.
+      Digest reported = resync.target();
+      Digest doubted = reported.withSnapshots(reported.snapshots().without(Ancestry.REPORTED));
+      return decided(cursor.resyncing(resync.towards(doubted)), sink);
+    }
+    report(cursor.resyncing(resync), head.version(), files, sink);
+    return Outcome.CAUGHT_UP;
+  }
+
+  private Outcome doubt(TableHead head, SnapshotFiles files, Cursor cursor, EventSink sink) {
     Instant now = clock.instant();
     doubtedSince = doubtedSince == null ? now : doubtedSince;
     if (now.isBefore(doubtedSince.plus(settings.rewindAfter()))) {
@@ -175,7 +193,7 @@ public final class Tail {
     return decided(
         cursor
             .inNewEpoch()
-            .with(transition(head.version(), VersionTransition.Kind.REWRITTEN, 0, cursor)),
+            .with(transition(head.version(), Kind.REWRITTEN, 0, cursor, null, files)),
         sink);
   }
 
@@ -186,12 +204,26 @@ public final class Tail {
   }
 
   private VersionTransition transition(
-      TableVersion version, VersionTransition.Kind kind, int lost, Cursor from) {
-    return VersionTransition.to(version, kind, lost, from, settings.masking());
+      TableVersion version,
+      Kind kind,
+      int lost,
+      Cursor from,
+      @Nullable TableMetadata reported,
+      SnapshotFiles files) {
+    return new UnnamedParent(
+            requireNonNull(from.digest()),
+            reported,
+            settings.files() == FileDetail.NONE ? null : files)
+        .addTo(VersionTransition.to(version, kind, lost, from, settings.masking()), version);
+  }
+
+  private Digest digest(TableVersion version, Cursor of) {
+    return Digest.of(version.ref(), version.metadata(), settings.masking(), of.tableId());
   }
 
   private Cursor report(Cursor cursor, TableVersion version, SnapshotFiles files, EventSink sink) {
-    return new VersionReporter(cursor, settings, new VersionFiles(version.metadata(), files), sink)
+    return new VersionReporter(
+            cursor, settings, new VersionFiles(version.metadata(), files), repeats, sink)
         .run();
   }
 }

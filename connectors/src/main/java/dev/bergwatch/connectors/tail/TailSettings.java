@@ -19,6 +19,10 @@ public record TailSettings(
       new TailSettings(
           Start.LATEST, FileDetail.EVENTS, false, Masking.DEFAULT, Duration.ofSeconds(30));
 
+  boolean keepsMirrors() {
+    return resync && files == FileDetail.EVENTS;
+  }
+
   public TailSettings withStart(Start other) {
     return new TailSettings(other, files, resync, masking, rewindAfter);
   }

@@ -8,6 +8,7 @@ import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Change;
 import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.digest.SnapshotDiff;
+import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
@@ -39,8 +40,12 @@ final class VersionReporter {
 
   /** The version is null when its metadata can no longer be read; what is open is then closed. */
   VersionReporter(
-      Cursor cursor, TailSettings settings, @Nullable VersionFiles version, EventSink sink) {
-    this.progress = new Progress(cursor, sink);
+      Cursor cursor,
+      TailSettings settings,
+      @Nullable VersionFiles version,
+      Repeats repeats,
+      EventSink sink) {
+    this.progress = new Progress(cursor, sink, settings.keepsMirrors() && repeats.possible());
     this.settings = settings;
     this.version = version;
     this.before = cursor.digest();
@@ -64,8 +69,7 @@ final class VersionReporter {
   Cursor run() {
     if (progress.transition().kind() == VersionTransition.Kind.RESYNC) {
       inventory(1);
-      progress.arrive(null, after);
-      return progress.cursor();
+      return arrive(null, after);
     }
     if (progress.transition().kind() == VersionTransition.Kind.CUT_SHORT) {
       return complete(after);
@@ -107,7 +111,14 @@ final class VersionReporter {
             before == null ? null : before.version().location(),
             EventJson.snapshotId(reached.mainSnapshotId()),
             progress.transition().coalesced());
-    progress.arrive(scope.event(EventType.VERSION_COMPLETED, completed), reached);
+    return arrive(scope.event(EventType.VERSION_COMPLETED, completed), reached);
+  }
+
+  private Cursor arrive(@Nullable Event last, Digest reached) {
+    if (version == null || progress.transition().lostAny()) {
+      progress.mayDifferFromFirstTime();
+    }
+    progress.arrive(last, reached);
     return progress.cursor();
   }
 
@@ -157,7 +168,10 @@ final class VersionReporter {
     boolean broken =
         !transition.incomplete().isEmpty()
             || (transition.kind() != VersionTransition.Kind.BASELINE && !plan.carriesMirrors());
-    return progress.cursor().inventory() != InventoryDue.NO || (settings.resync() && broken);
+    InventoryDue due = progress.cursor().inventory();
+    return due == InventoryDue.NOW
+        || due == InventoryDue.WITH_NEXT_VERSION
+        || (settings.resync() && broken);
   }
 
   /**

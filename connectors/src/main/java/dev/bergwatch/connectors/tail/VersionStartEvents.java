@@ -127,9 +127,7 @@ final class VersionStartEvents {
             metadata == null || current == null
                 ? null
                 : lastDataCommit(metadata, digest.snapshots().lineOf(current.snapshotId())),
-            origin.created() || origin.watchedSinceMs() == 0
-                ? null
-                : EventJson.time(origin.watchedSinceMs()),
+            origin.hasHistory() ? EventJson.time(origin.watchedSinceMs()) : null,
             predecessor == null ? null : predecessor.uuid(),
             changes,
             changes == null ? null : FieldChange.anyBreaking(changes));

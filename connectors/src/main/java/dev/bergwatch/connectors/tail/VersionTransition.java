@@ -36,7 +36,7 @@ public record VersionTransition(
     NEXT,
     AFTER_MISSING,
     AFTER_UNREADABLE,
-    /** The target has no log, so there is no telling what came between. */
+    /** No log leads to the target from the version before, so others may have come between. */
     UNLOGGED,
     REWRITTEN,
     /** No new version, only an inventory. */
@@ -66,6 +66,16 @@ public record VersionTransition(
       case BASELINE, FULL_BASELINE, NEXT, RESYNC -> false;
       case AFTER_MISSING, AFTER_UNREADABLE, UNLOGGED, REWRITTEN, CUT_SHORT -> true;
     };
+  }
+
+  /** Whether some of what lies between the cursor and the target could not be read. */
+  boolean lostAny() {
+    return coalesced() || lostVersions > 0 || !incomplete.isEmpty() || inventorySpoiled;
+  }
+
+  VersionTransition towards(Digest other) {
+    return new VersionTransition(
+        kind, other, lostVersions, newSnapshots, incomplete, inventorySpoiled, position);
   }
 
   VersionTransition cutShortAt(Digest reported) {

@@ -9,15 +9,18 @@ import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.SnapshotsRemoved;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer's copy of the files on {@code main}, kept as {@code docs/events.md} describes. */
 final class FileMirror implements Consumer<ChangeEvent> {
   private final Map<String, List<ChangeEvent>> unpublished = new HashMap<>();
+  private final Set<String> applied = new HashSet<>();
   private List<String> files = new ArrayList<>();
   private List<String> inventory = new ArrayList<>();
 
@@ -43,11 +46,15 @@ final class FileMirror implements Consumer<ChangeEvent> {
 
   @Override
   public void accept(ChangeEvent event) {
+    if (!applied.add(event.id())) {
+      return;
+    }
     switch (event.type()) {
       case SNAPSHOT_ADDED ->
           unpublished.put(event.data(SnapshotInfo.class).snapshotId(), new ArrayList<>());
       case FILE_ADDED, FILE_REMOVED ->
-          unpublished.get(event.data(FileInfo.class).snapshotId()).add(event);
+          Optional.ofNullable(unpublished.get(event.data(FileInfo.class).snapshotId()))
+              .ifPresent(changes -> changes.add(event));
       case SNAPSHOT_PUBLISHED ->
           Optional.ofNullable(unpublished.remove(event.data(SnapshotInfo.class).snapshotId()))
               .ifPresent(changes -> changes.forEach(this::apply));

@@ -26,10 +26,12 @@ import java.util.function.Supplier;
 final class Follower {
   private final Supplier<TableHead> heads;
   private final List<Event> events = new ArrayList<>();
+  private final List<Integer> signals = new ArrayList<>();
   private TailSettings settings;
   private Instant now = Instant.parse("2026-01-01T00:00:00Z");
   private Tail tail;
   private Cursor cursor;
+  private byte[] lastCheckpoint;
 
   /** For a table that is discovered now or, if {@code created}, was seen to appear. */
   Follower(Supplier<TableHead> heads, TailSettings settings, boolean created) {
@@ -40,6 +42,7 @@ final class Follower {
     Origin origin = new Origin(created, now.toEpochMilli(), head.version().ref(), null);
     this.cursor =
         Cursor.before(head.name().tableId(head.uuid(), 0), head.name(), head.uuid(), origin);
+    this.lastCheckpoint = stored();
   }
 
   /** The events up to the head; none if the head is doubted. */
@@ -64,7 +67,9 @@ final class Follower {
     EventSink sink =
         (event, after) -> {
           cursor = after;
-          if (event != null) {
+          if (event != null && event.type().internal()) {
+            signals.add(events.size());
+          } else if (event != null) {
             events.add(event);
             polled.add(EventSchemas.decode(event));
             if (last.test(event)) {
@@ -77,7 +82,7 @@ final class Follower {
         cursor = read(checkpoint());
       }
     } catch (Stopped e) {
-      restore(checkpoint());
+      restore(stored());
     }
     return polled;
   }
@@ -95,6 +100,16 @@ final class Follower {
   }
 
   byte[] checkpoint() {
+    lastCheckpoint = stored();
+    return lastCheckpoint;
+  }
+
+  /** Goes back to the last checkpoint, whether a test asked for it or a decision of the tail. */
+  void kill() {
+    restore(lastCheckpoint);
+  }
+
+  private byte[] stored() {
     StateWriter out = new StateWriter();
     CursorFormat.write(out, cursor);
     assertThat(read(out.toBytes())).isEqualTo(cursor);
@@ -130,6 +145,12 @@ final class Follower {
   /** Everything that was emitted, repeats included. */
   List<Event> events() {
     return events;
+  }
+
+  /** The events before the signal that the table's history has ended, which must have come once. */
+  List<ChangeEvent> history() {
+    assertThat(signals).hasSize(1);
+    return events.subList(0, signals.get(0)).stream().map(Event::decode).toList();
   }
 
   static Cursor read(byte[] checkpoint) {

@@ -188,6 +188,15 @@ final class RandomHistory {
     }
   }
 
+  /** Deletes up to this many metadata files, among the five before the newest. */
+  void deleteOldVersions(int count) {
+    List<String> files = versionFiles();
+    List<String> recent = files.subList(Math.max(0, files.size() - 6), files.size() - 1);
+    for (int i = 0; i < count; i++) {
+      TestTable.local(pick(recent)).toFile().delete();
+    }
+  }
+
   TestTable table() {
     return test;
   }

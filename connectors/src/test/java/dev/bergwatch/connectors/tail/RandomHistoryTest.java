@@ -105,6 +105,39 @@ class RandomHistoryTest {
     assertThat(follower.events()).extracting(Event::id).doesNotHaveDuplicates();
   }
 
+  /** A kill takes the cursor back to a checkpoint, but not the events that went out after it. */
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aMirrorIsExactAfterAnyMixOfKillsAndGaps(long seed) {
+    open(seed);
+    Random random = new Random(seed * 31);
+    RandomHistory history = new RandomHistory(lake, random, true);
+    IntStream.range(0, 3).forEach(commit -> history.commit());
+    Follower follower =
+        follow(history, TailSettings.DEFAULT.withStart(Start.INVENTORY).withResync(true));
+    FileMirror mirror = new FileMirror();
+    for (int commit = 1; commit <= COMMITS; commit++) {
+      history.commit();
+      follower.pollAtMost(1 + random.nextInt(30)).forEach(mirror);
+      if (random.nextInt(6) == 0) {
+        follower.checkpoint();
+      }
+      if (random.nextInt(3) == 0) {
+        follower.kill();
+        history.commit();
+        history.deleteOldVersions(random.nextInt(4));
+      }
+      if (random.nextInt(3) == 0 || commit == COMMITS) {
+        follower.poll().forEach(mirror);
+        Snapshot main = history.table().table().currentSnapshot();
+        assertThat(mirror.files())
+            .as("after %s", history)
+            .containsExactlyInAnyOrderElementsOf(
+                history.liveFiles(main == null ? null : "" + main.snapshotId()));
+      }
+    }
+  }
+
   private Follower follow(RandomHistory history, TailSettings settings) {
     return new Follower(() -> client.load(history.table().id()), settings, false);
   }

@@ -9,11 +9,8 @@ import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.RestServer;
 import dev.bergwatch.connectors.testing.S3Server;
 import dev.bergwatch.connectors.testing.Traffic;
-import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,34 +82,6 @@ class RemoteTailTest extends TailFixture {
     follower.poll();
 
     assertThat(follower.events()).extracting(Event::type).doesNotContain(EventType.GAP_DETECTED);
-    assertMirrorIsWhole(follower);
-  }
-
-  @Test
-  void aCatalogWithoutHistoryLosesNoFilesAndItsGapsAreRoutine() {
-    rest.tables().stripHistory();
-    orders.append(1);
-    Follower follower = caughtUp(MIRROR);
-    orders.append(1);
-    assertThat(story(follower.poll()))
-        .endsWith("ref.changed main advanced", "snapshot.removed", "version.completed coalesced")
-        .noneMatch(line -> line.startsWith("gap"));
-
-    IntStream.range(0, 3).forEach(commit -> orders.append(1));
-    List<ChangeEvent> events = follower.poll();
-    assertThat(paths(events, FILE_ADDED)).hasSize(3);
-    assertThat(gaps(events)).containsExactly("metadata_missing routine");
-    assertMirrorIsWhole(follower);
-  }
-
-  @Test
-  void commitsBeforeTheFirstPollOfATableCreatedWithoutHistoryAreAGap() {
-    rest.tables().stripHistory();
-    orders.append(1);
-    orders.append(1);
-    Follower follower = new Follower(this::head, LATEST.withResync(true), true);
-
-    assertThat(gaps(follower.poll())).containsExactly("metadata_missing routine");
     assertMirrorIsWhole(follower);
   }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.Catalog;
@@ -40,16 +41,20 @@ public final class TableResponses {
     stale.remove(TableIdentifier.parse(table));
   }
 
-  /** Serves no metadata log and only the current snapshot, as Nessie does. */
+  /** Serves no metadata log, and only the current snapshot without its parent, as Nessie does. */
   public void stripHistory() {
     edit(
         response -> {
           ObjectNode metadata = response.withObject("/metadata");
           JsonNode current = metadata.get("current-snapshot-id");
-          metadata.remove(List.of("metadata-log", "snapshot-log", "refs"));
+          metadata.remove("metadata-log");
+          metadata.withObject("/refs").retain(SnapshotRef.MAIN_BRANCH);
+          for (String list : List.of("/snapshots", "/snapshot-log")) {
+            metadata.withArray(list).removeIf(other -> !other.get("snapshot-id").equals(current));
+          }
           metadata
-              .withArray("/snapshots")
-              .removeIf(other -> !other.get("snapshot-id").equals(current));
+              .get("snapshots")
+              .forEach(only -> ((ObjectNode) only).remove("parent-snapshot-id"));
         });
   }
 

@@ -19,6 +19,9 @@ public final class Ancestry {
   /** The parent of a root. Some writers use this very number for it. */
   public static final long NO_PARENT = -1;
 
+  /** The parent of a snapshot that names none, yet follows commits that were never seen. */
+  public static final long UNSEEN_PARENT = -2;
+
   public static final Ancestry EMPTY = new Ancestry(new long[0], new long[0], new byte[0]);
 
   /** Mark: the snapshot has been on {@code main}. */
@@ -118,6 +121,19 @@ public final class Ancestry {
     byte[] changed = marks.clone();
     ids.stream().mapToInt(this::indexOf).filter(i -> i >= 0).forEach(i -> changed[i] |= mark);
     return new Ancestry(sortedIds, parents, changed);
+  }
+
+  /** Takes a mark off all snapshots. */
+  public Ancestry without(byte mark) {
+    return ofNodes(
+        nodes().map(node -> new Node(node.id(), node.parent(), (byte) (node.marks() & ~mark))));
+  }
+
+  /** Gives one of these snapshots another parent. */
+  public Ancestry withParent(long id, long parent) {
+    long[] changed = parents.clone();
+    changed[indexOf(id)] = parent;
+    return new Ancestry(sortedIds, changed, marks);
   }
 
   /**
