@@ -76,5 +76,19 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>nessie-server</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.projectnessie.nessie</groupId>
+          <artifactId>nessie-quarkus</artifactId>
+          <version>0.99.0</version>
+          <classifier>runner</classifier>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

@@ -91,7 +91,7 @@ final class CatalogCheck {
         .toList();
   }
 
-  private static void expect(String what, @Nullable Object actual, @Nullable Object expected) {
+  static void expect(String what, @Nullable Object actual, @Nullable Object expected) {
     if (!Objects.equals(actual, expected)) {
       throw new AssertionError(what + ": expected " + expected + ", but got " + actual);
     }
