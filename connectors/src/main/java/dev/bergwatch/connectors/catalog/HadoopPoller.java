@@ -7,8 +7,12 @@ import dev.bergwatch.connectors.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -55,20 +59,16 @@ final class HadoopPoller implements Poller {
   public Poll poll(TableName name, @Nullable String token) {
     String folder = warehouse + "/" + String.join("/", name.parts()) + "/metadata/";
     try {
-      if (token != null) {
-        long known = Long.parseLong(token.substring(0, token.indexOf(' ')));
-        if (token.equals(token(folder, known)) && find(folder, known + 1) == null) {
-          return new Poll.Unchanged();
-        }
+      if (token != null && isUnchanged(folder, token)) {
+        return new Poll.Unchanged();
       }
       Storage storage = Storage.over(() -> io);
-      long version = newest(folder, storage);
-      // Taken first, so that a change during the read shows in the next poll.
-      String next = token(folder, version);
-      FileStatus head = find(folder, version);
+      FileStatus head = newest(folder, storage);
       if (head == null) {
         return new Poll.Missing();
       }
+      // Taken first, so that a change during the read shows in the next poll.
+      String next = token(folder, head);
       TableVersion read = MetadataFiles.read(storage, folder + head.getPath().getName());
       return new Poll.Found(new TableHead(name, read, storage), next);
     } catch (IOException e) {
@@ -76,34 +76,53 @@ final class HadoopPoller implements Poller {
     }
   }
 
-  /** The hint may lag, as it is written after the commit. */
-  private long newest(String folder, Storage storage) throws IOException {
-    long version = VersionHint.read(storage, folder).number();
-    if (find(folder, version) == null) {
-      return highestListed(folder);
-    }
-    while (find(folder, version + 1) != null) {
-      version++;
-    }
-    return version;
+  private boolean isUnchanged(String folder, String token) throws IOException {
+    FileStatus known = status(folder + token.substring(0, token.indexOf(' ')));
+    return known != null && token.equals(token(folder, known)) && successor(folder, known) == null;
   }
 
-  private long highestListed(String folder) throws IOException {
+  /** The hint may lag, as it is written after the commit. */
+  private @Nullable FileStatus newest(String folder, Storage storage) throws IOException {
+    FileStatus head = find(folder, VersionHint.read(storage, folder).number(), SUFFIXES);
+    if (head == null) {
+      return highestListed(folder);
+    }
+    for (FileStatus next; (next = successor(folder, head)) != null; ) {
+      head = next;
+    }
+    return head;
+  }
+
+  /**
+   * Looks under Iceberg's own endings, and under that of the file, which may name another codec.
+   */
+  private @Nullable FileStatus successor(String folder, FileStatus file) throws IOException {
+    String name = file.getPath().getName();
+    Set<String> suffixes = new LinkedHashSet<>(SUFFIXES);
+    suffixes.add(name.substring(name.indexOf('.')));
+    return find(folder, number(file) + 1, suffixes);
+  }
+
+  private @Nullable FileStatus highestListed(String folder) throws IOException {
     try {
       return Stream.of(files.listStatus(new Path(folder)))
-          .mapToLong(file -> HeadFinder.hadoopNumber(file.getPath().getName()))
-          .max()
-          .orElse(-1);
+          .filter(file -> number(file) >= 0)
+          .max(Comparator.comparingLong(HadoopPoller::number))
+          .orElse(null);
     } catch (FileNotFoundException e) {
-      return -1;
+      return null;
     }
+  }
+
+  private static long number(FileStatus file) {
+    return MetadataNames.hadoopNumber(file.getPath().getName());
   }
 
   /** A re-created table reuses the names, so their times and sizes count too. */
-  private String token(String folder, long version) throws IOException {
-    return version
+  private String token(String folder, FileStatus head) throws IOException {
+    return head.getPath().getName()
         + " "
-        + stamp(find(folder, version))
+        + stamp(head)
         + " "
         + stamp(status(folder + VersionHint.FILE_NAME));
   }
@@ -112,8 +131,9 @@ final class HadoopPoller implements Poller {
     return file == null ? "-" : file.getModificationTime() + "/" + file.getLen();
   }
 
-  private @Nullable FileStatus find(String folder, long version) throws IOException {
-    for (String suffix : SUFFIXES) {
+  private @Nullable FileStatus find(String folder, long version, Collection<String> suffixes)
+      throws IOException {
+    for (String suffix : suffixes) {
       FileStatus file = status(folder + "v" + version + suffix);
       if (file != null) {
         return file;

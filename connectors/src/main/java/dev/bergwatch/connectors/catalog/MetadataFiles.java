@@ -8,23 +8,23 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.connectors.metadata.MetadataCodecs;
+import dev.bergwatch.connectors.metadata.MetadataParser;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.model.digest.VersionRef;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 
 /**
- * Reads a metadata file, gzipped or not, within limits that keep one table from filling the heap.
+ * Reads a metadata file, compressed or not, within limits that keep one table from filling the
+ * heap.
  */
 final class MetadataFiles {
   /** The parsed tree takes several times the room of its text. */
@@ -49,6 +49,7 @@ final class MetadataFiles {
                     .maxNestingDepth(MAX_NESTING)
                     .maxDocumentLength(MAX_BYTES)
                     .maxStringLength(MAX_BYTES)
+                    .maxNameLength(MAX_BYTES)
                     .maxTokenCount(MAX_BYTES / MIN_BYTES_PER_TOKEN)
                     .build());
     return new JsonFactory(limits) {
@@ -61,10 +62,19 @@ final class MetadataFiles {
   }
 
   static LostFileException beyondLimits(String location, StreamConstraintsException cause) {
-    return LostFileException.corrupt(
-        location,
-        "it nests deeper than " + MAX_NESTING + " levels or is too large for this heap",
-        cause);
+    // Jackson tells which limit it met only in words.
+    String limit = String.valueOf(cause.getMessage());
+    String reason;
+    if (limit.contains("nesting depth")) {
+      reason = "it nests deeper than " + MAX_NESTING + " levels";
+    } else if (limit.contains("Number value")) {
+      reason = "it holds a number of more than 1,000 digits";
+    } else {
+      reason =
+          "it is too large for this heap, which allows %d MB and %d JSON tokens; expire snapshots or raise -Xmx"
+              .formatted(MAX_BYTES >> 20, MAX_BYTES / MIN_BYTES_PER_TOKEN);
+    }
+    return LostFileException.overLimit(location, reason, cause);
   }
 
   /**
@@ -82,26 +92,20 @@ final class MetadataFiles {
                 entry.get("metadata-file").asText(), entry.path("timestamp-ms").asLong()));
       }
     }
-    TableMetadata metadata =
-        parse(location, root, () -> TableMetadataParser.fromJson(location, root));
+    TableMetadata metadata = parse(location, root, () -> MetadataParser.parse(location, root));
     return new TableVersion(new VersionRef(location, metadata.lastUpdatedMillis()), metadata, log);
   }
 
-  /** Runs one of Iceberg's parsers over the metadata, which is mended in place if it refuses. */
+  /** Runs a parser over the metadata, and words its refusal. */
   static <T> T parse(String location, ObjectNode metadata, Supplier<T> parser) {
     TableVersion.requireSupported(metadata.path("format-version").asInt());
     try {
       return parser.get();
-    } catch (RuntimeException strict) {
-      try {
-        MetadataRepair.apply(metadata);
-        return parser.get();
-      } catch (RuntimeException e) {
-        // Iceberg's messages quote the offending JSON, which may hold a masked value.
-        String reason = String.valueOf(e.getMessage()).replaceFirst("(?s)[{\\[\"].*", "…");
-        throw LostFileException.corrupt(
-            location, "it is not valid table metadata (" + reason + ")", null);
-      }
+    } catch (RuntimeException e) {
+      // Iceberg's messages quote the offending JSON, which may hold a masked value.
+      String reason = String.valueOf(e.getMessage()).replaceFirst("(?s)[{\\[\"].*", "…");
+      throw LostFileException.corrupt(
+          location, "it is not valid table metadata (" + reason + ")", null);
     }
   }
 
@@ -114,7 +118,11 @@ final class MetadataFiles {
     } catch (StreamConstraintsException e) {
       throw beyondLimits(location, e);
     } catch (IOException e) {
-      throw LostFileException.corrupt(location, "it is not complete JSON", null);
+      String reason =
+          text[0] == '{'
+              ? "it is not complete JSON"
+              : "it is neither JSON nor compressed in a way that can be read";
+      throw LostFileException.corrupt(location, reason, null);
     }
   }
 
@@ -128,20 +136,17 @@ final class MetadataFiles {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read " + location, e);
     }
-    if (stored.length < 2 || stored[0] != (byte) 0x1f || stored[1] != (byte) 0x8b) {
-      return stored;
-    }
-    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(stored), 1 << 16)) {
-      return limited(location, in);
+    try (InputStream in = MetadataCodecs.decompress(stored)) {
+      return in == null ? stored : limited(location, in);
     } catch (IOException e) {
-      throw LostFileException.corrupt(location, "its gzip data is damaged", e);
+      throw LostFileException.corrupt(location, "its compressed data is damaged", e);
     }
   }
 
   private static byte[] limited(String location, InputStream in) throws IOException {
     byte[] bytes = ParseMemory.read(in, MAX_BYTES + 1);
     if (bytes.length > MAX_BYTES) {
-      throw LostFileException.corrupt(
+      throw LostFileException.overLimit(
           location,
           "it exceeds "
               + (MAX_BYTES >> 20)

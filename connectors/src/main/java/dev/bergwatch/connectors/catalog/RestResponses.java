@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.connectors.metadata.ServedTable;
 import dev.bergwatch.connectors.storage.LostFileException;
 import java.io.IOException;
 import java.util.Objects;
@@ -22,7 +23,6 @@ import org.apache.iceberg.rest.ErrorHandler;
 import org.apache.iceberg.rest.RESTSerializers;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
-import org.apache.iceberg.rest.responses.LoadTableResponseParser;
 
 /** Where a REST catalog's answers are read differently from the way Iceberg's client reads them. */
 final class RestResponses {
@@ -87,8 +87,7 @@ final class RestResponses {
       if (!(response.get("metadata") instanceof ObjectNode metadata)) {
         throw LostFileException.corrupt(RESPONSE, "it holds no table metadata", null);
       }
-      return MetadataFiles.parse(
-          RESPONSE, metadata, () -> LoadTableResponseParser.fromJson(response));
+      return MetadataFiles.parse(RESPONSE, metadata, () -> ServedTable.parse(response, metadata));
     }
   }
 }

@@ -63,14 +63,14 @@ public final class TableFolder {
   private static TableHead openRemote(String given) {
     Storage storage = storage();
     String file = given;
-    if (!HeadFinder.isMetadata(Locations.fileName(given))) {
+    if (!MetadataNames.isMetadata(Locations.fileName(given))) {
       String folder = given.endsWith("/metadata") ? given + "/" : given + "/metadata/";
       List<String> names = new ArrayList<>();
       ((SupportsPrefixOperations) DefaultFileIO.get())
           .listPrefix(folder)
           .forEach(
               listed -> {
-                if (HeadFinder.isMetadata(Locations.fileName(listed.location()))) {
+                if (MetadataNames.isMetadata(Locations.fileName(listed.location()))) {
                   names.add(Locations.fileName(listed.location()));
                 }
               });

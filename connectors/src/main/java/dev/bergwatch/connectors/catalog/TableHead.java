@@ -1,16 +1,20 @@
 package dev.bergwatch.connectors.catalog;
 
+import dev.bergwatch.connectors.manifest.PlannerTable;
 import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.storage.Storage;
+import dev.bergwatch.connectors.storage.TablePaths;
 import dev.bergwatch.model.digest.VersionRef;
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** A table as it was just now: its newest version, and the means to read its files. */
 public record TableHead(TableName name, TableVersion version, Storage storage) {
+
+  public TableHead {
+    storage.resolveAgainst(new TablePaths(version.ref().location(), version.metadata().location()));
+  }
 
   public TableMetadata metadata() {
     return version.metadata();
@@ -20,12 +24,9 @@ public record TableHead(TableName name, TableVersion version, Storage storage) {
     return metadata().uuid();
   }
 
-  /**
-   * For Iceberg's planners. It cannot be written to, and reports no scan metrics to the catalog.
-   */
+  /** For Iceberg's planners. Its scans can filter by partition only: see {@link PlannerTable}. */
   public Table table() {
-    return new BaseTable(
-        new StaticTableOperations(metadata(), storage.io()), name.key(), report -> {});
+    return new PlannerTable(name.key(), metadata(), storage);
   }
 
   /**

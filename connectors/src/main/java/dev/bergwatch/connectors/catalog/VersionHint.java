@@ -23,7 +23,7 @@ record VersionHint(String stem) {
     try (InputStream in = storage.open(folder + FILE_NAME)) {
       String text = new String(in.readNBytes(MAX_BYTES), StandardCharsets.UTF_8);
       return new VersionHint(
-          stemOf(Locations.fileName(text.replaceAll("[^\\p{Graph}]|[\"']", ""))));
+          MetadataNames.stem(Locations.fileName(text.replaceAll("[^\\p{Graph}]|[\"']", ""))));
     } catch (LostFileException e) {
       return new VersionHint("");
     } catch (IOException e) {
@@ -37,11 +37,7 @@ record VersionHint(String stem) {
   }
 
   boolean names(String fileName) {
-    String file = stemOf(fileName);
+    String file = MetadataNames.stem(fileName);
     return file.equals(stem) || file.equals("v" + stem);
-  }
-
-  private static String stemOf(String fileName) {
-    return fileName.replaceFirst("(\\.gz)?\\.metadata\\.json(\\.gz)?$", "");
   }
 }

@@ -44,6 +44,7 @@ final class AvroFile implements AutoCloseable {
   private final Codec codec;
   private final Deque<Pending> window = new ArrayDeque<>();
   private long storedInWindow;
+  private Runnable beforeLargeBlock = () -> {};
 
   private AvroFile(AvroInput in, Executor pool) {
     this.in = in;
@@ -54,7 +55,7 @@ final class AvroFile implements AutoCloseable {
     try {
       this.codec = name == null ? Codec.NULL : Codec.named(name);
     } catch (IOException e) {
-      throw corrupt(e);
+      throw in.corrupt(Failures.describe(e), e);
     }
   }
 
@@ -94,6 +95,11 @@ final class AvroFile implements AutoCloseable {
     }
   }
 
+  /** Runs on the reading thread, before room is taken for a block of more than 1 MB. */
+  void beforeLargeBlock(Runnable action) {
+    beforeLargeBlock = action;
+  }
+
   /** Returns null after the last block. */
   @Nullable Block next() {
     while (window.size() < BLOCKS_AHEAD && storedInWindow < MAX_AHEAD_BYTES && !in.atEnd()) {
@@ -114,6 +120,9 @@ final class AvroFile implements AutoCloseable {
 
   /** For a failure to decode bytes that are in memory, which no retry can mend. */
   LostFileException corrupt(Throwable cause) {
+    if (cause instanceof OverLimitException) {
+      return in.corrupt(Failures.describe(cause), cause);
+    }
     boolean explained = cause.getMessage() != null && !(cause instanceof IndexOutOfBoundsException);
     return in.corrupt(
         "it is corrupt: " + (explained ? Failures.describe(cause) : "a record cannot be decoded"),
@@ -147,7 +156,7 @@ final class AvroFile implements AutoCloseable {
 
   private byte[] readHeaderBytes() {
     long size = in.readLong();
-    if (size < 0 || size > MAX_HEADER_BYTES - in.position() || header.size() > MAX_HEADER_KEYS) {
+    if (size < 0 || size > MAX_HEADER_BYTES - in.position() || header.size() >= MAX_HEADER_KEYS) {
       throw in.corrupt("its Avro header is over the limit of 16 MB and 1,000 keys", null);
     }
     return in.read((int) size);
@@ -160,6 +169,8 @@ final class AvroFile implements AutoCloseable {
       throw in.corrupt("it is corrupt: a block has a negative size", null);
     } else if (size > MAX_BLOCK_BYTES) {
       throw blockTooLarge();
+    } else if (size > MAX_AHEAD_BYTES) {
+      beforeLargeBlock.run();
     }
     byte[] stored = in.read((int) size);
     if (!Arrays.equals(in.read(SYNC_BYTES), sync)) {
@@ -198,6 +209,10 @@ final class AvroFile implements AutoCloseable {
       task.run();
       try {
         Block block = task.get();
+        if (block == null) {
+          beforeLargeBlock.run();
+          block = codec.inflate(stored, records, Codec.MAX_GROWN_BYTES);
+        }
         block = block != null ? block : codec.inflate(stored, records, MAX_BLOCK_BYTES);
         if (block == null) {
           throw blockTooLarge();

@@ -11,6 +11,8 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.BasicArrayCache;
+import org.tukaani.xz.XZInputStream;
 import org.xerial.snappy.Snappy;
 
 /**
@@ -22,13 +24,24 @@ enum Codec {
   DEFLATE,
   SNAPPY,
   ZSTANDARD,
-  BZIP2;
+  BZIP2,
+  XZ;
 
   /** A little more than the 64,000 bytes at which Java writers end a block. */
   private static final int USUAL_BLOCK = 72 << 10;
 
+  /** Up to here a block's buffer is doubled. The last doubling would need twice the room. */
+  static final int MAX_GROWN_BYTES = 64 << 20;
+
+  /** What xz needs at its highest level. */
+  private static final int MAX_XZ_KB = 65 << 10;
+
   private interface Source {
     int read(byte[] into, int offset, int length) throws IOException;
+  }
+
+  private interface Decompressor {
+    InputStream over(InputStream stored) throws IOException;
   }
 
   static Codec named(String name) throws IOException {
@@ -38,7 +51,7 @@ enum Codec {
       }
     }
     throw new IOException(
-        "its Avro codec is not one of null, deflate, snappy, zstandard and bzip2");
+        "its Avro codec is not one of null, deflate, snappy, zstandard, bzip2 and xz");
   }
 
   /** Returns null if the block inflates to more than {@code limit} bytes. */
@@ -47,16 +60,22 @@ enum Codec {
       case NULL -> new Block(stored, stored.length, records);
       case DEFLATE -> deflate(stored, records, limit);
       case SNAPPY -> snappy(stored, records, limit);
-      case ZSTANDARD, BZIP2 -> {
-        InputStream bytes = new ByteArrayInputStream(stored);
-        try (InputStream in =
-            this == BZIP2
-                ? new BZip2CompressorInputStream(bytes)
-                : new ZstdInputStreamNoFinalizer(bytes)) {
-          yield drain(in::read, stored.length, records, limit);
-        }
-      }
+      case ZSTANDARD -> stream(ZstdInputStreamNoFinalizer::new, stored, records, limit);
+      case BZIP2 -> stream(in -> new BZip2CompressorInputStream(in, true), stored, records, limit);
+      case XZ ->
+          stream(
+              in -> new XZInputStream(in, MAX_XZ_KB, BasicArrayCache.getInstance()),
+              stored,
+              records,
+              limit);
     };
+  }
+
+  private static @Nullable Block stream(
+      Decompressor decompressor, byte[] stored, long records, int limit) throws IOException {
+    try (InputStream in = decompressor.over(new ByteArrayInputStream(stored))) {
+      return drain(in::read, stored.length, records, limit);
+    }
   }
 
   private static @Nullable Block deflate(byte[] stored, long records, int limit)
@@ -100,7 +119,8 @@ enum Codec {
 
   private static @Nullable Block drain(Source source, int storedLength, long records, int limit)
       throws IOException {
-    byte[] data = new byte[(int) Math.min(USUAL_BLOCK, 1024 + 16L * storedLength)];
+    int usual = (int) Math.min(USUAL_BLOCK, 1024 + 16L * storedLength);
+    byte[] data = new byte[limit > MAX_GROWN_BYTES ? limit + 1 : usual];
     int length = 0;
     for (int count; (count = source.read(data, length, data.length - length)) >= 0; ) {
       length += count;

@@ -40,23 +40,20 @@ final class ColumnStatistics {
   private boolean sorted = true;
   private int distinct;
 
-  /**
-   * Reads one map, which Iceberg stores as an array of key and value records. Nearly all of a
-   * manifest passes through here, so this is one loop and not a step for each field.
-   */
+  // The pair that is being read, in a form other than the usual one.
+  private long pairId;
+  private long pairCount;
+
+  /** Reads one map by field id, which Iceberg stores as an array of key and value records. */
   static Step<ManifestEntry> step(Schema schema, int kind) {
     return Step.optional(
         schema,
-        array -> {
-          List<Schema.Field> pair = array.getElementType().getFields();
-          boolean keyFirst = !pair.get(0).name().equals("value");
-          Schema key = pair.get(keyFirst ? 0 : 1).schema();
-          Schema value = pair.get(keyFirst ? 1 : 0).schema();
-          if (pair.size() != 2 || !isNumber(key)) {
-            throw Step.unexpected(array, "a map by field id");
+        map -> {
+          if (map.getType() == Schema.Type.ARRAY && isUsualPair(map.getElementType(), kind)) {
+            return (in, entry) -> entry.statistics.readUsual(in, kind);
           }
-          int branch = valueBranch(value, kind);
-          return (in, entry) -> entry.statistics.read(in, kind, keyFirst, branch);
+          Step<ColumnStatistics> pair = anyPair(map, kind);
+          return Step.repeated((in, entry) -> entry.statistics.readPair(in, pair, kind));
         });
   }
 
@@ -77,20 +74,30 @@ final class ColumnStatistics {
     sorted = true;
   }
 
-  private void read(Block in, int kind, boolean keyFirst, int branch) throws IOException {
+  /** Nearly all of a manifest passes through here, so it is one loop and not a step a field. */
+  private void readUsual(Block in, int kind) throws IOException {
     for (long count = in.readItemCount(); count > 0; count = in.readItemCount()) {
       for (long i = 0; i < count; i++) {
-        int id = keyFirst ? in.decoder().readInt() : 0;
-        boolean set = branch < 0 || in.decoder().readIndex() == branch;
-        long number = set && kind < LOWER ? in.decoder().readLong() : 0;
-        if (set && kind >= LOWER) {
+        int id = in.decoder().readInt();
+        long number = 0;
+        if (kind < LOWER) {
+          number = in.decoder().readLong();
+        } else {
           in.readBytes(early);
         }
-        id = keyFirst ? id : in.decoder().readInt();
-        if (set) {
-          put(columns.get(id), kind, number);
-        }
+        put(columns.get(id), kind, number);
       }
+    }
+  }
+
+  /** A pair that is null, or has a null key or value, says nothing. */
+  private void readPair(Block in, Step<ColumnStatistics> pair, int kind) throws IOException {
+    pairId = ManifestEntry.ABSENT;
+    pairCount = ManifestEntry.ABSENT;
+    early.clear();
+    pair.read(in, this);
+    if (pairId != ManifestEntry.ABSENT && (pairCount != ManifestEntry.ABSENT || early.present())) {
+      put(columns.get(Math.toIntExact(pairId)), kind, pairCount);
     }
   }
 
@@ -109,21 +116,57 @@ final class ColumnStatistics {
 
   private Column newColumn(int id) {
     if (++distinct > MAX_COLUMNS) {
-      throw new IllegalArgumentException("it is over the limit of 100,000 columns");
+      throw new OverLimitException("it", "100,000 columns");
     }
     return new Column(id);
   }
 
-  /** The union branch that holds the value, or -1 if there is no union. */
-  private static int valueBranch(Schema value, int kind) {
-    List<Schema> types = value.isUnion() ? value.getTypes() : List.of(value);
-    int branch = types.get(0).getType() == Schema.Type.NULL ? types.size() - 1 : 0;
-    Schema type = types.get(branch);
-    boolean fits = kind < LOWER ? isNumber(type) : type.getType() == Schema.Type.BYTES;
-    if (!fits || types.size() > (value.isNullable() ? 2 : 1)) {
-      throw Step.unexpected(value, "a column statistic");
+  private static boolean isUsualPair(Schema pair, int kind) {
+    if (pair.getType() != Schema.Type.RECORD || pair.getFields().size() != 2) {
+      return false;
     }
-    return value.isUnion() ? branch : -1;
+    Schema.Field key = pair.getFields().get(0);
+    Schema value = pair.getFields().get(1).schema();
+    return isKey(pair, key)
+        && isNumber(key.schema())
+        && (kind < LOWER ? isNumber(value) : value.getType() == Schema.Type.BYTES);
+  }
+
+  /** As a general Avro writer may make it: with unions anywhere, or as a map with text keys. */
+  private static Step<ColumnStatistics> anyPair(Schema map, int kind) {
+    if (map.getType() == Schema.Type.MAP) {
+      Step<ColumnStatistics> value = value(map.getValueType(), kind);
+      return (in, to) -> {
+        in.readBytes(to.early);
+        to.pairId = Integer.parseInt(to.early.text());
+        to.early.clear();
+        value.read(in, to);
+      };
+    } else if (map.getType() != Schema.Type.ARRAY) {
+      throw Step.unexpected(map, "a map by field id");
+    }
+    return Step.optional(
+        map.getElementType(), pair -> Step.record(pair, field -> part(pair, field, kind)));
+  }
+
+  private static Step<ColumnStatistics> part(Schema pair, Schema.Field field, int kind) {
+    if (isKey(pair, field)) {
+      return Step.number(field.schema(), (to, id) -> to.pairId = id);
+    }
+    boolean isValue = field.name().equals("value") || pair.getFields().size() == 2;
+    return isValue ? value(field.schema(), kind) : Step.skip(field.schema());
+  }
+
+  /** By its name; failing that, the first field that is not called the value. */
+  private static boolean isKey(Schema pair, Schema.Field field) {
+    int first = pair.getFields().get(0).name().equals("value") ? 1 : 0;
+    return pair.getField("key") != null ? field.name().equals("key") : field.pos() == first;
+  }
+
+  private static Step<ColumnStatistics> value(Schema schema, int kind) {
+    return kind < LOWER
+        ? Step.number(schema, (to, count) -> to.pairCount = count)
+        : Step.bytes(schema, to -> to.early);
   }
 
   private static boolean isNumber(Schema schema) {

@@ -124,6 +124,7 @@ final class EntryLayout {
       case FLOAT -> (in, to) -> in.readFixed(Float.BYTES, to.partition[at]);
       case DOUBLE -> (in, to) -> in.readFixed(Double.BYTES, to.partition[at]);
       case STRING, BYTES -> (in, to) -> in.readBytes(to.partition[at]);
+      case ENUM -> Step.bytes(value, to -> to.partition[at]);
       case FIXED -> {
         int size = value.getFixedSize();
         boolean plain = value.getProp("logicalType") == null;
@@ -141,7 +142,7 @@ final class EntryLayout {
 
   private static void addEqualityId(ManifestEntry to, long id) {
     if (to.equalityIds.size() == MAX_EQUALITY_IDS) {
-      throw new IllegalArgumentException("an entry is over the limit of 100,000 equality ids");
+      throw new OverLimitException("an entry", "100,000 equality ids");
     }
     to.equalityIds.add((int) id);
   }
@@ -157,7 +158,7 @@ final class EntryLayout {
       case BOOLEAN -> Types.BooleanType.get();
       case INT, LONG -> Types.LongType.get();
       case FLOAT, DOUBLE -> Types.FloatType.get();
-      case STRING -> Types.StringType.get();
+      case STRING, ENUM -> Types.StringType.get();
       default -> Types.BinaryType.get();
     };
   }

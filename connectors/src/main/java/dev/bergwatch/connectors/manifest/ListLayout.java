@@ -90,7 +90,7 @@ final class ListLayout {
     Step<Row> fields = Step.record(summary, ListLayout::field);
     return (in, row) -> {
       if (row.ranges.size() == MAX_RANGES) {
-        throw new IOException("an entry is over the limit of 10,000 partition fields");
+        throw new OverLimitException("an entry", "10,000 partition fields");
       }
       row.lower.clear();
       row.upper.clear();

@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.manifest;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public final class ManifestEntry {
   final ByteSlice path = new ByteSlice();
   final ByteSlice format = new ByteSlice();
   final ByteSlice referencedDataFile = new ByteSlice();
+  final List<EntryLayout.StoredField> partitionFields;
   final ByteSlice[] partition;
   final ColumnStatistics statistics = new ColumnStatistics();
   final List<Integer> equalityIds = new ArrayList<>();
@@ -40,8 +42,10 @@ public final class ManifestEntry {
   long sortOrderId;
   long firstRowId;
 
-  ManifestEntry(int partitionFields) {
-    partition = Stream.generate(ByteSlice::new).limit(partitionFields).toArray(ByteSlice[]::new);
+  ManifestEntry(List<EntryLayout.StoredField> partitionFields) {
+    this.partitionFields = partitionFields;
+    partition =
+        Stream.generate(ByteSlice::new).limit(partitionFields.size()).toArray(ByteSlice[]::new);
   }
 
   /** Counts all entries of the manifest from 0. */
@@ -95,6 +99,17 @@ public final class ManifestEntry {
     digest.update(path.data, path.offset, path.length);
   }
 
+  /** Where in {@link #partition} each of a spec's fields is, or -1. */
+  int[] positionsOf(List<Integer> fieldIds) {
+    List<Integer> storedIds = partitionFields.stream().map(EntryLayout.StoredField::id).toList();
+    // Format 1 writers may leave the ids out, or number the fields anew in each spec.
+    boolean byId = fieldIds.containsAll(storedIds);
+    int[] positions = new int[fieldIds.size()];
+    Arrays.setAll(
+        positions, i -> byId ? storedIds.indexOf(fieldIds.get(i)) : i < storedIds.size() ? i : -1);
+    return positions;
+  }
+
   void clear() {
     path.clear();
     format.clear();
@@ -123,7 +138,7 @@ public final class ManifestEntry {
     }
   }
 
-  private static @Nullable Long boxed(long value) {
+  static @Nullable Long boxed(long value) {
     return value == ABSENT ? null : Long.valueOf(value);
   }
 }

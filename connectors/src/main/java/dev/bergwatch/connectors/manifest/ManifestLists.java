@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.model.event.EventJson;
 import java.io.ByteArrayInputStream;
@@ -61,6 +62,9 @@ public final class ManifestLists {
   }
 
   private List<ListedManifest> read(String location, long claimedFiles) {
+    if (location.isEmpty()) {
+      throw LostFileException.corrupt("The manifest list", "the snapshot names none", null);
+    }
     if (!location.equals(last.location)) {
       try (AvroFile file = AvroFile.open(storage, location)) {
         Parsed list = parse(file, location, last);

@@ -35,7 +35,7 @@ public final class ManifestReader implements AutoCloseable {
     this.manifest = manifest;
     this.file = file;
     this.layout = file.layout(EntryLayout.CACHE);
-    this.entry = new ManifestEntry(layout.partition().size());
+    this.entry = new ManifestEntry(layout.partition());
     this.nextRowId = Objects.requireNonNullElse(manifest.firstRowId(), ManifestEntry.ABSENT);
   }
 
@@ -80,6 +80,10 @@ public final class ManifestReader implements AutoCloseable {
     return entry;
   }
 
+  void beforeLargeBlock(Runnable action) {
+    file.beforeLargeBlock(action);
+  }
+
   /** An encoder for this manifest's entries, as of the given version and snapshot. */
   public FileJson json(TableMetadata version, long snapshotId, Masking masking) {
     String written = file.header("schema");
@@ -87,7 +91,7 @@ public final class ManifestReader implements AutoCloseable {
         Columns.of(version, masking)
             .writtenWith(written == null ? null : TABLE_SCHEMAS.get(written).orElse(null));
     PartitionSpec spec = version.specsById().get(manifest.specId());
-    PartitionJson partition = new PartitionJson(spec, layout.partition(), columns, masking);
+    PartitionJson partition = new PartitionJson(spec, entry, columns, masking);
     return new FileJson(snapshotId, manifest.specId(), partition, columns, masking);
   }
 
@@ -103,7 +107,7 @@ public final class ManifestReader implements AutoCloseable {
    */
   private boolean decodesWithLengths(Block trial) {
     trial.fixedHasLength = true;
-    ManifestEntry scratch = new ManifestEntry(layout.partition().size());
+    ManifestEntry scratch = new ManifestEntry(layout.partition());
     try {
       for (long i = 0; i < trial.records; i++) {
         layout.read(trial, scratch);

@@ -19,10 +19,8 @@ final class PartitionJson {
 
   /** The spec is null if the table no longer has it; the manifest's own names then stand in. */
   PartitionJson(
-      @Nullable PartitionSpec spec,
-      List<EntryLayout.StoredField> stored,
-      Columns columns,
-      Masking masking) {
+      @Nullable PartitionSpec spec, ManifestEntry entry, Columns columns, Masking masking) {
+    List<EntryLayout.StoredField> stored = entry.partitionFields;
     if (spec == null) {
       boolean hidden = masking.hidesPartitions() || !masking.columns().isEmpty();
       for (int at = 0; at < stored.size(); at++) {
@@ -31,13 +29,10 @@ final class PartitionJson {
       }
       return;
     }
-    List<Integer> storedIds = stored.stream().map(EntryLayout.StoredField::id).toList();
-    // Format 1 writers may leave the ids out, or number the fields anew in each spec.
-    boolean byId =
-        spec.fields().stream().map(PartitionField::fieldId).toList().containsAll(storedIds);
+    int[] positions =
+        entry.positionsOf(spec.fields().stream().map(PartitionField::fieldId).toList());
     for (PartitionField field : spec.fields()) {
-      int at = byId ? storedIds.indexOf(field.fieldId()) : fields.size();
-      at = at < stored.size() ? at : -1;
+      int at = positions[fields.size()];
       ValueText text = columns.text(field);
       if (!text.known() && at >= 0) {
         text = ValueText.of(stored.get(at).type());

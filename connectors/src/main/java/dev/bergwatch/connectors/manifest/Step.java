@@ -1,11 +1,13 @@
 package dev.bergwatch.connectors.manifest;
 
+import dev.bergwatch.model.value.TextBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 
@@ -49,7 +51,7 @@ interface Step<T> {
       return value.apply(schema);
     }
     List<Step<T>> branches = new ArrayList<>();
-    schema.getTypes().forEach(branch -> branches.add(optional(branch, value)));
+    schema.getTypes().forEach(branch -> branches.add(branch(branch, value)));
     return (in, target) -> branches.get(in.decoder().readIndex()).read(in, target);
   }
 
@@ -90,6 +92,15 @@ interface Step<T> {
         value ->
             switch (value.getType()) {
               case STRING, BYTES -> (in, target) -> in.readBytes(slice.apply(target));
+              case FIXED -> (in, target) -> in.readFixed(value.getFixedSize(), slice.apply(target));
+              case ENUM -> {
+                List<byte[]> symbols =
+                    value.getEnumSymbols().stream().map(TextBuffer::utf8).toList();
+                yield (in, target) -> {
+                  byte[] symbol = symbols.get(in.decoder().readEnum());
+                  slice.apply(target).point(symbol, 0, symbol.length);
+                };
+              }
               default -> throw unexpected(value, "text or bytes");
             });
   }
@@ -121,7 +132,18 @@ interface Step<T> {
         "its schema has " + found.getType().getName() + " in place of " + wanted);
   }
 
-  private static <T> Step<T> repeated(Step<T> item) {
+  /** A branch that cannot hold the value does no harm until a record takes it. */
+  private static <T> Step<T> branch(Schema schema, Function<Schema, Step<T>> value) {
+    try {
+      return optional(schema, value);
+    } catch (IllegalArgumentException | AvroRuntimeException unfit) {
+      return (in, target) -> {
+        throw new IOException(unfit.getMessage(), unfit);
+      };
+    }
+  }
+
+  static <T> Step<T> repeated(Step<T> item) {
     return (in, target) -> {
       for (long count = in.readItemCount(); count > 0; count = in.readItemCount()) {
         for (long i = 0; i < count; i++) {
@@ -144,8 +166,7 @@ interface Step<T> {
     int count = 1;
     for (Schema child : children) {
       if (depth >= MAX_DEPTH || count > MAX_VALUES) {
-        throw new IllegalArgumentException(
-            "its schema is over the limit of 32 levels and 10,000 fields");
+        throw new OverLimitException("its schema", "32 levels and 10,000 types");
       }
       count += countValues(child, depth + 1);
     }

@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.parquet;
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -30,16 +31,25 @@ final class FileSchema {
   private final List<Footer.Field> fields = new ArrayList<>();
   private final Map<List<String>, Column> columns = new HashMap<>();
 
-  /** A leaf of the schema, as we show it and as parquet-java decodes it. */
-  record Column(Footer.Field field, ColumnDescriptor descriptor) {}
+  /** By position in the footer's schema, which lists the root and then the fields depth first. */
+  private final BitSet unknownTypes = new BitSet();
+
+  /**
+   * A leaf of the schema, as we show it and as parquet-java decodes it.
+   *
+   * @param ordered false if its logical type is unknown, and so the order of its statistics
+   */
+  record Column(Footer.Field field, ColumnDescriptor descriptor, boolean ordered) {}
 
   FileSchema(FileMetaData footer, Masking masking) throws IOException {
-    // Without its row groups, which the converter would reject where we want to report on them.
-    FileMetaData bare =
-        new FileMetaData(footer.version, footer.schema, footer.num_rows, List.of())
-            .setColumn_orders(footer.column_orders);
-    this.message =
-        new ParquetMetadataConverter().fromParquetMetadata(bare).getFileMetaData().getSchema();
+    List<SchemaElement> elements = new ArrayList<>(footer.schema);
+    for (int i = 0; i < elements.size(); i++) {
+      if (LogicalTypes.isUnknown(elements.get(i))) {
+        elements.set(i, LogicalTypes.without(elements.get(i)));
+        unknownTypes.set(i);
+      }
+    }
+    this.message = LogicalTypes.convert(elements, footer.column_orders);
     this.masking = masking;
     add(message, List.of(), "", false);
   }
@@ -64,6 +74,7 @@ final class FileSchema {
               || (masking.hidesPaths() && holdsPaths(type));
       String[] steps = path.toArray(String[]::new);
       LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+      boolean unknown = unknownTypes.get(fields.size() + 1);
       Footer.Field field =
           new Footer.Field(
               String.join(".", path),
@@ -72,13 +83,13 @@ final class FileSchema {
               type.getId() == null ? null : type.getId().intValue(),
               type.getRepetition().name().toLowerCase(Locale.ROOT),
               type.isPrimitive() ? physicalType(type.asPrimitiveType()) : null,
-              logical == null ? null : logical.toString(),
+              logical != null ? logical.toString() : unknown ? "UNRECOGNIZED" : null,
               message.getMaxDefinitionLevel(steps),
               message.getMaxRepetitionLevel(steps),
               hidden);
       fields.add(field);
       if (type.isPrimitive()) {
-        columns.put(path, new Column(field, message.getColumnDescription(steps)));
+        columns.put(path, new Column(field, message.getColumnDescription(steps), !unknown));
       } else {
         boolean wrapper =
             group.getLogicalTypeAnnotation() != null && type.isRepetition(Type.Repetition.REPEATED);

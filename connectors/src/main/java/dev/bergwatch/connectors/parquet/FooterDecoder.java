@@ -211,7 +211,7 @@ final class FooterDecoder {
   /** Null unless there are a minimum and a maximum that can be believed. */
   private @Nullable Statistics<?> typedStatistics(ColumnMetaData meta) {
     FileSchema.Column column = schema.column(meta.path_in_schema);
-    if (column == null || !meta.isSetStatistics()) {
+    if (column == null || !column.ordered() || !meta.isSetStatistics()) {
       return null;
     }
     try {

@@ -46,12 +46,12 @@ public final class ParquetFile implements AutoCloseable {
     InputFile input = storage.inputFile(path);
     // Each object store has its own exception for absence. The answer is kept for the length.
     if (storage.isRemote(path) && !input.exists()) {
-      throw LostFileException.missing(path, null);
+      throw storage.missing(path, null);
     }
     try {
       return open(input, masking);
     } catch (NotFoundException e) {
-      throw LostFileException.missing(path, e);
+      throw storage.missing(path, e);
     }
   }
 

@@ -13,17 +13,12 @@ import java.util.function.Consumer;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataTableType;
-import org.apache.iceberg.MetadataTableUtils;
 import org.apache.iceberg.PositionDeletesScanTask;
-import org.apache.iceberg.PositionDeletesTable.PositionDeletesBatchScan;
-import org.apache.iceberg.ScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.ContentFileUtil;
-import org.apache.iceberg.util.PartitionMap;
 
 /**
  * Plans the rewrites of data files and position delete files in some partitions of a table. Only
@@ -135,7 +130,7 @@ public final class FileRewrites {
       Set<Work> overtaken = new HashSet<>();
       Set<Work> convertible = new HashSet<>();
       List<List<PositionDeletesScanTask>> groups = new ArrayList<>();
-      positionDeletes()
+      PositionDeletes.byPartition(table, filter, pool)
           .values()
           .forEach(partition -> packer.groups(partition).forEach(groups::add));
       // A group of an older spec goes first, so that no work is merged after it was marked.
@@ -161,28 +156,6 @@ public final class FileRewrites {
           work ->
               overtaken.contains(work)
                   || (vectors ? !convertible.contains(work) : work.outputs() >= work.inputs()));
-    }
-
-    private PartitionMap<List<PositionDeletesScanTask>> positionDeletes() throws IOException {
-      Table deletes =
-          MetadataTableUtils.createMetadataTableInstance(table, MetadataTableType.POSITION_DELETES);
-      PartitionMap<List<PositionDeletesScanTask>> byPartition = PartitionMap.create(table.specs());
-      // The bounds of the path column tell which delete files concern a single data file.
-      try (CloseableIterable<ScanTask> tasks =
-          ((PositionDeletesBatchScan) deletes.newBatchScan())
-              .baseTableFilter(filter)
-              .ignoreResiduals()
-              .includeColumnStats()
-              .planWith(pool)
-              .planFiles()) {
-        for (ScanTask scanned : tasks) {
-          PositionDeletesScanTask task = (PositionDeletesScanTask) scanned;
-          byPartition
-              .computeIfAbsent(task.file().specId(), task.file().partition(), ArrayList::new)
-              .add(task);
-        }
-      }
-      return byPartition;
     }
 
     private static void addPositionDeletes(FileScanTask task, Set<String> locations) {

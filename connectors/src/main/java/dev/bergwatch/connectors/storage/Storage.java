@@ -4,7 +4,6 @@ import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -12,9 +11,11 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the files of one table, for the length of one catch-up or command. Safe for many threads.
@@ -29,6 +30,8 @@ public final class Storage {
   private final Supplier<FileIO> remote;
   private final MemoryBudget.Lease memory = ParseMemory.currentLease();
   private final Prefetched prefetched = new Prefetched(this::openNow, READ_AHEAD, memory);
+
+  private volatile UnaryOperator<String> places = UnaryOperator.identity();
 
   private Storage(Function<String, Optional<Path>> localFiles, Supplier<FileIO> remote) {
     this.localFiles = localFiles;
@@ -45,20 +48,16 @@ public final class Storage {
 
   /** Reads a local copy of a table that records another location, without touching the network. */
   public static Storage ofCopy(Path metadataFolder, String recordedLocation) {
-    String prefix = recordedLocation.replaceAll("/+$", "") + "/";
     return new Storage(
-        path -> {
-          Path beside = metadataFolder.resolve(Locations.fileName(path));
-          boolean inTable = path.startsWith(prefix) && !path.contains("/../");
-          return Optional.of(
-              inTable && !Files.exists(beside)
-                  ? metadataFolder.resolveSibling(
-                      path.substring(prefix.length()).replaceFirst("^/+", ""))
-                  : beside);
-        },
+        new TableCopy(metadataFolder, recordedLocation).andThen(Optional::of),
         () -> {
           throw new IllegalStateException("Every file of a copy is local");
         });
+  }
+
+  /** From now on, completes the paths that lack a bucket. Only the table's metadata tells how. */
+  public void resolveAgainst(TablePaths table) {
+    places = table::resolve;
   }
 
   /**
@@ -82,15 +81,16 @@ public final class Storage {
 
   /** Whether reading ahead could save any waiting. */
   public boolean isRemote(String path) {
-    return localFiles.apply(path).isEmpty();
+    return localFiles.apply(places.apply(path)).isEmpty();
   }
 
   /** For random access, and for Iceberg's own readers. */
   public InputFile inputFile(String path) {
+    String place = places.apply(path);
     return localFiles
-        .apply(path)
+        .apply(place)
         .<InputFile>map(file -> new LocalInputFile(path, file))
-        .orElseGet(() -> remote.get().newInputFile(path));
+        .orElseGet(() -> remote.get().newInputFile(place));
   }
 
   /** Lets Iceberg's planners read through this storage. */
@@ -113,12 +113,20 @@ public final class Storage {
     return memory;
   }
 
+  /** Claims no more than was found out, which is nothing about a place where we did not look. */
+  public LostFileException missing(String path, @Nullable Throwable cause) {
+    String place = places.apply(path);
+    return localFiles.apply(place).equals(Locations.local(place))
+        ? LostFileException.missing(place, cause)
+        : LostFileException.missingFromCopy(path, cause);
+  }
+
   private InputStream openNow(String path) {
     try {
       InputStream in = inputFile(path).newStream();
-      return isRemote(path) ? new ObjectStream(path, in) : in;
+      return isRemote(path) ? new ObjectStream(places.apply(path), in) : in;
     } catch (NotFoundException e) {
-      throw LostFileException.missing(path, e);
+      throw missing(path, e);
     }
   }
 }

@@ -2,10 +2,10 @@ package dev.bergwatch.connectors.tail;
 
 import dev.bergwatch.model.digest.Definition;
 import dev.bergwatch.model.digest.SchemaDiff;
+import dev.bergwatch.model.digest.SchemaJson;
 import dev.bergwatch.model.event.FieldChange;
 import java.io.Serializable;
 import java.util.List;
-import org.apache.iceberg.SchemaParser;
 import org.jspecify.annotations.Nullable;
 
 /** The table that last held a name. Its schema is null if it could never be read. */
@@ -16,6 +16,6 @@ public record Predecessor(@Nullable String uuid, @Nullable String schemaJson)
   public List<FieldChange> schemaChangesTo(Definition successor) {
     return schemaJson == null
         ? List.of()
-        : SchemaDiff.byName(SchemaParser.fromJson(schemaJson), successor.schema());
+        : SchemaDiff.byName(SchemaJson.parse(schemaJson), successor.schema());
   }
 }

@@ -124,10 +124,7 @@ public final class Tail {
         version = versions.next();
       } catch (LostFileException e) {
         lost++;
-        kind =
-            e.isMissing() && kind != Kind.AFTER_UNREADABLE
-                ? Kind.AFTER_MISSING
-                : Kind.AFTER_UNREADABLE;
+        kind = kind.after(e);
         continue;
       }
       if (settings.keepsMirrors() && repeats.possible() && MetadataLog.listsItself(version)) {

@@ -78,6 +78,12 @@ final class VersionStartEvents {
               Gap.of(
                   Gap.Reason.METADATA_UNREADABLE,
                   lost + " before this one cannot be parsed." + merged);
+          case AFTER_OVER_LIMIT ->
+              Gap.of(
+                  Gap.Reason.METADATA_UNREADABLE,
+                  lost
+                      + " before this one is over the limit on a metadata file: too large for the heap, or nested too deeply."
+                      + merged);
           case REWRITTEN ->
               Gap.of(
                   Gap.Reason.HISTORY_REWRITTEN,

@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.tail;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.TableVersion;
+import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.policy.Masking;
@@ -36,13 +37,22 @@ public record VersionTransition(
     NEXT,
     AFTER_MISSING,
     AFTER_UNREADABLE,
+    AFTER_OVER_LIMIT,
     /** No log leads to the target from the version before, so others may have come between. */
     UNLOGGED,
     REWRITTEN,
     /** No new version, only an inventory. */
     RESYNC,
     /** The target's file was lost midway. The target is as much of it as was reported. */
-    CUT_SHORT
+    CUT_SHORT;
+
+    /** After one more lost version. A file that is there but unusable is the more worth telling. */
+    Kind after(LostFileException lost) {
+      if (lost.isMissing()) {
+        return this == AFTER_UNREADABLE || this == AFTER_OVER_LIMIT ? this : AFTER_MISSING;
+      }
+      return lost.isOverLimit() ? AFTER_OVER_LIMIT : AFTER_UNREADABLE;
+    }
   }
 
   static VersionTransition to(
@@ -64,7 +74,8 @@ public record VersionTransition(
   boolean coalesced() {
     return switch (kind) {
       case BASELINE, FULL_BASELINE, NEXT, RESYNC -> false;
-      case AFTER_MISSING, AFTER_UNREADABLE, UNLOGGED, REWRITTEN, CUT_SHORT -> true;
+      case AFTER_MISSING, AFTER_UNREADABLE, AFTER_OVER_LIMIT, UNLOGGED, REWRITTEN, CUT_SHORT ->
+          true;
     };
   }
 

@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -98,6 +100,35 @@ class TableFolderTest {
       Files.copy(SampleTable.named("orders").head(), out);
     }
     assertThat(TableFolder.open(folder.toString()).metadata().snapshots()).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"zstd,zstd", "xz,xz", "bz2,bzip2", "lz4,lz4-framed", "deflate,deflate", "gzip,gz"})
+  void aTableInAnotherCodecIsReadAndFollowed(String ending, String codec) throws IOException {
+    try (Lake lake = Lake.hadoop(folder);
+        CatalogClient client = Clients.open(lake.properties())) {
+      TestTable orders = lake.create("sales.orders");
+      Path metadata = orders.folder().resolve("metadata");
+      byte[] first = Files.readAllBytes(metadata.resolve("v1.metadata.json"));
+      Files.delete(metadata.resolve("version-hint.text"));
+      String token = null;
+      for (int version = 2; version <= 3; version++) {
+        String name = "v" + version + "." + ending + ".metadata.json";
+        try (OutputStream out =
+            new CompressorStreamFactory()
+                .createCompressorOutputStream(
+                    codec, Files.newOutputStream(metadata.resolve(name)))) {
+          out.write(first);
+        }
+        Poll.Found found = Clients.found(client.poll(Clients.ORDERS, token));
+        token = found.token();
+
+        assertThat(found.head().uuid()).isEqualTo(orders.uuid());
+        assertThat(found.head().version().ref().fileName()).isEqualTo(name);
+        assertThat(client.poll(Clients.ORDERS, token)).isInstanceOf(Poll.Unchanged.class);
+        assertThat(headOf(metadata)).isEqualTo(name);
+      }
+    }
   }
 
   @Test

@@ -113,6 +113,14 @@ public final class AvroRewrite {
                 : GenericData.get().getDefaultValue(field));
       }
       return copy;
+    } else if (value instanceof List<?> pairs && type.getType() == Schema.Type.MAP) {
+      Map<String, Object> map = new HashMap<>();
+      pairs.stream()
+          .map(GenericRecord.class::cast)
+          .forEach(pair -> map.put(pair.get("key").toString(), pair.get("value")));
+      return map;
+    } else if (type.getType() == Schema.Type.ENUM) {
+      return new GenericData.EnumSymbol(type, value);
     } else if (value instanceof List<?> items) {
       return items.stream().map(item -> fit(item, type.getElementType())).toList();
     }

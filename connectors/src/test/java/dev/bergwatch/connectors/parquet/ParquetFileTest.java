@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.UUIDType;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +49,37 @@ class ParquetFileTest {
               tuple(true, false, new Chunk.Statistics("eu", "us", 33L, null)),
               tuple(false, false, new Chunk.Statistics("2000", "2991", 33L, null)));
     }
+  }
+
+  @Test
+  void aLogicalTypeThatIsNotKnownOnItsColumnIsIgnoredAndSoIsItsOrder() throws IOException {
+    Path path = ParquetSamples.write(folder.resolve("a.parquet"));
+    ParquetSamples.editFooter(
+        path, footer -> footer.schema.get(1).setLogicalType(LogicalType.UUID(new UUIDType())));
+    try (ParquetFile file = ParquetSamples.open(path, Masking.DEFAULT)) {
+      Chunk ids = file.footer().rowGroups().get(1).chunks().get(0);
+
+      assertThat(file.footer().columns())
+          .extracting(Footer.Field::logicalType)
+          .containsExactly("UNRECOGNIZED", "STRING", null);
+      assertThat(ids.statistics()).isEqualTo(new Chunk.Statistics(null, null, 0L, null));
+      assertThat(file.validate(List.of(ids), chunk -> {})).isEmpty();
+    }
+  }
+
+  @Test
+  void aLogicalTypeFromALaterFormatIsIgnored() throws IOException {
+    Path path = ParquetSamples.write(folder.resolve("a.parquet"));
+    ParquetSamples.editFooter(path, footer -> footer.schema.get(2).unsetConverted_type());
+    // In Thrift's compact form: the field id 2, then a logical type whose member 1 is STRING.
+    String bytes = Files.readString(path, StandardCharsets.ISO_8859_1);
+    int member = bytes.indexOf("\004\034\034\000\000", bytes.lastIndexOf("\006region\125")) + 2;
+    // Member 9 is reserved, and no reader knows it.
+    ParquetSamples.overwrite(path, member, 0x9c);
+
+    assertThat(footer(path, Masking.DEFAULT).columns())
+        .extracting(Footer.Field::logicalType)
+        .containsExactly(null, "UNRECOGNIZED", null);
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.bergwatch.connectors.testing.MetadataEdits;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SnapshotCompleted;
 import dev.bergwatch.model.event.SnapshotInfo;
@@ -80,6 +81,16 @@ class LostHistoryTest extends TailFixture {
     assertThat(story(follower.poll()))
         .containsExactly(
             "gap.detected " + reason, "property.changed a null>2", "version.completed coalesced");
+  }
+
+  @Test
+  void aMiddleVersionOverALimitIsNotCalledUnparsable() throws IOException {
+    Follower follower = caughtUp(LATEST);
+    orders.set("a", "1");
+    String middle = orders.metadataFile();
+    orders.set("a", "2");
+    Files.writeString(TestTable.local(middle), "{\"a\":".repeat(501));
+    assertThat(((Gap) follower.poll().get(0).data()).detail()).contains("over the limit");
   }
 
   @Test

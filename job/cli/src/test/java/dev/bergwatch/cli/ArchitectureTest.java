@@ -71,8 +71,9 @@ class ArchitectureTest {
       connectors.parquet
       connectors.tail
       connectors.delta
-      connectors.manifest
       connectors.catalog
+      connectors.metadata
+      connectors.manifest
       connectors.storage
       connectors.state
       connectors.concurrent

@@ -42,7 +42,7 @@ public record Definition(
   }
 
   public Schema schema() {
-    return SchemaParser.fromJson(schemaJson);
+    return SchemaJson.parse(schemaJson);
   }
 
   /** The properties as they may be shown, sorted by key. */

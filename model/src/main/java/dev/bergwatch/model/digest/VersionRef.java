@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 /** Names one metadata version. The time is part of it because Hadoop tables reuse file names. */
 public record VersionRef(String location, long lastUpdatedMs) {
   private static final Pattern REUSABLE_NAME =
-      Pattern.compile("v\\d+(\\.gz)?\\.metadata\\.json(\\.gz)?");
+      Pattern.compile("v\\d+(\\.[a-z][a-z0-9]*)?\\.metadata\\.json(\\.gz)?");
 
   public String fileName() {
     return location.substring(location.lastIndexOf('/') + 1);

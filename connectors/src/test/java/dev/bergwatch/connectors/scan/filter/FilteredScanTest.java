@@ -8,6 +8,7 @@ import dev.bergwatch.connectors.manifest.FileJson;
 import dev.bergwatch.connectors.manifest.ListedManifest;
 import dev.bergwatch.connectors.manifest.ManifestLists;
 import dev.bergwatch.connectors.tail.MetadataLog;
+import dev.bergwatch.connectors.testing.IcebergsOwn;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.SampleTable;
 import dev.bergwatch.connectors.testing.TestFiles;
@@ -151,7 +152,7 @@ class FilteredScanTest {
     Expression filter = FilterParser.parse(where, head.metadata().schema());
     Kept kept = new Kept();
     try (CloseableIterable<FileScanTask> tasks =
-        head.table().newScan().filter(filter).planFiles()) {
+        IcebergsOwn.table(head).newScan().filter(filter).planFiles()) {
       for (FileScanTask task : tasks) {
         kept.data().add(task.file().location());
         kept.deletes().addAll(TestTable.paths(task.deletes()));

@@ -53,7 +53,7 @@ public final class MaintenancePlanner {
       actions.remove(EXPIRE_SNAPSHOTS);
     }
     List<PlannedAction> plannedActions = new ArrayList<>();
-    Set<Partition> examined = planFiles(head, policy, scope, spark, plannedActions);
+    Set<Partition> examined = planFiles(head, table, policy, scope, spark, plannedActions);
     if (actions.contains(REWRITE_MANIFESTS)) {
       ManifestRewrites.plan(table, policy.minSmallManifests())
           .forEach(
@@ -90,11 +90,11 @@ public final class MaintenancePlanner {
   /** Adds the actions for the scope's partitions, and returns those read: null for all. */
   private @Nullable Set<Partition> planFiles(
       TableHead head,
+      Table table,
       Policy policy,
       PlanScope scope,
       SparkSql spark,
       List<PlannedAction> plannedActions) {
-    Table table = head.table();
     PartitionFilters partitionFilters = new PartitionFilters(head.metadata(), masking);
     int specId = table.spec().specId();
     List<PartitionFilter> filters = filters(table, partitionFilters, scope);

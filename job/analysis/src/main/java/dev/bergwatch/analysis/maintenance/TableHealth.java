@@ -8,7 +8,6 @@ import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.policy.Masking;
 import java.util.List;
-import org.apache.iceberg.types.Type;
 
 /**
  * The job's plan for a whole table, made on demand, with the table's figures.
@@ -42,15 +41,9 @@ public record TableHealth(
     } catch (SetupException e) {
       throw e;
     } catch (RuntimeException e) {
-      boolean fixed =
-          head.metadata().specs().stream()
-              .flatMap(spec -> spec.partitionType().fields().stream())
-              .anyMatch(field -> field.type().typeId() == Type.TypeID.FIXED);
       throw new SetupException(
           "Iceberg cannot plan maintenance for %s: %s".formatted(head.name(), Failures.describe(e)),
-          fixed
-              ? "Its Java reader fails on other writers' partitions of type fixed, so maintain the table with the engine that wrote it"
-              : "Check that the table's manifests can be read, and that its write.* and history.* properties are valid");
+          "Check that the table's manifests can be read");
     }
   }
 }

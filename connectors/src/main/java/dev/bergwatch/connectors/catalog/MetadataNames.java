@@ -1,0 +1,45 @@
+package dev.bergwatch.connectors.catalog;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the name of a metadata file tells. A codec may stand before or after the usual ending. */
+final class MetadataNames {
+  private static final Pattern ENDING =
+      Pattern.compile(
+          "(\\.(gz|gzip|zstd?|xz|bz2|lz4|deflate|snappy|br))?\\.metadata\\.json(\\.(gz|zstd?))?$");
+  private static final Pattern HADOOP = Pattern.compile("v(\\d{1,18})");
+  private static final Pattern CATALOG = Pattern.compile("(?:v|(?=\\d{5}))(\\d{1,18})-.*");
+  private static final Pattern UUID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private MetadataNames() {}
+
+  static boolean isMetadata(String fileName) {
+    return !fileName.startsWith(".") && ENDING.matcher(fileName).find();
+  }
+
+  static String stem(String fileName) {
+    return ENDING.matcher(fileName).replaceFirst("");
+  }
+
+  /** The N of {@code vN.metadata.json}, or -1. */
+  static long hadoopNumber(String fileName) {
+    return number(HADOOP, fileName);
+  }
+
+  /** The N of {@code NNNNN-uuid.metadata.json} or {@code vN-uuid.metadata.json}, or -1. */
+  static long catalogNumber(String fileName) {
+    // One UUID in forty starts with eight digits.
+    return isBareUuid(fileName) ? -1 : number(CATALOG, fileName);
+  }
+
+  static boolean isBareUuid(String fileName) {
+    return UUID.matcher(stem(fileName)).matches();
+  }
+
+  private static long number(Pattern naming, String fileName) {
+    Matcher name = naming.matcher(stem(fileName));
+    return isMetadata(fileName) && name.matches() ? Long.parseLong(name.group(1)) : -1;
+  }
+}
