@@ -4,6 +4,7 @@ catalogs:
     uri: https://catalog.example.com
     warehouse: lake
     credential: ${file:/etc/bergwatch/secrets/catalog-credential}
+    scope: PRINCIPAL_ROLE:ALL   # For Polaris
     header.X-Iceberg-Access-Delegation: vended-credentials
 watch:
   include: ["lake.sales.*", "lake.finance.*"]

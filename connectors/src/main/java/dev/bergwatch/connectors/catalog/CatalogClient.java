@@ -1,45 +1,68 @@
 package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.connectors.storage.SetupException;
+import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.TableFilter;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.flink.CatalogLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and polls one catalog. It connects on first use, and is safe for many threads. */
 public final class CatalogClient implements AutoCloseable {
   private final String name;
-  private final Connection connection;
+  private final Connections connections;
 
-  private CatalogClient(String name, CatalogLoader loader) {
+  CatalogClient(String name, CatalogLoader loader, LongSupplier clockMs) {
     this.name = name;
-    this.connection = new Connection(name, loader);
+    this.connections = new Connections(name, loader, clockMs);
   }
 
   public static CatalogClient open(String name, CatalogLoader loader) {
-    return new CatalogClient(name, loader);
+    return new CatalogClient(name, loader, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
   }
 
   /**
-   * Lists the tables. It throws only if the top level cannot be listed.
+   * Lists the namespaces that may hold a wanted table. It throws only if neither the top level nor
+   * anything that the filter names can be listed, or if the thread is interrupted.
+   */
+  public Listing list(TableFilter wanted) {
+    return list(wanted::mayMatchUnder, wanted.include());
+  }
+
+  /**
+   * Lists from the top level alone, and throws if that cannot be listed.
    *
    * @param worthListing given {@code catalog.namespace.}, whether a wanted table could be under it
    */
   public Listing list(Predicate<String> worthListing) {
-    return call(poller -> Lister.list(name, poller.catalog(), worthListing));
+    return list(worthListing, List.of());
   }
 
-  /** Asks for a table's head, unless it is still what the token stands for. */
+  private Listing list(Predicate<String> worthListing, List<Glob> include) {
+    return connections.call(
+        connection -> Lister.list(name, connection.poller(), worthListing, include));
+  }
+
+  /**
+   * Asks for a table's head, unless it is still what the token stands for. A view, or a table of
+   * another format, is missing.
+   */
   public Poll poll(TableName table, @Nullable String token) {
-    return call(
-        poller -> {
+    return connections.call(
+        connection -> {
           try {
-            return poller.poll(table, token);
+            Poll poll = connection.poller().poll(table, token);
+            if (poll instanceof Poll.Found found) {
+              connection.keepOpenFor(found.head().storage());
+            }
+            return poll;
           } catch (NoSuchTableException | NoSuchNamespaceException e) {
             return new Poll.Missing();
           }
@@ -84,7 +107,7 @@ public final class CatalogClient implements AutoCloseable {
 
   @Override
   public void close() {
-    connection.close();
+    connections.close();
   }
 
   private Optional<TableHead> find(TableName table, @Nullable String uuid) {
@@ -92,18 +115,5 @@ public final class CatalogClient implements AutoCloseable {
             && (uuid == null || uuid.equals(found.head().uuid()))
         ? Optional.of(found.head())
         : Optional.empty();
-  }
-
-  private <T> T call(Function<Poller, T> request) {
-    Poller poller = connection.get();
-    try {
-      return request.apply(poller);
-    } catch (NotAuthorizedException e) {
-      // Once a token's refresh has failed, Iceberg never asks for another.
-      if (!connection.replace(poller)) {
-        throw e;
-      }
-      return request.apply(connection.get());
-    }
   }
 }

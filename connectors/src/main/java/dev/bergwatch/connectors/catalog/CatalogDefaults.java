@@ -1,5 +1,8 @@
 package dev.bergwatch.connectors.catalog;
 
+import dev.bergwatch.connectors.catalog.auth.SharedAwsCredentials;
+import dev.bergwatch.connectors.catalog.auth.SharedTokenManager;
+import dev.bergwatch.connectors.http.RestDeadline;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -63,14 +66,18 @@ final class CatalogDefaults {
     String type = typeOf(given);
     switch (type) {
       case "rest" -> {
-        properties.put("rest.client.connection-timeout-ms", CONNECT_MS);
-        properties.put("rest.client.socket-timeout-ms", READ_MS);
+        properties.put(RestDeadline.CONNECT_TIMEOUT, CONNECT_MS);
+        properties.put(RestDeadline.READ_TIMEOUT, READ_MS);
         properties.put("rest.client.max-retries", "1");
       }
       case "jdbc" -> properties.putAll(jdbc(given.getOrDefault(CatalogProperties.URI, "")));
-      case "hive" ->
-          properties.put(
-              HADOOP_PREFIX + "hive.metastore.client.socket.timeout", READ_SECONDS + "s");
+      case "hive" -> {
+        properties.put(HADOOP_PREFIX + "hive.metastore.client.socket.timeout", READ_SECONDS + "s");
+        // A listing holds one connection for long, and Iceberg's pool has two.
+        properties.put(CatalogProperties.CLIENT_POOL_SIZE, "8");
+      }
+      // Iceberg checks the names that it would create. Glue holds others, with hyphens for one.
+      case "glue" -> properties.put("glue.skip-name-validation", "true");
       default -> {}
     }
     properties.putAll(given);
@@ -78,6 +85,12 @@ final class CatalogDefaults {
       // With "refs", the snapshots would come from a second request, and maybe a newer version.
       properties.put("snapshot-loading-mode", "all");
       properties.put("rest-table-cache.max-entries", "0");
+      SharedTokenManager.install(properties);
+    }
+    // Both build a storage client for each changed table. Glue's own client would be given S3's
+    // keys.
+    if (type.equals("rest") || (type.equals("glue") && !given.containsKey("s3.access-key-id"))) {
+      SharedAwsCredentials.install(properties);
     }
     // Both would write to the catalog's database.
     properties.put("jdbc.init-catalog-tables", "false");

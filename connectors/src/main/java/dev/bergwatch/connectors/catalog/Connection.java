@@ -2,73 +2,76 @@ package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.storage.Failures;
-import dev.bergwatch.model.event.Fingerprint;
+import dev.bergwatch.connectors.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.concurrent.CancellationException;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.flink.CatalogLoader;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The open catalog behind a client. It is opened on first use, and again when it has gone stale.
- */
+/** One opening of a catalog, which knows whether anything still uses it. */
 final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
-  /** How often secrets are read again, and how soon a refused connection is replaced. */
-  private static final long RENEWAL_NANOS = Duration.ofSeconds(1).toNanos();
-
-  private final String name;
-  private final CatalogLoader loader;
-
   // Shared, so that threads waiting for a dead catalog fail together rather than one after another.
-  private @Nullable CompletableFuture<Poller> current;
-  private long openedAtNanos;
-  private @Nullable Fingerprint secrets;
-  private long secretsReadAtNanos;
-  private boolean closed;
+  private final CompletableFuture<Poller> poller = new CompletableFuture<>();
+  private final long openedAtMs;
 
-  Connection(String name, CatalogLoader loader) {
-    this.name = name;
-    this.loader = loader;
+  /** Nobody closes a table's storage: it is in use for as long as it is reachable. */
+  private final Set<Storage> storages = Collections.newSetFromMap(new WeakHashMap<>());
+
+  private int calls;
+
+  Connection(long openedAtMs) {
+    this.openedAtMs = openedAtMs;
   }
 
-  Poller get() {
-    CompletableFuture<Poller> mine = new CompletableFuture<>();
-    CompletableFuture<Poller> shared = currentOr(mine);
-    if (shared == mine) {
-      try {
-        mine.complete(
-            loader instanceof ConfiguredCatalog ours
-                ? ours.connect()
-                : new LoadingPoller(loader.loadCatalog()));
-      } catch (RuntimeException | Error e) {
-        mine.completeExceptionally(e instanceof LinkageError ? new IllegalStateException(e) : e);
-      }
-    }
-    return Threads.join(shared);
+  long openedAtMs() {
+    return openedAtMs;
   }
 
-  /** Gives up a poller whose credentials were refused. False if it is too new to blame. */
-  synchronized boolean replace(Poller refused) {
-    if (current == null || current.isCompletedExceptionally() || current.getNow(null) != refused) {
-      return true;
+  void open(Supplier<Poller> connect) {
+    try {
+      poller.complete(connect.get());
+    } catch (RuntimeException | Error e) {
+      poller.completeExceptionally(e instanceof LinkageError ? new IllegalStateException(e) : e);
     }
-    if (System.nanoTime() - openedAtNanos < RENEWAL_NANOS) {
-      return false;
-    }
-    disconnect();
-    return true;
   }
 
-  synchronized void close() {
-    closed = true;
-    disconnect();
+  /** Waits until it is open, and throws if that failed. */
+  Poller poller() {
+    return Threads.join(poller);
+  }
+
+  boolean failedToOpen() {
+    return poller.isCompletedExceptionally();
+  }
+
+  synchronized void beginCall() {
+    calls++;
+  }
+
+  synchronized void endCall() {
+    calls--;
+  }
+
+  /** Keeps it in use while the storage is, since closing a catalog closes its tables' FileIOs. */
+  synchronized void keepOpenFor(Storage storage) {
+    storages.add(storage);
+  }
+
+  synchronized boolean isInUse() {
+    return calls > 0 || !storages.isEmpty();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A connection that failed has nothing to close.
+  void close() {
+    poller.thenAccept(open -> closeQuietly(open.catalog()));
   }
 
   static void closeQuietly(Catalog catalog) {
@@ -78,42 +81,6 @@ final class Connection {
       } catch (IOException | RuntimeException e) {
         LOG.debug("Cannot close a catalog: {}", Failures.describe(e));
       }
-    }
-  }
-
-  private synchronized CompletableFuture<Poller> currentOr(CompletableFuture<Poller> fresh) {
-    if (closed) {
-      throw new CancellationException("The client of catalog " + name + " is closed");
-    }
-    if (current != null
-        && System.nanoTime() - secretsReadAtNanos > RENEWAL_NANOS
-        && secretsRotated()) {
-      disconnect();
-    }
-    if (current == null || current.isCompletedExceptionally()) {
-      secrets = readSecrets();
-      openedAtNanos = System.nanoTime();
-      current = fresh;
-    }
-    return current;
-  }
-
-  /** A file that is unreadable for a moment, as while it is replaced, is no reason to reconnect. */
-  private boolean secretsRotated() {
-    Fingerprint now = readSecrets();
-    return now != null && !now.equals(secrets);
-  }
-
-  private @Nullable Fingerprint readSecrets() {
-    secretsReadAtNanos = System.nanoTime();
-    return loader instanceof ConfiguredCatalog ours ? ours.secretsVersion() : null;
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // A connection that failed has nothing to close.
-  private void disconnect() {
-    if (current != null) {
-      current.thenAccept(poller -> closeQuietly(poller.catalog()));
-      current = null;
     }
   }
 }

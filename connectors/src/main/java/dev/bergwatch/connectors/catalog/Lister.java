@@ -1,77 +1,155 @@
 package dev.bergwatch.connectors.catalog;
 
-import dev.bergwatch.connectors.storage.Failures;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
+import dev.bergwatch.connectors.catalog.Listing.BlindSpot;
+import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.storage.SetupException;
+import dev.bergwatch.model.policy.Glob;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.catalog.SupportsNamespaces;
-import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.jspecify.annotations.Nullable;
 
-/** Walks a catalog's namespaces once. */
+/**
+ * Lists a catalog once: from the top, and then by name for what {@code include} spells out under a
+ * level that could not be listed.
+ */
 final class Lister {
-  private static final int MAX_DEPTH = 32;
+  private final String catalog;
+  private final Poller poller;
+  private final NamespaceWalk walk;
+  private final Set<List<String>> named = new HashSet<>();
 
-  private final String name;
-  private final Catalog catalog;
-  private final Predicate<String> worthListing;
-  private final Set<TableName> tables = new LinkedHashSet<>();
-  private final List<Listing.BlindSpot> blindSpots = new ArrayList<>();
+  /** For each glob, how many levels down it is known what the glob matches. */
+  private final Map<IncludedName, Integer> depths = new HashMap<>();
 
-  private Lister(String name, Catalog catalog, Predicate<String> worthListing) {
-    this.name = name;
+  private @Nullable NotAuthorizedException refusal;
+  private boolean anyFound;
+  private boolean anyAbsent;
+
+  private Lister(String catalog, Poller poller, Predicate<String> worthListing) {
     this.catalog = catalog;
-    this.worthListing = worthListing;
+    this.poller = poller;
+    this.walk = new NamespaceWalk(catalog, poller.catalog(), worthListing);
   }
 
-  static Listing list(String name, Catalog catalog, Predicate<String> worthListing) {
-    Lister lister = new Lister(name, catalog, worthListing);
-    if (catalog instanceof SupportsNamespaces namespaces) {
-      namespaces.listNamespaces().forEach(namespace -> lister.visit(namespaces, namespace));
-    } else {
-      lister.addTables(Namespace.empty());
+  static Listing list(
+      String catalog, Poller poller, Predicate<String> worthListing, List<Glob> include) {
+    return new Lister(catalog, poller, worthListing).list(include);
+  }
+
+  private Listing list(List<Glob> include) {
+    RuntimeException atRoot = walk.visitRoot();
+    List<IncludedName> names =
+        include.stream().map(glob -> IncludedName.of(catalog, glob)).toList();
+    names.forEach(this::findNamespace);
+    names.stream().filter(IncludedName::isTable).forEach(this::findTable);
+
+    // A proxy that answers 404 to everything says nothing about any name.
+    boolean answered =
+        walk.wasAnswered()
+            || anyFound
+            || (anyAbsent && !(atRoot instanceof NoSuchNamespaceException));
+    if (atRoot != null && !answered) {
+      throw refusal == null ? atRoot : refusal;
     }
-    return new Listing(lister.tables, lister.blindSpots);
+    return new Listing(
+        walk.tables(), walk.blindSpots().stream().filter(this::mayHideAMatch).toList(), named);
   }
 
-  private void visit(SupportsNamespaces namespaces, Namespace namespace) {
-    if (namespace.length() > MAX_DEPTH || !worthListing.test(name + "." + namespace + ".")) {
+  private void findNamespace(IncludedName name) {
+    List<String> plain = name.namespace();
+    depths.put(name, plain.size());
+    if (plain.isEmpty()) {
       return;
     }
-    boolean listed = false;
+    named.add(plain);
+    if (!walk.mayHaveMissed(plain)) {
+      return;
+    }
+    RuntimeException failure = walk.visit(plain, NoSuchNamespaceException.class::isInstance);
+    if (failure == null) {
+      return;
+    }
+    note(failure);
+    for (List<String> dotted : IncludedName.spellings(plain)) {
+      // These are guesses, so their failures mean nothing.
+      if (!dotted.equals(plain) && walk.mayHaveMissed(dotted)) {
+        walk.visit(dotted, guessed -> true);
+      }
+    }
+  }
+
+  private void findTable(IncludedName name) {
+    List<TableName> spellings =
+        IncludedName.spellings(name.words()).stream()
+            .filter(parts -> parts.size() > 1)
+            .map(parts -> new TableName(catalog, parts))
+            .toList();
+    if (spellings.stream().noneMatch(walk.tables()::contains)) {
+      Listing walked = new Listing(walk.tables(), walk.blindSpots());
+      boolean known = true;
+      for (TableName table : spellings) {
+        if (!walked.lacks(table)) {
+          known &= load(table);
+        }
+        if (walk.tables().contains(table)) {
+          known = true;
+          break;
+        }
+      }
+      if (!known) {
+        return;
+      }
+    }
+    named.add(name.words());
+    depths.put(name, name.words().size());
+  }
+
+  /** Adds the table if it exists. False if the catalog does not say whether it does. */
+  private boolean load(TableName table) {
+    NamespaceWalk.stopIfInterrupted();
     try {
-      addTables(namespace);
-      listed = true;
-      children(namespaces, namespace).forEach(child -> visit(namespaces, child));
+      if (poller.poll(table, null) instanceof Poll.Missing) {
+        anyAbsent = true;
+        return true;
+      }
+    } catch (LostFileException | SetupException unreadable) {
+      // It exists, and its reader will report what is wrong with it.
     } catch (RuntimeException e) {
-      // Even "no such namespace": a proxy's 404 looks the same, and its parent has just listed it.
-      blindSpots.add(
-          new Listing.BlindSpot(List.of(namespace.levels()), listed, Failures.describe(e)));
+      NamespaceWalk.stopIfInterrupted();
+      note(e);
+      return isAbsence(e);
+    }
+    anyFound = true;
+    walk.tables().add(table);
+    return true;
+  }
+
+  private void note(RuntimeException failure) {
+    anyAbsent |= isAbsence(failure);
+    if (failure instanceof NotAuthorizedException refused) {
+      refusal = refused;
     }
   }
 
-  private void addTables(Namespace namespace) {
-    catalog.listTables(namespace).forEach(table -> tables.add(TableName.of(name, table)));
+  /** A role that may see just what {@code include} names misses nothing, and needs no warning. */
+  private boolean mayHideAMatch(BlindSpot spot) {
+    String prefix = new TableName(catalog, spot.namespace()).key();
+    String under = spot.namespace().isEmpty() ? prefix : prefix + ".";
+    return depths.isEmpty()
+        || depths.entrySet().stream()
+            .filter(glob -> glob.getKey().glob().mayMatchUnder(under))
+            .anyMatch(
+                glob -> !glob.getKey().isAnchored() || glob.getValue() <= spot.namespace().size());
   }
 
-  /**
-   * Catalogs without nesting refuse the question, or ignore the parent and repeat the top level.
-   */
-  private static List<Namespace> children(SupportsNamespaces namespaces, Namespace parent) {
-    try {
-      return namespaces.listNamespaces(parent).stream()
-          .filter(
-              child ->
-                  child.length() > parent.length()
-                      && Arrays.equals(
-                          child.levels(), 0, parent.length(), parent.levels(), 0, parent.length()))
-          .toList();
-    } catch (UnsupportedOperationException | BadRequestException e) {
-      return List.of();
-    }
+  private static boolean isAbsence(RuntimeException failure) {
+    return failure instanceof NoSuchTableException || failure instanceof NoSuchNamespaceException;
   }
 }

@@ -13,4 +13,7 @@ interface Poller {
    * @throws NoSuchTableException if the catalog knows no such table
    */
   Poll poll(TableName name, @Nullable String token);
+
+  /** Forgets any token that outlives the connection, since the catalog has refused it. */
+  default void signOut() {}
 }

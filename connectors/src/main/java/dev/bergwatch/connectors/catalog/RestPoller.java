@@ -2,15 +2,17 @@ package dev.bergwatch.connectors.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.InvocationTargetException;
+import dev.bergwatch.connectors.catalog.auth.SharedTokenManager;
+import dev.bergwatch.connectors.http.RestDeadline;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.rest.ErrorHandler;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.RESTClient;
@@ -26,25 +28,37 @@ import org.jspecify.annotations.Nullable;
 final class RestPoller implements Poller {
   private final ThreadLocal<Exchange> exchanges;
   private final RESTCatalog catalog;
+  private final Map<String, String> properties;
 
   RestPoller(String name, Map<String, String> properties, Configuration hadoop) {
     this.exchanges = new ThreadLocal<>();
-    this.catalog =
-        new RESTCatalog(
-            config ->
-                conditional(
-                    HTTPClient.builder(config)
-                        .uri(config.get(CatalogProperties.URI))
-                        .withHeaders(RESTUtil.configHeaders(config))
-                        .withObjectMapper(RestResponses.MAPPER)
-                        .build()));
+    this.properties = properties;
+    this.catalog = new RESTCatalog(config -> conditional(client(config)));
     catalog.setConf(hadoop);
     try {
       catalog.initialize(name, properties);
     } catch (RuntimeException e) {
       Connection.closeQuietly(catalog);
+      if (e instanceof NotAuthorizedException) {
+        signOut();
+      }
       throw e;
     }
+  }
+
+  private static RESTClient client(Map<String, String> config) {
+    return BoundedRestClient.around(
+        HTTPClient.builder(config)
+            .uri(config.get(CatalogProperties.URI))
+            .withHeaders(RESTUtil.configHeaders(config))
+            .withObjectMapper(RestResponses.MAPPER)
+            .build(),
+        RestDeadline.of(config));
+  }
+
+  @Override
+  public void signOut() {
+    SharedTokenManager.forgetTokens(properties);
   }
 
   @Override
@@ -57,7 +71,14 @@ final class RestPoller implements Poller {
     Exchange exchange = new Exchange(token);
     exchanges.set(exchange);
     try {
-      TableHead head = LoadingPoller.load(catalog, name);
+      TableHead head =
+          LoadingPoller.load(
+              catalog,
+              name,
+              io ->
+                  exchange.signsRemotely
+                      ? new RemotelySignedFileIO(io, RestDeadline.of(properties), this::signOut)
+                      : io);
       return new Poll.Found(head, exchange.received);
     } catch (NotModified e) {
       return new Poll.Unchanged();
@@ -66,21 +87,13 @@ final class RestPoller implements Poller {
     }
   }
 
-  /**
-   * A proxy, since the client is a final-constructor class behind twenty methods, of which one
-   * matters.
-   */
   private RESTClient conditional(RESTClient client) {
-    return (RESTClient)
-        Proxy.newProxyInstance(
-            RESTClient.class.getClassLoader(),
-            new Class<?>[] {RESTClient.class},
-            (proxy, method, arguments) -> invoke(client, method, arguments));
+    return BoundedRestClient.proxy((proxy, method, arguments) -> invoke(client, method, arguments));
   }
 
   @SuppressWarnings("unchecked")
   private @Nullable Object invoke(RESTClient client, Method method, Object @Nullable [] arguments)
-      throws Throwable {
+      throws Exception {
     Exchange exchange = exchanges.get();
     boolean load =
         exchange != null
@@ -88,34 +101,43 @@ final class RestPoller implements Poller {
             && arguments.length == 6
             && arguments[2] == LoadTableResponse.class;
     if (load) {
+      exchange.begin();
       Object[] call = requireNonNull(arguments);
       call[3] = exchange.headers((Map<String, String>) call[3]);
       call[5] = (Consumer<Map<String, String>>) exchange::receive;
     }
-    for (int i = 0; arguments != null && i < arguments.length; i++) {
-      if (arguments[i] instanceof ErrorHandler handler) {
-        arguments[i] = RestResponses.namingStatus(handler);
-      }
-    }
-    Object result;
-    try {
-      result = method.invoke(client, arguments);
-    } catch (InvocationTargetException e) {
-      throw requireNonNull(e.getCause());
-    }
+    Object result = BoundedRestClient.forward(client, method, arguments);
     if (load && result == null) {
       throw new NotModified();
+    }
+    if (load && result instanceof LoadTableResponse table) {
+      exchange.signsRemotely = signsRemotely(table);
     }
     return result instanceof RESTClient derived ? conditional(derived) : result;
   }
 
-  /** The ETags of one request and its response. */
+  private boolean signsRemotely(LoadTableResponse table) {
+    String key = S3FileIOProperties.REMOTE_SIGNING_ENABLED;
+    return Boolean.parseBoolean(table.config().getOrDefault(key, catalog.properties().get(key)));
+  }
+
+  /** One request for a table, and what matters of its response beside the metadata. */
   private static final class Exchange {
     private final @Nullable String sent;
     private @Nullable String received;
+    private boolean begun;
+    private boolean signsRemotely;
 
     Exchange(@Nullable String sent) {
       this.sent = sent;
+    }
+
+    /** Told that {@code db.t.files} is missing, Iceberg goes on to load {@code db.t}. */
+    void begin() {
+      if (begun) {
+        throw new NoSuchTableException("A metadata table is not a table");
+      }
+      begun = true;
     }
 
     Map<String, String> headers(Map<String, String> others) {

@@ -16,10 +16,13 @@ import dev.bergwatch.connectors.metadata.ServedTable;
 import dev.bergwatch.connectors.storage.LostFileException;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.rest.ErrorHandler;
+import org.apache.iceberg.rest.ErrorHandlers;
 import org.apache.iceberg.rest.RESTSerializers;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
@@ -31,6 +34,14 @@ final class RestResponses {
 
   private static final String RESPONSE = "The catalog's response";
 
+  /**
+   * The specification has no answer for a name that is something else, so each server has its own.
+   */
+  private static final Pattern NOT_ICEBERG =
+      Pattern.compile(
+          "NoSuchIcebergTable|\\bnot an? (valid )?iceberg([ -]compatible)? table|\\bis an? (\\w+ )?view\\b",
+          Pattern.CASE_INSENSITIVE);
+
   private RestResponses() {}
 
   /** Iceberg's messages leave out the status, which is all that a proxy's answer may have. */
@@ -38,7 +49,13 @@ final class RestResponses {
     return new ErrorHandler() {
       @Override
       public ErrorResponse parseResponse(int code, String json) {
-        return iceberg.parseResponse(code, json);
+        // The status counts, whatever code the body names.
+        ErrorResponse body = iceberg.parseResponse(code, json);
+        return ErrorResponse.builder()
+            .responseCode(code)
+            .withType(body.type())
+            .withMessage(body.message())
+            .build();
       }
 
       @Override
@@ -46,8 +63,13 @@ final class RestResponses {
         String said = Objects.requireNonNullElse(error.message(), "");
         String message =
             "The catalog answered HTTP " + error.code() + (said.isBlank() ? "" : ": " + said);
+        if (iceberg == ErrorHandlers.tableErrorHandler()
+            && NOT_ICEBERG.matcher(error.type() + " " + said).find()) {
+          throw new NoSuchTableException("%s", message);
+        }
         switch (error.code()) {
-          case 401 -> throw new NotAuthorizedException("%s", message);
+          // The specification has 419 for a token that has expired.
+          case 401, 419 -> throw new NotAuthorizedException("%s", message);
           case 403 -> throw new ForbiddenException("%s", message);
           // What these mean depends on the request.
           case 400, 404, 501 ->

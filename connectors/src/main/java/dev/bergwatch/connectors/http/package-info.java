@@ -1,4 +1,6 @@
-/** Delivery over HTTP that is ordered, bounded and checkpointed, and never holds up a stream. */
+/**
+ * HTTP that never holds up a stream: ordered, checkpointed delivery, and deadlines for requests.
+ */
 @Internal
 @NullMarked
 package dev.bergwatch.connectors.http;

@@ -30,11 +30,12 @@ record ListingHistory(
         name ->
             listing.lacks(name) || (listing.tables().contains(name) && !untracked.contains(name)));
     untracked.stream()
-        .filter(name -> neverListed.stream().anyMatch(spot -> spot.hides(name)))
+        .filter(name -> neverListed.stream().anyMatch(spot -> listing.hides(spot, name)))
         .forEach(old::add);
     Stream<Listing.BlindSpot> stillBlind =
         Stream.concat(
-            within(listing.blindSpots(), neverListed), within(neverListed, listing.blindSpots()));
+            within(listing, listing.blindSpots(), neverListed),
+            within(listing, neverListed, listing.blindSpots()));
     return new ListingHistory(selection, withoutCauses(stillBlind), old);
   }
 
@@ -49,19 +50,14 @@ record ListingHistory(
   }
 
   private static Stream<Listing.BlindSpot> within(
-      List<Listing.BlindSpot> spots, List<Listing.BlindSpot> others) {
+      Listing listing, List<Listing.BlindSpot> spots, List<Listing.BlindSpot> others) {
     return spots.stream()
-        .filter(spot -> others.stream().anyMatch(other -> other.hides(anyTableIn(spot))));
-  }
-
-  private static TableName anyTableIn(Listing.BlindSpot spot) {
-    Stream<String> rest = spot.onlyNested() ? Stream.of("", "") : Stream.of("");
-    return new TableName("", Stream.concat(spot.namespace().stream(), rest).toList());
+        .filter(spot -> others.stream().anyMatch(other -> listing.covers(other, spot)));
   }
 
   private static List<Listing.BlindSpot> withoutCauses(Stream<Listing.BlindSpot> spots) {
     return spots
-        .map(spot -> new Listing.BlindSpot(spot.namespace(), spot.onlyNested(), ""))
+        .map(spot -> new Listing.BlindSpot(spot.namespace(), spot.scope(), ""))
         .distinct()
         .toList();
   }

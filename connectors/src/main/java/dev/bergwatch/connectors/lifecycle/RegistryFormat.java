@@ -4,11 +4,10 @@ import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.connectors.tail.CursorFormat;
+import java.util.List;
 import java.util.Set;
 
-/**
- * A registry as stored, in format 1. To change anything, add a format and keep reading this one.
- */
+/** A registry as stored. To change anything, add a format and keep reading the earlier ones. */
 public final class RegistryFormat {
   private RegistryFormat() {}
 
@@ -18,13 +17,11 @@ public final class RegistryFormat {
         .list(registry.tables(), RegistryFormat::writeTable)
         .list(registry.tombstones().values(), RegistryFormat::writeTombstone)
         .text(history.selection())
-        .list(
-            history.neverListed(),
-            (to, spot) -> to.list(spot.namespace(), StateWriter::text).flag(spot.onlyNested()))
+        .list(history.neverListed(), RegistryFormat::writeBlindSpot)
         .list(history.unvisited(), CursorFormat::writeName);
   }
 
-  public static TableRegistry read(StateReader in) {
+  public static TableRegistry read(StateReader in, int format) {
     return new TableRegistry(
         in.text(),
         in.list(RegistryFormat::readTable),
@@ -36,8 +33,20 @@ public final class RegistryFormat {
                     from.integer())),
         new ListingHistory(
             in.text(),
-            in.list(from -> new Listing.BlindSpot(from.list(StateReader::text), from.flag(), "")),
+            in.list(from -> readBlindSpot(from, format)),
             Set.copyOf(in.list(CursorFormat::readName))));
+  }
+
+  private static void writeBlindSpot(StateWriter out, Listing.BlindSpot spot) {
+    out.list(spot.namespace(), StateWriter::text).constant(spot.scope());
+  }
+
+  /** Format 1 had no blind spot that hid a namespace's tables alone. */
+  private static Listing.BlindSpot readBlindSpot(StateReader in, int format) {
+    List<String> namespace = in.list(StateReader::text);
+    return format == 1
+        ? new Listing.BlindSpot(namespace, in.flag(), "")
+        : new Listing.BlindSpot(namespace, in.constant(Listing.Scope.class), "");
   }
 
   private static void writeTable(StateWriter out, TrackedTable table) {

@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.state;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
@@ -25,7 +26,9 @@ public record StateCodec<T>(String what, Encoder<T> encoder, List<Decoder<T>> de
     T decode(byte[] bytes) throws IOException;
   }
 
-  /** For a value that has only ever had format 1, made of {@link StateWriter}'s primitives. */
+  /**
+   * For a value that is made of {@link StateWriter}'s primitives. The reader is that of format 1.
+   */
   public static <T> StateCodec<T> of(
       String what, BiConsumer<T, StateWriter> write, Function<StateReader, T> read) {
     return new StateCodec<>(
@@ -36,6 +39,13 @@ public record StateCodec<T>(String what, Encoder<T> encoder, List<Decoder<T>> de
           return out.toBytes();
         },
         List.of(bytes -> StateReader.read(bytes, what, read)));
+  }
+
+  /** With one more format, which is the one that the encoder writes. */
+  public StateCodec<T> withNextFormat(Function<StateReader, T> read) {
+    List<Decoder<T>> all = new ArrayList<>(decoders);
+    all.add(bytes -> StateReader.read(bytes, what, read));
+    return new StateCodec<>(what, encoder, all);
   }
 
   /** Encodes each instance once, for values that most checkpoints store again unchanged. */

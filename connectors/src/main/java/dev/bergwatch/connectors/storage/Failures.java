@@ -14,14 +14,19 @@ public final class Failures {
   /** The outermost and the innermost message, and the fix where one is known. */
   public static String describe(Throwable failure) {
     List<Throwable> chain = chain(failure);
-    for (Throwable link : chain) {
-      if (link instanceof SetupException setup) {
-        return line(setup.getMessage() + ". " + setup.fix() + ".");
-      }
-    }
-    Optional<SetupException> missingJar = MissingJars.explain(chain);
-    if (missingJar.isPresent()) {
-      return describe(missingJar.get());
+    // Memory comes first: whatever fails for lack of it blames something else.
+    Optional<SetupException> known =
+        OutOfMemory.explain(chain)
+            .or(
+                () ->
+                    chain.stream()
+                        .filter(SetupException.class::isInstance)
+                        .map(SetupException.class::cast)
+                        .findFirst())
+            .or(() -> MissingJars.explain(chain))
+            .or(() -> MissingAwsCredentials.explain(chain));
+    if (known.isPresent()) {
+      return line(known.get().getMessage() + ". " + known.get().fix() + ".");
     }
     Throwable root = chain.get(chain.size() - 1);
     String outer =

@@ -4,6 +4,9 @@ import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
@@ -18,7 +21,8 @@ public final class ParseMemory {
   private static final ThreadLocal<ParseMemory> CURRENT = new ThreadLocal<>();
 
   private final MemoryBudget.Lease lease;
-  private long reserved;
+  private final AtomicLong reserved = new AtomicLong();
+  private final AtomicBoolean waited = new AtomicBoolean();
 
   private ParseMemory(MemoryBudget.Lease lease) {
     this.lease = lease;
@@ -32,8 +36,27 @@ public final class ParseMemory {
       return parse.get();
     } finally {
       CURRENT.remove();
-      lease.release((long) (memory.reserved * (1 - keptShare)));
+      lease.release((long) (memory.reserved.get() * (1 - keptShare)));
     }
+  }
+
+  /** The work, charged to this thread's lease on whichever thread it runs. */
+  public static <T> Callable<T> inheriting(Callable<T> work) {
+    ParseMemory memory = CURRENT.get();
+    return () -> {
+      CURRENT.set(memory);
+      try {
+        return work.call();
+      } finally {
+        CURRENT.remove();
+      }
+    };
+  }
+
+  /** Whether this thread's parse has had to wait for room since this was last asked. */
+  public static boolean hasWaited() {
+    ParseMemory memory = CURRENT.get();
+    return memory != null && memory.waited.getAndSet(memory.lease.isWaiting());
   }
 
   /** Reads up to so much text, and waits as it goes for the room to parse it. */
@@ -44,8 +67,7 @@ public final class ParseMemory {
     do {
       chunk = in.readNBytes(Math.min(CHUNK_BYTES, maxBytes - text.size()));
       if (memory != null) {
-        memory.lease.reserve((long) EXPANSION * chunk.length);
-        memory.reserved += (long) EXPANSION * chunk.length;
+        memory.reserve((long) EXPANSION * chunk.length);
       }
       text.writeBytes(chunk);
     } while (chunk.length == CHUNK_BYTES);
@@ -56,5 +78,13 @@ public final class ParseMemory {
   static MemoryBudget.Lease currentLease() {
     ParseMemory memory = CURRENT.get();
     return memory == null ? MemoryBudget.ofHeap(4).lease() : memory.lease;
+  }
+
+  private void reserve(long bytes) {
+    if (!lease.tryReserve(bytes)) {
+      waited.set(true);
+      lease.reserve(bytes);
+    }
+    reserved.addAndGet(bytes);
   }
 }

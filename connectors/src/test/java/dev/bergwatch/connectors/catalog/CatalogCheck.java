@@ -41,11 +41,11 @@ final class CatalogCheck {
     try (Lake lake = new Lake(reader, writer);
         CatalogClient client =
             CatalogClient.open(Lake.NAME, new ConfiguredCatalog(Lake.NAME, reader))) {
-      play(lake, client);
+      play(lake, client, "glue".equals(reader.get("type")));
     }
   }
 
-  private static void play(Lake lake, CatalogClient client) {
+  private static void play(Lake lake, CatalogClient client, boolean glue) {
     TableName name = TableName.parse(Lake.NAME, "sales.orders");
     TestTable orders = lake.create(name.subject());
     Listing listing = client.list(prefix -> true);
@@ -79,6 +79,10 @@ final class CatalogCheck {
     expect("the UUID under the new name", client.load(renamed.id()).uuid(), changed.head().uuid());
     lake.drop("sales.sold");
     expect("the tables after a drop", client.list(prefix -> true).tables(), Set.of());
+    if (glue) {
+      TestTable hyphens = lake.create("my-db.web-orders");
+      expect("a name with hyphens", client.load(hyphens.id()).uuid(), hyphens.uuid());
+    }
   }
 
   private static <T extends EventData> List<Object> replay(

@@ -171,6 +171,7 @@ class CatalogClientTest {
   @CsvSource({
     "type, hive, iceberg-hive-metastore",
     "type, nessie, iceberg-nessie",
+    "type, bigquery, iceberg-bigquery",
     "type, glue, software.amazon.awssdk:glue",
     "catalog-impl, org.example.Catalog, org.example.Catalog",
     "type, jdbc, JDBC driver"

@@ -44,6 +44,7 @@ public final class RestServer implements AutoCloseable {
   private final TableResponses tables;
   private final Set<String> tokens = ConcurrentHashMap.newKeySet();
   private final Set<String> forbidden = ConcurrentHashMap.newKeySet();
+  private final Map<Pattern, Script> scripts = new ConcurrentHashMap<>();
   private volatile @Nullable String credential;
   private volatile int pageSize;
 
@@ -111,6 +112,32 @@ public final class RestServer implements AutoCloseable {
     forbidden.remove(namespace);
   }
 
+  /**
+   * Lets the test answer requests that match a {@link Traffic} pattern, once they are signed in.
+   */
+  public void answer(String pattern, Script script) {
+    scripts.put(Pattern.compile(pattern), script);
+  }
+
+  /** Answers a request, or returns null to leave it to the server. */
+  public interface Script {
+    @Nullable Answer answer(HttpServletRequest request) throws IOException;
+  }
+
+  private boolean answeredByScript(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    String line = request.getMethod() + " " + LoopbackServer.target(request);
+    for (Map.Entry<Pattern, Script> script : scripts.entrySet()) {
+      Answer answer =
+          script.getKey().matcher(line).find() ? script.getValue().answer(request) : null;
+      if (answer != null) {
+        answer.writeTo(response);
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void serve(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
     Matcher table = TABLE.matcher(request.getRequestURI());
@@ -121,6 +148,8 @@ public final class RestServer implements AutoCloseable {
     } else if (credential != null
         && !tokens.contains(String.valueOf(request.getHeader("Authorization")))) {
       refuse(response, 401, "NotAuthorizedException", "The token is missing or has expired");
+    } else if (answeredByScript(request, response)) {
+      return;
     } else if (!Set.of("GET", "HEAD").contains(request.getMethod())) {
       refuse(response, 403, "ForbiddenException", "This principal may only read");
     } else if (forbidden.contains(listedNamespace(request))) {

@@ -64,7 +64,6 @@ class ArchitectureTest {
       connectors.source.split
       connectors.source.config
       connectors.kafka
-      connectors.http
       connectors.lifecycle
       connectors.scan.filter
       connectors.scan

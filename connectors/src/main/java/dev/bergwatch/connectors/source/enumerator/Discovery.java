@@ -114,8 +114,7 @@ final class Discovery implements AutoCloseable {
   private void list() {
     long startedMs = nowMs();
     dueMs = Long.MAX_VALUE;
-    Future<Listing> listing =
-        runtime.executor().submit(() -> client.list(watch.tables()::mayMatchUnder));
+    Future<Listing> listing = runtime.executor().submit(() -> client.list(watch.tables()));
     whenDone(
         listing,
         () -> {

@@ -4,6 +4,7 @@ import dev.bergwatch.connectors.lifecycle.RegistryFormat;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.state.StateCodec;
+import dev.bergwatch.connectors.state.StateReader;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,10 +24,16 @@ public record EnumeratorState(
               (state, out) ->
                   out.list(state.registries, RegistryFormat::write)
                       .list(state.unassigned, (to, split) -> split.write(to)),
-              in -> new EnumeratorState(in.list(RegistryFormat::read), in.list(TableSplit::read)))
+              in -> read(in, 1))
+          .withNextFormat(in -> read(in, 2))
           .caching(EnumeratorState::encoded);
 
   public EnumeratorState(Collection<TableRegistry> registries, Collection<TableSplit> unassigned) {
     this(List.copyOf(registries), List.copyOf(unassigned), new AtomicReference<>());
+  }
+
+  private static EnumeratorState read(StateReader in, int format) {
+    return new EnumeratorState(
+        in.list(from -> RegistryFormat.read(from, format)), in.list(TableSplit::read));
   }
 }

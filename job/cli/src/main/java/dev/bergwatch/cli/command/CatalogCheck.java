@@ -4,9 +4,11 @@ import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.tail.FileDetail;
 import java.io.EOFException;
 import java.io.IOException;
@@ -14,7 +16,11 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,7 +37,7 @@ record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> 
     try (CatalogClient client = CatalogClient.open(catalog.name(), catalog)) {
       Listing listing;
       try {
-        listing = client.list(watch.tables()::mayMatchUnder);
+        listing = client.list(watch.tables());
       } catch (RuntimeException e) {
         report.accept(CheckResult.failed("catalog", catalog.name(), e));
         return 0;
@@ -42,8 +48,9 @@ record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> 
               .sorted(Comparator.comparing(TableName::key))
               .toList();
       reportListing(catalog.name(), listing, matching.size());
+      PollingCost.ofOverrides(watch, matching).ifPresent(cost -> warn(catalog.name(), cost));
       List<TableName> chosen = matching.subList(0, Math.min(limit, matching.size()));
-      checkTables(catalog.name(), client, chosen);
+      checkTables(catalog, client, chosen);
       return matching.size() - chosen.size();
     }
   }
@@ -61,37 +68,62 @@ record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> 
             ? CheckResult.ok("catalog", catalog, found)
             : CheckResult.warning("catalog", catalog, found + advice));
     for (Listing.BlindSpot spot : listing.blindSpots()) {
-      String what =
-          (spot.onlyNested() ? "the namespaces in " : "") + String.join(".", spot.namespace());
-      String message = "cannot list " + what + ", so tables there go unseen: " + spot.cause();
-      report.accept(CheckResult.warning("catalog", catalog, message));
+      warn(
+          catalog,
+          "cannot list %s, so tables there go unseen: %s".formatted(spot.describe(), spot.cause()));
     }
   }
 
-  private void checkTables(String catalog, CatalogClient client, List<TableName> tables) {
+  private void checkTables(
+      ConfiguredCatalog catalog, CatalogClient client, List<TableName> tables) {
     ExecutorService pool = Executors.newFixedThreadPool(CONCURRENT_LOADS);
-    AtomicInteger read = new AtomicInteger();
+    Tally tally = new Tally();
     try {
       tables.stream()
-          .map(table -> CompletableFuture.supplyAsync(() -> checkTable(client, table, read), pool))
+          .map(table -> CompletableFuture.supplyAsync(() -> checkTable(client, table, tally), pool))
           .toList()
           .forEach(results -> results.join().forEach(report));
     } finally {
       pool.shutdownNow();
     }
-    if (read.get() > 0) {
+    if (!tally.notIceberg.isEmpty()) {
+      warn(
+          catalog.name(),
+          "lists %s with no Iceberg table behind, such as %s. The job passes over them; watch.exclude spares it the requests."
+              .formatted(Text.count(tally.notIceberg.size(), "name"), tally.notIceberg.first()));
+    }
+    if (catalog.type().equals("rest")) {
+      PollingCost.withoutEtags(watch, tally.withoutToken)
+          .ifPresent(cost -> warn(catalog.name(), cost));
+    }
+    if (tally.read.get() > 0) {
       report.accept(
-          CheckResult.ok("storage", catalog, "read a file of " + Text.count(read.get(), "table")));
+          CheckResult.ok(
+              "storage",
+              catalog.name(),
+              "read a file of " + Text.count(tally.read.get(), "table")));
     }
   }
 
-  private List<CheckResult> checkTable(CatalogClient client, TableName table, AtomicInteger read) {
-    TableHead head;
+  private void warn(String catalog, String message) {
+    report.accept(CheckResult.warning("catalog", catalog, message));
+  }
+
+  private List<CheckResult> checkTable(CatalogClient client, TableName table, Tally tally) {
+    Poll poll;
     try {
-      head = client.load(table.identifier());
+      poll = client.poll(table, null);
     } catch (RuntimeException e) {
       return List.of(CheckResult.failed("table", table.key(), e));
     }
+    if (!(poll instanceof Poll.Found found)) {
+      tally.notIceberg.add(table.key());
+      return List.of();
+    }
+    if (found.token() == null) {
+      tally.withoutToken.add(table);
+    }
+    TableHead head = found.head();
     TableMetadata metadata = head.metadata();
     FileDetail files = watch.settingsOf(table.key()).files();
     Snapshot current = metadata.currentSnapshot();
@@ -104,19 +136,30 @@ record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> 
         if (in.read() < 0) {
           throw new EOFException(file + " is empty");
         }
-        read.incrementAndGet();
+        tally.read.incrementAndGet();
       } catch (IOException | RuntimeException | LinkageError e) {
         return List.of(CheckResult.failed("storage", table.key(), e));
       }
     }
-    List<String> risks = RetentionRisk.of(metadata, outage, files);
+    List<String> risks;
+    try {
+      risks = RetentionRisk.of(head, outage, files);
+    } catch (RuntimeException e) {
+      risks = List.of("has old metadata files that cannot be read: " + Failures.describe(e));
+    }
     String sound =
-        "format v"
-            + metadata.formatVersion()
-            + ", "
-            + Text.count(metadata.snapshots().size(), "snapshot");
+        "format v%d, %s"
+            .formatted(
+                metadata.formatVersion(), Text.count(metadata.snapshots().size(), "snapshot"));
     return risks.isEmpty()
         ? List.of(CheckResult.ok("table", table.key(), sound))
         : risks.stream().map(risk -> CheckResult.warning("table", table.key(), risk)).toList();
+  }
+
+  /** What is said once for a catalog, rather than for each table. */
+  private static final class Tally {
+    final AtomicInteger read = new AtomicInteger();
+    final SortedSet<String> notIceberg = new ConcurrentSkipListSet<>();
+    final Set<TableName> withoutToken = ConcurrentHashMap.newKeySet();
   }
 }

@@ -3,13 +3,16 @@ package dev.bergwatch.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.connectors.testing.Answer;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.RestServer;
 import dev.bergwatch.connectors.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -64,6 +67,43 @@ class CheckCommandTest {
   }
 
   @Test
+  void warnsOfWhatACatalogListsInVainAndOfWhatPollingCostsIt() throws IOException {
+    try (RestServer server = new RestServer(folder)) {
+      Stream.of("a", "b", "csv").forEach(table -> server.lake().create("sales." + table));
+      server.answer(
+          "/tables/csv",
+          request -> Answer.error(400, "InvalidInputException", "csv is not an iceberg table"));
+      server.tables().etagHeader("X-Unknown");
+      String watch =
+          "watch: {poll-interval: %s, max-polls-per-second: 4, overrides: [{tables: '*.a', poll-interval: %s}]}";
+
+      assertThat(warnings(server.lake().yaml() + watch.formatted("1s", "250ms")))
+          .satisfiesExactly(
+              line -> assertThat(line).contains("overrides poll 1 table 4 times a second"),
+              line -> assertThat(line).contains("lists 1 name with no", "lake.sales.csv"),
+              line -> assertThat(line).contains("sends no ETag", "watch.poll-interval"));
+      assertThat(warnings(server.lake().yaml() + watch.formatted("10s", "10s"))).hasSize(1);
+    }
+  }
+
+  @Test
+  void findsOldMetadataFilesThatAreDeletedWithoutTheProperty() throws IOException {
+    try (Lake lake = Lake.jdbc(folder)) {
+      TestTable orders =
+          lake.create("sales.orders", Map.of("write.metadata.previous-versions-max", "2"));
+      String first = orders.metadataFile();
+      Stream.of("1", "2", "3").forEach(value -> orders.set("a", value));
+      assertThat(warnings(lake.yaml())).isEmpty();
+
+      Files.delete(TestTable.local(first));
+      assertThat(warnings(lake.yaml()))
+          .singleElement()
+          .asString()
+          .contains("lake.sales.orders: keeps 2 old metadata files");
+    }
+  }
+
+  @Test
   void oneFailureDoesNotHideTheOthers() throws IOException {
     try (Lake lake = Lake.jdbc(folder)) {
       TestTable orders = lake.create("sales.orders");
@@ -98,6 +138,12 @@ class CheckCommandTest {
 
     assertThat(Invocation.of("check", "-c", config, "--offline").succeeded().lines()).hasSize(1);
     assertThat(Invocation.of("check", "-c", config).exitCode()).isEqualTo(2);
+  }
+
+  private List<String> warnings(String yaml) throws IOException {
+    return Invocation.of("check", "-c", write(yaml)).succeeded().lines().stream()
+        .filter(line -> line.startsWith("warning"))
+        .toList();
   }
 
   private Path write(String yaml) throws IOException {
