@@ -40,6 +40,13 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+    <!-- Kafka's OAuth login cannot start without it, yet kafka-clients does not bring it. -->
+    <dependency>
+      <groupId>org.bitbucket.b_c</groupId>
+      <artifactId>jose4j</artifactId>
+      <version>0.9.6</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For CatalogLoader alone. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>

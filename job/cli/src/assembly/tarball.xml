@@ -16,8 +16,14 @@
       <outputDirectory>plugins</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../../connectors/src/test/resources/tables/orders</directory>
-      <outputDirectory>sample/orders</outputDirectory>
+      <directory>${project.basedir}/../../connectors/src/test/resources/tables</directory>
+      <outputDirectory>sample</outputDirectory>
+      <includes>
+        <include>orders/**</include>
+        <include>props/**</include>
+        <include>refs/**</include>
+        <include>small_files/**</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../../docs</directory>

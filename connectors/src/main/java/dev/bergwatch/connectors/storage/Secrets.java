@@ -2,6 +2,9 @@ package dev.bergwatch.connectors.storage;
 
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,6 +31,7 @@ public final class Secrets {
   private static final int MIN_SCRUBBED_LENGTH = 6;
 
   private static final int MAX_REMEMBERED = 256;
+  private static final int MAX_FILE_BYTES = 1 << 20;
 
   /** Oldest first. Per process, because library code may put a value into any message. */
   private static final Set<String> REMEMBERED = new LinkedHashSet<>();
@@ -111,8 +115,18 @@ public final class Secrets {
   }
 
   private static String file(String path) {
-    try {
-      return Files.readString(Path.of(path)).stripTrailing();
+    try (InputStream in = Files.newInputStream(Path.of(path))) {
+      byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+      if (bytes.length > MAX_FILE_BYTES) {
+        throw new SetupException(
+            "The secret file " + path + " is larger than 1 MiB",
+            "Name the file that holds just the secret");
+      }
+      return StandardCharsets.UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(bytes))
+          .toString()
+          .stripTrailing();
     } catch (IOException e) {
       throw new SetupException(
           "Cannot read the secret file " + path, "Make it readable wherever bergwatch runs", e);

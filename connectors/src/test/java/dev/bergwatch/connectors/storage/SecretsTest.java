@@ -24,6 +24,13 @@ class SecretsTest {
   }
 
   @Test
+  void aFileTooLargeToBeASecretIsRefused() throws IOException {
+    Path file = Files.write(folder.resolve("large"), new byte[(1 << 20) + 1]);
+    assertThatThrownBy(() -> Secrets.resolve("${file:" + file + "}"))
+        .hasMessageContaining("larger than 1 MiB");
+  }
+
+  @Test
   void anUnresolvedReferenceIsNamedWithItsFix() {
     assertThatThrownBy(() -> Secrets.resolve("${env:BERGWATCH_TEST_UNSET}"))
         .extracting(Failures::describe)

@@ -71,8 +71,10 @@ class ArchitectureTest {
       connectors.tail
       connectors.delta
       connectors.catalog
+      connectors.catalog.auth
       connectors.metadata
       connectors.manifest
+      connectors.http
       connectors.storage
       connectors.state
       connectors.concurrent

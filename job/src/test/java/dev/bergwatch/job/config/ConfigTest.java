@@ -21,6 +21,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -269,9 +271,39 @@ class ConfigTest {
         .singleElement()
         .asString()
         .contains("Remove the ```");
-    assertThat(problems("flink: &a {x: *a, y: *a, z: *a}")).isNotEmpty();
     assertThat(problems("watch:\n\tfiles: none"))
         .containsExactly("2: Not valid YAML. Indent with spaces, not tabs.");
+  }
+
+  @Test
+  void aSmallFileThatExpandsWithoutBoundIsRefusedInOneLine() {
+    String keys =
+        IntStream.range(0, 3000)
+            .mapToObj(n -> "k" + n + ": v")
+            .collect(Collectors.joining(", ", "{", "}"));
+    String merges = "&a0 " + keys;
+    String sections = merges;
+    for (int level = 1; level <= 6; level++) {
+      String alias = "*a" + (level - 1);
+      merges = "&a%d {<<: [%s%s]}".formatted(level, merges, (", " + alias).repeat(8));
+      sections = "&a%d {a: %s, b: %s, c: %3$s, d: %3$s, e: %3$s}".formatted(level, sections, alias);
+    }
+    String text = "x".repeat(100_000);
+
+    assertThat(
+            List.of(
+                "watch: " + merges,
+                "flink: " + sections,
+                "flink: &a {x: *a, y: *a, z: *a}",
+                "flink: {joined: [&a " + text + ", *a".repeat(50_000) + "]}",
+                "flink: {? " + text + " : " + keys + "}"))
+        .allSatisfy(
+            yaml ->
+                assertThat(problems(yaml))
+                    .singleElement()
+                    .asString()
+                    .contains("Larger than 8 MiB"));
+    assertThat(Config.parse("flink: {a: &a " + keys + ", b: {<<: *a}}").flink()).hasSize(6000);
   }
 
   private static void assertReadsLikeClean(Config other) {

@@ -49,7 +49,14 @@ public final class ConfigDocument {
    * Gives the reader's result only if neither it nor the check for unknown keys found a problem.
    */
   <T> T read(String text, Function<Section, T> reader) {
-    T result = reader.apply(section("", 0, Yaml.compose(file, text).orElse(null)));
+    Node root = Yaml.compose(file, text).orElse(null);
+    if (root != null && Expansion.isTooLarge(root)) {
+      throw new ConfigException(
+          file,
+          0,
+          "Larger than 8 MiB with its aliases and nested names written out. Use fewer aliases, and none inside its own anchor.");
+    }
+    T result = reader.apply(section("", 0, root));
     sections.forEach(Section::reportUnknownKeys);
     if (!problems.isEmpty()) {
       throw new ConfigException(file, problems);

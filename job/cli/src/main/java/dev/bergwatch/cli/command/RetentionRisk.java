@@ -1,10 +1,10 @@
 package dev.bergwatch.cli.command;
 
-import static org.apache.iceberg.METADATA_DELETE_AFTER_COMMIT_ENABLED;
-import static org.apache.iceberg.METADATA_PREVIOUS_VERSIONS_MAX;
-import static org.apache.iceberg.METADATA_PREVIOUS_VERSIONS_MAX_DEFAULT;
 import static org.apache.iceberg.TableProperties.MAX_SNAPSHOT_AGE_MS;
 import static org.apache.iceberg.TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT;
+import static org.apache.iceberg.TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED;
+import static org.apache.iceberg.TableProperties.METADATA_PREVIOUS_VERSIONS_MAX;
+import static org.apache.iceberg.TableProperties.METADATA_PREVIOUS_VERSIONS_MAX_DEFAULT;
 
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.catalog.TableHead;

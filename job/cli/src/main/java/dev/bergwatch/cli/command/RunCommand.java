@@ -42,12 +42,15 @@ public final class RunCommand extends Subcommand implements Runnable {
     Config config = configOption.load();
     try (StopSignal stop = StopSignal.listen();
         LocalJob job = LocalJob.start(config, terminal)) {
+      stop.ifForced(1, "Stopped without saving the position");
       announce(config, job);
       if (once) {
         job.runOnce(stop.requested());
       } else {
         job.runUntil(stop.requested());
       }
+      boolean complete = !once || List.of().equals(job.caughtUp().getNow(null));
+      stop.ifForced(complete ? 0 : 1, "Stopped with the position saved");
       LOG.info("Stopped, with the position saved in {}", config.stateDir());
       if (once) {
         requireComplete(job.caughtUp().getNow(null));

@@ -34,13 +34,13 @@ import org.slf4j.LoggerFactory;
 public final class LocalJob implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalJob.class);
 
-  /** Within the 30 s that Kubernetes allows by default between SIGTERM and SIGKILL. */
+  /** With the shutdown, within the time that {@code StopSignal} allows. */
   private static final Duration STOP_WAIT = Duration.ofSeconds(20);
 
   /** At the end of a catch-up nobody is in a hurry, and the feeds may have work to finish. */
   private static final Duration DRAIN_WAIT = Duration.ofMinutes(10);
 
-  private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(8);
+  private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(6);
 
   private final StateDir state;
   private final GuardedOutput output;

@@ -190,6 +190,6 @@ final class StateDir implements AutoCloseable {
   private static SetupException unusable(Path root, IOException e) {
     return new SetupException(
         "Cannot keep state in %s: %s".formatted(root, e),
-        "Set state-dir to a folder that this user can write");
+        "Set state-dir to a folder that this user can write, on a disk with free space");
   }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.runtime.checkpoint.CheckpointFailureManager;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +127,14 @@ final class Supervisor {
     output.check();
     Throwable cause = failure.getException().deserializeError(getClass().getClassLoader());
     String why = Failures.describe(cause);
+    // Flink's words for this name no cause. CheckpointFailureLog has logged it.
+    boolean cannotSave =
+        why.contains(CheckpointFailureManager.EXCEEDED_CHECKPOINT_TOLERABLE_FAILURE_MESSAGE);
+    if (firstCheckpoint == null && cannotSave) {
+      throw new SetupException(
+          "Cannot save a checkpoint in " + state.run(),
+          "The warning above has the cause; if the disk is full, free some space and run again");
+    }
     if (firstCheckpoint == null) {
       throw ExceptionUtils.findThrowable(cause, SetupException.class)
           .orElseGet(() -> failedToStart(why));
@@ -135,7 +144,9 @@ final class Supervisor {
     }
     reportedFailureMs = failure.getTimestamp();
     checkpointsAtFailure = status.checkpoints();
-    LOG.warn("The job restarts from its last checkpoint: {}", why);
+    LOG.warn(
+        "The job restarts from its last checkpoint: {}",
+        cannotSave ? "it could not save a new one in " + state.run() : why);
   }
 
   private SetupException failedToStart(String why) {

@@ -1,6 +1,7 @@
 package dev.bergwatch.cli.terminal;
 
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns SIGINT and SIGTERM into a request to stop. A second signal ends the process at once.
+ * Turns SIGINT and SIGTERM into a request to stop. A second signal ends the process at once, and so
+ * does a deadline after the first.
  *
  * <p>A shutdown hook will not do: Flink's own hooks would run beside it and take the cluster apart
  * under the final savepoint. Java's only other means is {@code sun.misc.Signal}, which JEP 260
@@ -21,15 +23,25 @@ public final class StopSignal implements AutoCloseable {
   private static final String HANDLER = "sun.misc.SignalHandler";
   private static final int EXIT_INTERRUPTED = 130;
 
+  /** Within the 30 s that Kubernetes allows by default between SIGTERM and SIGKILL. */
+  private static final Duration ALLOWED = Duration.ofSeconds(28);
+
+  private final StopDeadline deadline;
   private final CompletableFuture<Void> requested = new CompletableFuture<>();
   private final AtomicBoolean signalled = new AtomicBoolean();
   private final Map<String, Object> previousHandlers = new HashMap<>();
 
-  private StopSignal() {}
+  private StopSignal(StopDeadline deadline) {
+    this.deadline = deadline;
+  }
 
   /** Takes the signals over until it is closed. */
   public static StopSignal listen() {
-    StopSignal signal = new StopSignal();
+    return listen(ALLOWED);
+  }
+
+  static StopSignal listen(Duration allowed) {
+    StopSignal signal = new StopSignal(new StopDeadline(allowed));
     for (String name : List.of("INT", "TERM")) {
       try {
         signal.previousHandlers.put(name, install(name, signal.handler()));
@@ -43,6 +55,11 @@ public final class StopSignal implements AutoCloseable {
   /** Completes at the first signal. Whoever has another reason to stop may complete it too. */
   public CompletableFuture<Void> requested() {
     return requested;
+  }
+
+  /** What is true from now on, should the deadline end the process. At first the code is 1. */
+  public void ifForced(int exitCode, String words) {
+    deadline.setOutcome(exitCode, words);
   }
 
   @Override
@@ -68,6 +85,7 @@ public final class StopSignal implements AutoCloseable {
           if (signalled.getAndSet(true)) {
             Runtime.getRuntime().halt(EXIT_INTERRUPTED);
           }
+          deadline.start();
           return requested.complete(null);
         });
   }

@@ -22,7 +22,6 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -34,6 +33,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 12, unit = TimeUnit.MINUTES)
 class ClusterTrial {
   private static final String METRIC_PREFIX = "flink_taskmanager_job_task_operator_bergwatch_";
+  private static final String PROMETHEUS =
+      "metrics.reporter.prom.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory";
   private static final Set<EventType> OF_OUTAGES =
       Set.of(EventType.TABLE_FAILED, EventType.TABLE_RECOVERED);
 
@@ -43,10 +44,11 @@ class ClusterTrial {
   @Test
   void survivesALostTaskManagerAndRescalesThroughASavepoint() throws Exception {
     System.out.println("The cluster's logs are in " + folder);
-    try (StandaloneCluster cluster = new StandaloneCluster(folder.resolve("flink"));
+    try (StandaloneCluster cluster = new StandaloneCluster(folder.resolve("flink"), PROMETHEUS);
         S3Server s3 = new S3Server();
         RestServer catalog = new RestServer(folder.resolve("catalog"), s3);
         EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"))) {
+      cluster.startSession();
       cluster.addTaskManager();
       cluster.addTaskManager();
       Path config =
@@ -105,7 +107,7 @@ class ClusterTrial {
         cluster.run("flink", "cancel", job);
         Recipes recipes = new Recipes(broker.bootstrapServers(), events);
         recipes.checkShell();
-        recipes.checkSql(cluster, jar(), folder);
+        recipes.checkSql(cluster, StandaloneCluster.jar().toString(), folder);
         System.out.printf(
             "%d versions gave %d events, each once%n", writers.ledger().versions(), events.size());
       }
@@ -116,19 +118,9 @@ class ClusterTrial {
       throws Exception {
     List<String> arguments = new ArrayList<>(List.of("run", "--detached"));
     arguments.addAll(List.of(options));
-    arguments.addAll(List.of(jar(), "--config", config.toString()));
+    arguments.addAll(List.of(StandaloneCluster.jar().toString(), "--config", config.toString()));
     return find("JobID (\\p{XDigit}{32})", cluster.run("flink", arguments.toArray(String[]::new)))
         .get(0);
-  }
-
-  private static String jar() throws IOException {
-    try (Stream<Path> built = Files.list(Checkout.resolve("job/target"))) {
-      return built
-          .map(Path::toString)
-          .filter(file -> file.endsWith("-cluster.jar"))
-          .findFirst()
-          .orElseThrow();
-    }
   }
 
   /** Every metric that the rules, the dashboard or the manual names is really there. */

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.cli.testing.FlinkApi;
+import dev.bergwatch.connectors.testing.Checkout;
+import dev.bergwatch.job.cluster.ClusterJob;
 import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,14 +35,15 @@ final class StandaloneCluster implements AutoCloseable {
 
   private final Path folder;
   private final int restPort = freePort();
-  private final Process jobManager;
+  private Process jobManager;
   private final int jobManagerMetricsPort = freePort();
   private final Map<String, TaskManager> taskManagers = new LinkedHashMap<>();
   private int started;
 
   private record TaskManager(Process process, int metricsPort) {}
 
-  StandaloneCluster(Path folder) throws IOException {
+  /** Starts nothing yet. The settings are more lines of Flink's configuration. */
+  StandaloneCluster(Path folder, String settings) throws IOException {
     this.folder = Files.createDirectories(folder);
     FileUtils.copyDirectory(HOME.resolve("conf").toFile(), folder.resolve("conf").toFile());
     String moduleFlags =
@@ -70,10 +73,35 @@ final class StandaloneCluster implements AutoCloseable {
         heartbeat.interval: 1s
         execution.checkpointing.interval: 1s
         execution.checkpointing.dir: %s
-        metrics.reporter.prom.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
+        %s
         """
             .formatted(
-                moduleFlags, folder, restPort, freePort(), folder.resolve("checkpoints").toUri()));
+                moduleFlags,
+                folder,
+                restPort,
+                freePort(),
+                folder.resolve("checkpoints").toUri(),
+                settings));
+    // Flink looks for usrlib beside lib, so this cluster gets a lib of its own.
+    Path lib = Files.createDirectory(folder.resolve("lib"));
+    try (Stream<Path> jars = Files.list(HOME.resolve("lib"))) {
+      for (Path jar : jars.toList()) {
+        Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar);
+      }
+    }
+  }
+
+  /** bergwatch's cluster jar, as {@code mvn package} left it. */
+  static Path jar() throws IOException {
+    try (Stream<Path> built = Files.list(Checkout.resolve("job/target"))) {
+      return built
+          .filter(file -> file.toString().endsWith("-cluster.jar"))
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+
+  void startSession() throws IOException {
     jobManager =
         launch(
             "jobmanager",
@@ -81,6 +109,38 @@ final class StandaloneCluster implements AutoCloseable {
             "start-foreground",
             "-D",
             "metrics.reporter.prom.port=" + jobManagerMetricsPort);
+  }
+
+  /** Starts a JobManager that runs bergwatch from {@code usrlib}. Add TaskManagers afterwards. */
+  void startApplication(Path config) throws IOException {
+    Path installed = Files.createDirectories(folder.resolve("usrlib")).resolve("bergwatch.jar");
+    if (Files.notExists(installed)) {
+      Files.copy(jar(), installed);
+    }
+    jobManager =
+        launch(
+            "jobmanager" + started++,
+            "standalone-job.sh",
+            "start-foreground",
+            "--job-classname",
+            ClusterJob.class.getName(),
+            "--",
+            "--config",
+            config.toString());
+  }
+
+  /** Waits until the present JobManager has completed one. */
+  void awaitCheckpoint() {
+    await()
+        .atMost(PATIENCE)
+        .ignoreExceptions()
+        .failFast("The JobManager has ended", () -> !jobManager.isAlive())
+        .until(() -> api().checkpoints() > 0);
+  }
+
+  /** With SIGKILL. */
+  void killJobManager() {
+    kill(jobManager);
   }
 
   FlinkApi api() {
@@ -144,12 +204,14 @@ final class StandaloneCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    Stream.concat(Stream.of(jobManager), taskManagers.values().stream().map(TaskManager::process))
-        .forEach(
-            process -> {
-              process.descendants().forEach(ProcessHandle::destroyForcibly);
-              process.destroyForcibly().onExit().join();
-            });
+    Stream.concat(
+            Stream.ofNullable(jobManager), taskManagers.values().stream().map(TaskManager::process))
+        .forEach(StandaloneCluster::kill);
+  }
+
+  private static void kill(Process process) {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly().onExit().join();
   }
 
   private JsonNode registered() {
@@ -165,6 +227,7 @@ final class StandaloneCluster implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve(name + ".out").toFile());
     builder.environment().put("FLINK_CONF_DIR", folder.resolve("conf").toString());
+    builder.environment().put("FLINK_LIB_DIR", folder.resolve("lib").toString());
     return builder.start();
   }
 
