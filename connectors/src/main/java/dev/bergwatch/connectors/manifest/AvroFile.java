@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.manifest;
 
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.connectors.storage.Storage;
@@ -11,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -39,16 +41,24 @@ final class AvroFile implements AutoCloseable {
 
   private final AvroInput in;
   private final Executor pool;
+  private final MemoryBudget.Lease memory;
   private final Map<String, byte[]> header = new HashMap<>();
   private final byte[] sync;
   private final Codec codec;
   private final Deque<Pending> window = new ArrayDeque<>();
   private long storedInWindow;
+
+  /** Of the memory budget, for large blocks: in all, and for the one that was handed out last. */
+  private long reserved;
+
+  private long reservedForLast;
+
   private Runnable beforeLargeBlock = () -> {};
 
-  private AvroFile(AvroInput in, Executor pool) {
+  private AvroFile(AvroInput in, Storage storage) {
     this.in = in;
-    this.pool = pool;
+    this.pool = storage.pool();
+    this.memory = storage.memory();
     readHeader();
     this.sync = in.read(SYNC_BYTES);
     String name = header("avro.codec");
@@ -66,7 +76,7 @@ final class AvroFile implements AutoCloseable {
   static AvroFile of(Storage storage, String path, InputStream stream) {
     AvroInput in = new AvroInput(storage, path, stream);
     try {
-      return new AvroFile(in, storage.pool());
+      return new AvroFile(in, storage);
     } catch (RuntimeException e) {
       in.close();
       throw e;
@@ -102,6 +112,8 @@ final class AvroFile implements AutoCloseable {
 
   /** Returns null after the last block. */
   @Nullable Block next() {
+    release(reservedForLast);
+    reservedForLast = 0;
     while (window.size() < BLOCKS_AHEAD && storedInWindow < MAX_AHEAD_BYTES && !in.atEnd()) {
       Pending block = readBlock();
       storedInWindow += block.stored.length;
@@ -115,7 +127,15 @@ final class AvroFile implements AutoCloseable {
       return null;
     }
     storedInWindow -= first.stored.length;
-    return first.await();
+    long before = reserved;
+    Block block = first.await();
+    if (reserved > before) {
+      // Room was taken for the most that it might have inflated to.
+      release(reserved - before - block.length);
+    }
+    reservedForLast =
+        reserved - before + (first.stored.length > MAX_AHEAD_BYTES ? first.stored.length : 0);
+    return block;
   }
 
   /** For a failure to decode bytes that are in memory, which no retry can mend. */
@@ -132,7 +152,21 @@ final class AvroFile implements AutoCloseable {
   @Override
   public void close() {
     window.forEach(block -> block.task.cancel(false));
+    release(reserved);
     in.close();
+  }
+
+  private void reserve(long bytes) {
+    beforeLargeBlock.run();
+    memory.reserve(bytes);
+    reserved += bytes;
+  }
+
+  private void release(long bytes) {
+    if (bytes > 0) {
+      memory.release(bytes);
+      reserved -= bytes;
+    }
   }
 
   private void readHeader() {
@@ -170,7 +204,7 @@ final class AvroFile implements AutoCloseable {
     } else if (size > MAX_BLOCK_BYTES) {
       throw blockTooLarge();
     } else if (size > MAX_AHEAD_BYTES) {
-      beforeLargeBlock.run();
+      reserve(size);
     }
     byte[] stored = in.read((int) size);
     if (!Arrays.equals(in.read(SYNC_BYTES), sync)) {
@@ -209,11 +243,12 @@ final class AvroFile implements AutoCloseable {
       task.run();
       try {
         Block block = task.get();
-        if (block == null) {
-          beforeLargeBlock.run();
-          block = codec.inflate(stored, records, Codec.MAX_GROWN_BYTES);
+        for (int limit : List.of(Codec.MAX_GROWN_BYTES, MAX_BLOCK_BYTES)) {
+          if (block == null) {
+            reserve(limit);
+            block = codec.inflate(stored, records, limit);
+          }
         }
-        block = block != null ? block : codec.inflate(stored, records, MAX_BLOCK_BYTES);
         if (block == null) {
           throw blockTooLarge();
         }

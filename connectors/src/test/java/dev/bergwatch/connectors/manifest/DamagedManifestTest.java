@@ -3,7 +3,9 @@ package dev.bergwatch.connectors.manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.storage.LostFileException;
+import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.TestTable;
@@ -52,6 +54,21 @@ class DamagedManifestTest {
     new AvroRewrite(path).encoding("deflate", 1000).write();
     file = TestTable.local(path);
     manifest = listed(path, Files.size(file), 40);
+  }
+
+  @Test
+  void aLargeBlockIsHeldAgainstTheMemoryBudgetUntilItIsRead() {
+    orders.append(30_000);
+    String path = orders.table().currentSnapshot().allManifests(storage.io()).get(0).path();
+    new AvroRewrite(path).encoding("deflate", 64 << 20).write();
+    MemoryBudget budget = new MemoryBudget(8 << 20);
+    Storage charged = ParseMemory.charging(budget.lease(), 0, () -> Storage.over(() -> null));
+    long allOfIt = budget.capacity() / 4 * 3;
+    try (ManifestReader reader = ManifestReader.open(charged, listed(path, 0, 30_000))) {
+      assertThat(reader.next()).isTrue();
+      assertThat(budget.lease().tryReserve(allOfIt)).isFalse();
+    }
+    assertThat(budget.lease().tryReserve(allOfIt)).isTrue();
   }
 
   @Test
