@@ -33,7 +33,17 @@ public final class CatalogClient implements AutoCloseable {
    * anything that the filter names can be listed, or if the thread is interrupted.
    */
   public Listing list(TableFilter wanted) {
-    return list(wanted::mayMatchUnder, wanted.include());
+    return list(wanted, () -> {});
+  }
+
+  /** The same, with a call as it comes to each namespace. */
+  public Listing list(TableFilter wanted, Runnable onProgress) {
+    return list(
+        prefix -> {
+          onProgress.run();
+          return wanted.mayMatchUnder(prefix);
+        },
+        wanted.include());
   }
 
   /**

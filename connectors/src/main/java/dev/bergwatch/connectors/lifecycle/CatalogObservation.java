@@ -47,6 +47,7 @@ public final class CatalogObservation {
     listing.tables().stream()
         .filter(scope.matches().negate())
         .forEach(name -> unwatched.put(name.key(), name));
+    memory.failedLoads().retain(untracked());
   }
 
   /**
@@ -56,9 +57,11 @@ public final class CatalogObservation {
     Set<TableName> names = new LinkedHashSet<>();
     // Names that were there from the start come last, so a new table does not queue behind them.
     untracked().stream()
+        .filter(name -> memory.failedLoads().lastResult(name) == null)
         .sorted(Comparator.comparing(name -> !registry.history().isNew(name)))
         .limit(MAX_NEW_NAMES)
         .forEach(names::add);
+    memory.failedLoads().due().forEach(names::add);
     Set<String> uuidsSeen = new HashSet<>();
     loads.values().forEach(load -> uuidsSeen.add(uuidOf(load)));
     uuidsSeen.remove("");
@@ -88,6 +91,9 @@ public final class CatalogObservation {
                           <= absentMs)
           .forEach(table -> names.add(table.name()));
       unsearched().limit(MAX_UNWATCHED_NAMES).forEach(names::add);
+      // A migration renames an Iceberg table onto the name that another kind of table has just
+      // left.
+      failedBeforeAbsence().limit(MAX_NEW_NAMES).forEach(names::add);
     }
     names.removeAll(loads.keySet());
     return names;
@@ -113,8 +119,24 @@ public final class CatalogObservation {
     return listing;
   }
 
+  /** What this round's load showed or, for a name that failed earlier, that one. */
   @Nullable LoadResult at(@Nullable TableName name) {
-    return loads.get(name);
+    return loads.containsKey(name) ? loads.get(name) : memory.failedLoads().lastResult(name);
+  }
+
+  /** For the listings to come. It is the last use of this one's loads. */
+  void rememberFailedLoads(ListingHistory history, long nowMs) {
+    for (TableName name : untracked()) {
+      LoadResult result = loads.get(name);
+      if (result != null) {
+        memory.failedLoads().record(name, result, history.isNew(name), nowMs);
+      }
+    }
+  }
+
+  /** The names that did not load, and may since have become an absent table's. */
+  Stream<TableName> failedBeforeAbsence() {
+    return memory.failedLoads().untriedSince(memory.latestAbsenceMs(Long.MAX_VALUE));
   }
 
   /** The names where tables were seen, by their UUID in lower case. */
@@ -159,14 +181,15 @@ public final class CatalogObservation {
     return unwatched.values().stream().filter(name -> !memory.isSearched(name));
   }
 
-  /** Every tracked name has been polled since then, or loaded now. */
+  /** Every name has been polled or loaded since then. */
   long checkedMs() {
-    return readers.othersCheckedMs();
+    return Math.min(readers.othersCheckedMs(), memory.failedLoads().triedSinceMs(loads.keySet()));
   }
 
   /** Whether a name that could not be loaded may be hiding an absent table. */
   boolean anyUnreadable() {
-    return loads.values().stream().anyMatch(LoadResult.Unreadable.class::isInstance);
+    return Stream.concat(loads.keySet().stream(), untracked().stream())
+        .anyMatch(name -> at(name) instanceof LoadResult.Unreadable);
   }
 
   /** Whether some table is not under its name, or may not be. */

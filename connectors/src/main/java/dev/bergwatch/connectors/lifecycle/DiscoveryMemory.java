@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 public final class DiscoveryMemory {
   private final Map<String, Absence> absences = new HashMap<>();
   private final Map<TableName, Long> waitingSinceMs = new HashMap<>();
+  private final FailedLoads failedLoads = new FailedLoads();
   private Set<TableName> searched = Set.of();
+
+  FailedLoads failedLoads() {
+    return failedLoads;
+  }
 
   /** Counts one more listing for the absent tables, and forgets the others. */
   void countAbsences(Set<String> absent, Set<String> seenElsewhere, boolean doubt, long nowMs) {

@@ -107,6 +107,7 @@ public final class Reconciler {
 
     trimTombstones();
     rememberSearched(allAccounted);
+    observation.rememberFailedLoads(history, nowMs);
     return new RegistryUpdate(
         changed,
         admitted,
@@ -116,6 +117,7 @@ public final class Reconciler {
         unloaded,
         !absent.isEmpty(),
         unloaded > 0
+            || observation.failedBeforeAbsence().findAny().isPresent()
             || absent.stream().anyMatch(table -> absenceOf(table).isRecent(nowMs, patienceMs)),
         absent.isEmpty()
             && besideUnreadable.isEmpty()
@@ -126,12 +128,12 @@ public final class Reconciler {
   private void renameOrDrop(List<TrackedTable> absent, boolean allLoaded) {
     findMoves(absent);
     memory.countAbsences(ids(absent.stream()), moves.keySet(), observation.anyUnreadable(), nowMs);
+    long checkedMs = observation.checkedMs();
     for (TrackedTable table : absent) {
       TableName target = moves.get(table.id());
       if (target != null) {
         rename(table, target);
-      } else if (allLoaded
-          && absenceOf(table).isConfirmed(nowMs, patienceMs, observation.checkedMs())) {
+      } else if (allLoaded && absenceOf(table).isConfirmed(nowMs, patienceMs, checkedMs)) {
         changed.add(table.directed(new LifecycleChange.Dropped(successorOf(table)), nowMs));
       }
     }

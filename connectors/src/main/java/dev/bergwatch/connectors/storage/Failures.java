@@ -1,5 +1,7 @@
 package dev.bergwatch.connectors.storage;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +42,13 @@ public final class Failures {
         outer.contains(inner) || failure instanceof LostFileException
             ? outer
             : outer + ": " + inner);
+  }
+
+  /** For a log, without secrets. */
+  public static String stackTrace(Throwable failure) {
+    StringWriter text = new StringWriter();
+    failure.printStackTrace(new PrintWriter(text));
+    return Secrets.scrub(text.toString()).replaceAll("[\\p{Cc}&&[^\\n\\t]]", " ");
   }
 
   /** The failure and its causes, outermost first. */

@@ -11,21 +11,28 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Listings whose evidence is incomplete. A catalog here is names and their UUIDs. */
 class ReconcilerTest {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final WatchScope WATCHED =
-      new WatchScope("globs", table -> table.subject().matches("db\\.[a-z]+"));
+      new WatchScope("globs", table -> table.subject().matches("db\\.[a-z0-9]+"));
 
   private final TableRegistry registry = new TableRegistry("lake");
   private final Listings listings = new Listings(registry, WATCHED);
   private final Map<String, String> catalog = new HashMap<>(Map.of("db.a", "A"));
   private final Set<String> failing = new HashSet<>();
+
+  /** Listed, and no Iceberg tables. */
+  private final Set<String> foreign = new HashSet<>();
+
+  private final List<String> loaded = new ArrayList<>();
   private long nowMs;
 
   @Test
@@ -62,6 +69,49 @@ class ReconcilerTest {
   }
 
   @Test
+  void namesThatAreNoTablesHoldUpNeitherDiscoveryNorANewTable() {
+    IntStream.range(0, 999).forEach(i -> foreign.add("db.hive" + i));
+    IntStream.range(0, 4).forEach(i -> assertThat(list().settled()).isFalse());
+    assertThat(list().settled()).isTrue();
+    assertThat(registry.size()).isEqualTo(1);
+
+    loaded.clear();
+    catalog.put("db.fresh", "F");
+    assertThat(list().admitted()).extracting(Cursor::name).containsExactly(name("db.fresh"));
+    assertThat(loaded).hasSize(51);
+  }
+
+  @Test
+  void aNameThatBecomesATableIsFoundInItsTurn() {
+    IntStream.range(0, 500).forEach(i -> foreign.add("db.hive" + i));
+    IntStream.range(0, 3).forEach(i -> list());
+    catalog.put("db.hive7", "migrated");
+    IntStream.range(0, 10).forEach(i -> list());
+    assertThat(registry.size()).isEqualTo(2);
+  }
+
+  @Test
+  void aMoveOntoAnotherKindOfTablesNameIsARename() {
+    IntStream.range(0, 3_000).forEach(i -> foreign.add("db.hive" + i));
+    IntStream.range(0, 16).forEach(i -> list());
+    String last = loaded.get(loaded.size() - 1);
+    move("db.a", last);
+    IntStream.range(0, 20).forEach(i -> list());
+    assertThat(changes()).containsExactly(new LifecycleChange.Renamed(name(last), true, null));
+  }
+
+  @Test
+  void aDropAmongManyDeniedNamesIsReportedAndThenTheyAre() {
+    list();
+    catalog.remove("db.a");
+    IntStream.range(0, 700).forEach(i -> failing.add("db.hr" + i));
+    foreign.addAll(failing);
+    IntStream.range(0, 14).forEach(i -> list());
+    assertThat(changes()).containsExactly(new LifecycleChange.Dropped(null));
+    assertThat(registry.size()).isEqualTo(701);
+  }
+
+  @Test
   void aBackupsNameThatIsUsedAgainIsSearched() {
     catalog.put("db.a_old", "older");
     list();
@@ -93,12 +143,14 @@ class ReconcilerTest {
   private RegistryUpdate list() {
     Set<String> notFound =
         registry.tables().stream()
-            .filter(table -> !table.uuid().equals(catalog.get(table.name().subject())))
+            .filter(table -> !Objects.equals(table.uuid(), catalog.get(table.name().subject())))
             .map(TrackedTable::id)
             .collect(Collectors.toSet());
     nowMs += PATIENCE.toMillis();
     return listings.next(
-        catalog.keySet().stream().map(ReconcilerTest::name).collect(Collectors.toSet()),
+        Stream.concat(catalog.keySet().stream(), foreign.stream())
+            .map(ReconcilerTest::name)
+            .collect(Collectors.toSet()),
         table -> load(table.subject()),
         notFound,
         nowMs,
@@ -106,6 +158,7 @@ class ReconcilerTest {
   }
 
   private LoadResult load(String table) {
+    loaded.add(table);
     if (failing.contains(table)) {
       return new LoadResult.Unreadable();
     }

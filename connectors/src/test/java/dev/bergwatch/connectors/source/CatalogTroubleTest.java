@@ -159,6 +159,19 @@ class CatalogTroubleTest {
   }
 
   @Test
+  void aListingThatHangsIsGivenUpAndTriedAgain() {
+    source.threads = true;
+    try (Traffic.Fault fault = server.traffic().hang(RestServer.LISTINGS)) {
+      source.start().until(() -> fault.hits() > 0);
+      source.skip(Duration.ofMinutes(2));
+      source.untilCaughtUp();
+      assertThat(source.caughtUp)
+          .containsExactly(List.of("lake: A listing got no answer within 90 s"));
+    }
+    source.untilTold("table.discovered db.t");
+  }
+
+  @Test
   void aStaleReadSaysNothing() {
     TableMetadata stale = table.metadata();
     table.set("a", "1");

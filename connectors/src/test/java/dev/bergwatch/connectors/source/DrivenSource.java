@@ -153,7 +153,10 @@ final class DrivenSource implements AutoCloseable {
     EnumeratorState state =
         stored.enumerator() == null
             ? new EnumeratorState(List.of(), List.of())
-            : unchecked(() -> EnumeratorState.CODEC.decode(1, stored.enumerator()));
+            : unchecked(
+                () ->
+                    EnumeratorState.CODEC.decode(
+                        EnumeratorState.CODEC.version(), stored.enumerator()));
     enumerator = new TableEnumerator(settings, coordinator, state, runtime());
     enumerator.start();
     List<byte[]> all = stored.readers().stream().flatMap(List::stream).toList();

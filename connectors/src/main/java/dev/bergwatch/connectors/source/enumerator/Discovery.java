@@ -52,12 +52,14 @@ final class Discovery implements AutoCloseable {
   private final Listener listener;
   private final DiscoveryMemory memory = new DiscoveryMemory();
   private final ListingPace pace;
+  private final ListingDeadline deadline;
   private final RateLimiter loadRate;
 
   /** What is being waited for; null between two listings. */
   private @Nullable Runnable step;
 
   private boolean readingRegistry;
+  private boolean failing;
   private long dueMs;
   private Set<List<String>> blindSpots = Set.of();
 
@@ -84,6 +86,7 @@ final class Discovery implements AutoCloseable {
     this.runtime = runtime;
     this.listener = listener;
     this.pace = new ListingPace(watch.polling().discoveryInterval(), runtime.random());
+    this.deadline = new ListingDeadline(runtime.clock());
     this.loadRate = new RateLimiter(watch.polling().maxPollsPerSecond() / 2.0, 100);
   }
 
@@ -114,26 +117,49 @@ final class Discovery implements AutoCloseable {
   private void list() {
     long startedMs = nowMs();
     dueMs = Long.MAX_VALUE;
-    Future<Listing> listing = runtime.executor().submit(() -> client.list(watch.tables()));
-    whenDone(
-        listing,
+    deadline.start();
+    Future<Listing> listing =
+        runtime.executor().submit(() -> client.list(watch.tables(), deadline::progressed));
+    await(
         () -> {
-          Listing listed;
-          try {
-            listed = Threads.join(listing);
-          } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            rest(pace.afterFailure());
-            listener.failed(registry.catalog(), Failures.describe(e));
-            return;
+          if (listing.isDone()) {
+            listed(listing, startedMs);
+          } else {
+            deadline
+                .miss()
+                .ifPresent(
+                    cause -> {
+                      listing.cancel(true);
+                      failed(cause);
+                    });
           }
-          pace.listed(Duration.ofMillis(nowMs() - startedMs));
-          warnOfNew(listed.blindSpots());
-          readingRegistry = true;
-          ReaderFindings findings = listener.findings(registry.catalog());
-          compute(
-              () -> new CatalogObservation(registry, memory, scope, listed, findings),
-              this::examine);
         });
+  }
+
+  private void listed(Future<Listing> done, long startedMs) {
+    Listing listing;
+    try {
+      listing = Threads.join(done);
+    } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+      if (!failing && LOG.isDebugEnabled()) {
+        LOG.debug("A listing of {} failed: {}", registry.catalog(), Failures.stackTrace(e));
+      }
+      failed(Failures.describe(e));
+      return;
+    }
+    failing = false;
+    pace.listed(Duration.ofMillis(nowMs() - startedMs));
+    warnOfNew(listing.blindSpots());
+    readingRegistry = true;
+    ReaderFindings findings = listener.findings(registry.catalog());
+    compute(
+        () -> new CatalogObservation(registry, memory, scope, listing, findings), this::examine);
+  }
+
+  private void failed(String cause) {
+    failing = true;
+    rest(pace.afterFailure());
+    listener.failed(registry.catalog(), cause);
   }
 
   private void examine(CatalogObservation observation) {
@@ -180,14 +206,10 @@ final class Discovery implements AutoCloseable {
   /** A failure here is a bug, and fails the job. */
   private <T> void compute(Callable<T> work, Consumer<T> then) {
     Future<T> result = runtime.executor().submit(work);
-    whenDone(result, () -> then.accept(Threads.join(result)));
-  }
-
-  private void whenDone(Future<?> future, Runnable then) {
     await(
         () -> {
-          if (future.isDone()) {
-            then.run();
+          if (result.isDone()) {
+            then.accept(Threads.join(result));
           }
         });
   }
@@ -201,9 +223,10 @@ final class Discovery implements AutoCloseable {
     for (Listing.BlindSpot spot : spots) {
       if (!blindSpots.contains(spot.namespace())) {
         LOG.warn(
-            "Cannot list {}.{}, so tables created or dropped there go unnoticed for now: {}",
-            registry.catalog(),
-            String.join(".", spot.namespace()),
+            "Cannot list {}, so tables created or dropped there go unnoticed for now: {}",
+            spot.namespace().isEmpty()
+                ? registry.catalog()
+                : registry.catalog() + "." + String.join(".", spot.namespace()),
             spot.cause());
       }
     }

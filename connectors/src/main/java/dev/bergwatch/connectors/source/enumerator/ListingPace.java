@@ -38,7 +38,7 @@ final class ListingPace {
   }
 
   Duration after(RegistryUpdate update) {
-    if (update.unloaded() > 0 && !update.admitted().isEmpty()) {
+    if (update.unloaded() > 0) {
       return Duration.ZERO;
     }
     return update.urgent() ? min(interval, SOON) : Collections.max(List.of(interval, rest));

@@ -17,12 +17,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One poll of one table and the catch-up that follows, on a thread of the pool. It reads and
  * encodes ahead of the task's thread, and pauses once it is too far ahead.
  */
 final class FetchTask implements Runnable, EventSink {
+  private static final Logger LOG = LoggerFactory.getLogger(FetchTask.class);
   private static final int BATCH_BYTES = 64 << 10;
 
   /** A fetch that yields more than this is large, and needs one of the reader's permits. */
@@ -100,6 +103,9 @@ final class FetchTask implements Runnable, EventSink {
     } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError e) {
       // Even running out of memory on one table's metadata is that table's failure, not the job's.
       result = result(Kind.FAILED, Failures.describe(e));
+      if (!request.retry() && LOG.isDebugEnabled()) {
+        LOG.debug("A poll of {} failed: {}", request.from().name(), Failures.stackTrace(e));
+      }
     }
     if (large) {
       largeFetches.release();

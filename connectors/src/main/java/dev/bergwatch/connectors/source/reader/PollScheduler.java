@@ -18,6 +18,12 @@ final class PollScheduler {
   /** Every so many polls go to an idle table first. */
   private static final int IDLE_SHARE = 4;
 
+  /** And every so many to one that is failing. */
+  private static final int RETRY_SHARE = 8;
+
+  /** What the other tables keep of the budget, however many are named in overrides. */
+  private static final double RESERVED_SHARE = 0.25;
+
   private static final long BURST_MS = 100;
 
   /** Leaves room for a burst, so that no ten seconds exceed the budget. */
@@ -25,6 +31,7 @@ final class PollScheduler {
 
   private final Map<Priority, TimeQueue> queues = new EnumMap<>(Priority.class);
   private final RateLimiter budget = new RateLimiter(0, BURST_MS);
+  private final RateLimiter reserved = new RateLimiter(0, BURST_MS);
   private long polls;
 
   enum Priority {
@@ -41,10 +48,11 @@ final class PollScheduler {
 
   void setRate(double pollsPerSecond) {
     budget.setRate(pollsPerSecond * STEADY_SHARE);
+    reserved.setRate(pollsPerSecond * RESERVED_SHARE);
   }
 
   void add(String tableId, Priority priority, long dueMs) {
-    requireNonNull(queues.get(priority)).put(tableId, dueMs);
+    queueOf(priority).put(tableId, dueMs);
   }
 
   void remove(String tableId) {
@@ -54,23 +62,36 @@ final class PollScheduler {
   /** Takes the next table to poll, if one is due and allowed. */
   @Nullable String next(long nowMs, boolean mayRetry) {
     boolean inBudget = budget.available(nowMs);
-    for (Priority priority : order()) {
-      TimeQueue queue = requireNonNull(queues.get(priority));
-      boolean overridden = priority == Priority.OVERRIDDEN;
-      if (queue.earliestMs() <= nowMs
-          && (overridden || inBudget)
-          && (mayRetry || priority != Priority.RETRYING)) {
-        budget.charge();
-        polls += overridden ? 0 : 1;
-        return queue.removeEarliest();
+    TimeQueue overridden = queueOf(Priority.OVERRIDDEN);
+    boolean overriddenDue = overridden.earliestMs() <= nowMs;
+    if (reserved.available(nowMs) || (inBudget && !overriddenDue)) {
+      for (Priority priority : order()) {
+        if (queueOf(priority).earliestMs() <= nowMs
+            && (mayRetry || priority != Priority.RETRYING)) {
+          polls++;
+          reserved.charge();
+          budget.charge();
+          return queueOf(priority).removeEarliest();
+        }
       }
     }
-    return null;
+    if (!overriddenDue) {
+      return null;
+    }
+    budget.charge();
+    return overridden.removeEarliest();
   }
 
   private List<Priority> order() {
-    return polls % IDLE_SHARE == 0
-        ? List.of(Priority.OVERRIDDEN, Priority.RETRYING, Priority.IDLE, Priority.ACTIVE)
-        : List.of(Priority.OVERRIDDEN, Priority.ACTIVE, Priority.IDLE, Priority.RETRYING);
+    if (polls % IDLE_SHARE == 0) {
+      return List.of(Priority.IDLE, Priority.ACTIVE, Priority.RETRYING);
+    }
+    return polls % RETRY_SHARE == 1
+        ? List.of(Priority.RETRYING, Priority.ACTIVE, Priority.IDLE)
+        : List.of(Priority.ACTIVE, Priority.IDLE, Priority.RETRYING);
+  }
+
+  private TimeQueue queueOf(Priority priority) {
+    return requireNonNull(queues.get(priority));
   }
 }

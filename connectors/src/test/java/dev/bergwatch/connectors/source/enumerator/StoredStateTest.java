@@ -39,8 +39,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Format 1, as first released. The files are never written again: a later format gets files of its
- * own.
+ * Each format as it was first written. The files are never written again: a later format gets files
+ * of its own.
  */
 class StoredStateTest {
   private static final VersionRef V2 =
@@ -130,6 +130,19 @@ class StoredStateTest {
         .containsExactlyInAnyOrder(
             tuple("db.gone", true, new Predecessor("gone", "{}")),
             tuple("locked.old", false, null));
+  }
+
+  /**
+   * Format 2 tells three kinds of blind spot apart. Here the tables of {@code half} were never
+   * listed, but those of {@code half.open} were.
+   */
+  @Test
+  void formatTwoKeepsWhatABlindSpotHid() throws IOException {
+    TableRegistry registry =
+        EnumeratorState.CODEC.decode(2, frozen("enumerator-v2.bin")).registries().get(0);
+    assertThat(list(registry, Map.of("half.old", "old", "half.open.fresh", "fresh")).admitted())
+        .extracting(cursor -> cursor.name().subject(), cursor -> cursor.origin().created())
+        .containsExactlyInAnyOrder(tuple("half.old", false), tuple("half.open.fresh", true));
   }
 
   @Test

@@ -48,6 +48,28 @@ class PollSchedulerTest {
   }
 
   @Test
+  void overridesBeyondTheBudgetLeaveTheOthersAQuarterOfIt() {
+    List<String> overridden = add(1_000, Priority.OVERRIDDEN);
+    // Spread over the second, so that they never leave the budget time to refill.
+    IntStream.range(0, 1_000)
+        .forEach(i -> scheduler.add(overridden.get(i), Priority.OVERRIDDEN, i));
+    List<String> idle = add(500, Priority.IDLE);
+    run();
+    assertThat(longestWait(overridden)).isEqualTo(1_000);
+    assertThat(longestWait(idle)).isBetween(9_000L, 11_000L);
+  }
+
+  @Test
+  void failingTablesAndIdleOnesDoNotStarveEachOther() {
+    add(1_000, Priority.ACTIVE);
+    List<String> idle = add(1_000, Priority.IDLE);
+    List<String> failing = add(1_000, Priority.RETRYING);
+    run();
+    assertThat(longestWait(idle)).isLessThan(21_000);
+    assertThat(longestWait(failing)).isLessThan(42_000);
+  }
+
+  @Test
   void tablesThatChangeOnceSoonGiveTheirPollsBack() {
     List<String> idle = add(10_000, Priority.IDLE);
     add(50, Priority.ACTIVE);

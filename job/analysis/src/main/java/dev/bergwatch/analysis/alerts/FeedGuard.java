@@ -8,7 +8,6 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Fingerprint;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -77,7 +76,7 @@ public final class FeedGuard {
     onFailure.run();
     if (Long.bitCount(++failures) == 1) {
       LOG.warn("{} ({}, failure {})", message, Text.safe(call.table()), failures);
-      LOG.debug("It was thrown at {}", List.of(failure.getStackTrace()));
+      LOG.debug("It threw {}", Failures.stackTrace(failure));
     }
     Rule rule = settings.builtIns().get(BuiltIn.FEED_FAILED);
     if (rule != null && (call.table().equals(ANY_TABLE) || rule.tables().matches(call.table()))) {
