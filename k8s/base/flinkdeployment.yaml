@@ -22,6 +22,7 @@ spec:
     web.submit.enable: "false"
     metrics.reporter.prom.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
     metrics.reporter.prom.port: "9249"
+  # Operators after 1.15 prefer `resources`, which 1.13 to 1.15 do not know.
   jobManager:
     resource:
       cpu: 0.5

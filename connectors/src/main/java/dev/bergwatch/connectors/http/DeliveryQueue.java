@@ -109,6 +109,7 @@ final class DeliveryQueue implements AutoCloseable {
           drop(Failures.describe(e));
         }
         finished();
+        pause(endpoint.spacing().toMillis());
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();

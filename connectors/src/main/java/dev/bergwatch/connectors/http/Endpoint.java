@@ -12,15 +12,30 @@ import java.util.Map;
  * @param url like the headers' values, may hold secret references, resolved for each request
  * @param timeout for one attempt, from connecting to the response's end
  * @param attempts for one request, after which it is dropped
+ * @param spacing the least time between two messages
  */
 public record Endpoint(
-    String name, String url, Map<String, String> headers, Duration timeout, int attempts)
+    String name,
+    String url,
+    Map<String, String> headers,
+    Duration timeout,
+    int attempts,
+    Duration spacing)
     implements Serializable {
   public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
   public static final int DEFAULT_ATTEMPTS = 10;
 
   public Endpoint {
     headers = Map.copyOf(headers);
+  }
+
+  public Endpoint(
+      String name, String url, Map<String, String> headers, Duration timeout, int attempts) {
+    this(name, url, headers, timeout, attempts, Duration.ZERO);
+  }
+
+  public Endpoint spaced(Duration least) {
+    return new Endpoint(name, url, headers, timeout, attempts, least);
   }
 
   /** Parses a resolved URL. The exception for a bad one does not repeat it. */

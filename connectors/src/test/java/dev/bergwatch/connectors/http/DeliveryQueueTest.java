@@ -56,6 +56,20 @@ class DeliveryQueueTest {
   }
 
   @Test
+  void theNextMessageWaitsForTheSpacing() throws InterruptedException {
+    Endpoint spaced =
+        new Endpoint("test", receiver.url("/"), Map.of(), Duration.ofSeconds(10), 1)
+            .spaced(Duration.ofHours(1));
+    try (DeliveryQueue queue = new DeliveryQueue(spaced, message -> message, counters)) {
+      Stream.of("1", "2").forEach(text -> queue.add(bytes(text)));
+      await().until(() -> queue.size() == 1);
+      queue.awaitDelivery(
+          System.nanoTime() + Duration.ofHours(1).toNanos(), Duration.ofMillis(500));
+      assertThat(queue.undelivered()).containsExactly(bytes("2"));
+    }
+  }
+
+  @Test
   void aSilentEndpointTimesOut() {
     receiver.hang();
     try (DeliveryQueue queue = queue(1, Duration.ofMillis(100))) {

@@ -3,6 +3,7 @@ package dev.bergwatch.job.operator;
 import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.alerts.BuiltIn;
 import dev.bergwatch.analysis.alerts.FeedGuard.Call;
+import dev.bergwatch.analysis.alerts.Reminders;
 import dev.bergwatch.analysis.alerts.Rule;
 import dev.bergwatch.analysis.alerts.StateFormats;
 import dev.bergwatch.analysis.alerts.Webhook;
@@ -14,7 +15,6 @@ import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -37,12 +37,12 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  */
 @SuppressWarnings("NullAway.Init")
 public final class WebhookOperator extends GuardedOperator<Void> {
-  static final long REMIND_MS = 60_000;
 
   private static final long serialVersionUID = 1L;
-  private static final int ALERTS_PER_REMINDER = 100;
+  private static final long PORTION_MS = 1000;
 
   private transient DeliveryQueues queues;
+  private transient List<Reminders> reminders;
   private transient ListState<List<Event>> stored;
 
   /** By alert id: at most one for each table and standing rule. */
@@ -78,6 +78,11 @@ public final class WebhookOperator extends GuardedOperator<Void> {
             hook ->
                 bodies.put(hook.endpoint(), message -> hook.format().body(message, Instant.now())));
     queues = new DeliveryQueues(bodies, context.getOperatorStateStore(), metrics(), "webhook");
+    reminders =
+        alerts.webhooks().stream()
+            .filter(hook -> hook.format() == WebhookFormat.ALERTMANAGER)
+            .map(Reminders::new)
+            .toList();
   }
 
   @Override
@@ -93,7 +98,7 @@ public final class WebhookOperator extends GuardedOperator<Void> {
 
   @Override
   protected void onTimer(Call call) {
-    run(call, this::remind);
+    run(call, () -> remind(call.nowMs()));
   }
 
   @Override
@@ -112,7 +117,9 @@ public final class WebhookOperator extends GuardedOperator<Void> {
   private void run(Call call, Runnable step) {
     guard.run(call, this::emitFailure, step);
     if (!open.isEmpty()) {
-      wakeAfter(now(), REMIND_MS);
+      wakeAfter(
+          now(),
+          reminders.stream().anyMatch(Reminders::isMidRound) ? PORTION_MS : Reminders.INTERVAL_MS);
     }
   }
 
@@ -132,20 +139,11 @@ public final class WebhookOperator extends GuardedOperator<Void> {
     }
   }
 
-  private void remind() {
-    for (Webhook hook : alerts.webhooks()) {
+  private void remind(long nowMs) {
+    for (Reminders each : reminders) {
       // Reminders must not crowd news out of the queue of an endpoint that is down.
-      if (hook.format() == WebhookFormat.ALERTMANAGER && queues.idle(hook.endpoint())) {
-        List<String> wanted =
-            open.values().stream()
-                .filter(raised -> hook.wants(raised.decode()))
-                .map(Event::toString)
-                .toList();
-        for (int from = 0; from < wanted.size(); from += ALERTS_PER_REMINDER) {
-          List<String> batch =
-              wanted.subList(from, Math.min(wanted.size(), from + ALERTS_PER_REMINDER));
-          queues.send(hook.endpoint(), String.join("\n", batch).getBytes(StandardCharsets.UTF_8));
-        }
+      if (queues.idle(each.endpoint())) {
+        each.nextPortion(open, nowMs).forEach(message -> queues.send(each.endpoint(), message));
       }
     }
   }

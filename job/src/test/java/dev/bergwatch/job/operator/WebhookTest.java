@@ -1,14 +1,17 @@
 package dev.bergwatch.job.operator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.analysis.alerts.Cause;
+import dev.bergwatch.analysis.alerts.Reminders;
 import dev.bergwatch.analysis.alerts.Rule;
 import dev.bergwatch.analysis.alerts.RuleMatch;
 import dev.bergwatch.analysis.alerts.Severity;
+import dev.bergwatch.analysis.alerts.Webhook;
 import dev.bergwatch.analysis.alerts.WebhookFormat;
 import dev.bergwatch.connectors.http.Receiver;
 import dev.bergwatch.job.config.Config;
@@ -19,7 +22,10 @@ import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
@@ -108,10 +114,10 @@ class WebhookTest {
       checkpoint = operator.snapshot(1, 1);
     }
     try (var operator = operator(hooks, checkpoint)) {
-      operator.setProcessingTime(WebhookOperator.REMIND_MS);
+      operator.setProcessingTime(Reminders.INTERVAL_MS);
       operator.processElement(cause("t", false).resolve(raised.decode(), "Owned", "me"), 0);
       await().until(() -> receiver.accepted("/am").size() == 3);
-      operator.setProcessingTime(5 * WebhookOperator.REMIND_MS);
+      operator.setProcessingTime(5 * Reminders.INTERVAL_MS);
       assertThat(operator.numProcessingTimeTimers()).isZero();
     }
     List<JsonNode> sent =
@@ -126,6 +132,57 @@ class WebhookTest {
                     Instant.parse(alert.get("startsAt").asText()),
                     Instant.parse(alert.get("endsAt").asText())))
         .containsExactly(Duration.ofHours(1), Duration.ofHours(1), Duration.ZERO);
+  }
+
+  @Test
+  void moreOpenAlertsThanAQueueHoldsAreAllRepeatedInPortions() {
+    Map<String, Event> open = new LinkedHashMap<>();
+    RuleMatch wordy = RuleMatch.of(null, "x".repeat(400));
+    for (int i = 0; i < 25_000; i++) {
+      open.put("alert" + i, cause("t" + i, false).raiseStanding(OWNED, wordy));
+    }
+    Reminders reminders = new Reminders(hook("alertmanager"));
+    List<byte[]> sent = new ArrayList<>(reminders.nextPortion(open, 0));
+    open.remove("alert24999");
+    for (long nowMs = 1000; reminders.isMidRound(); nowMs += 1000) {
+      List<byte[]> portion = reminders.nextPortion(open, nowMs);
+      assertThat(portion.stream().mapToInt(message -> message.length).sum()).isLessThan(5 << 20);
+      sent.addAll(portion);
+    }
+    assertThat(sent.stream().mapToInt(message -> message.length).sum()).isGreaterThan(16 << 20);
+    assertThat(
+            sent.stream().flatMap(message -> new String(message, UTF_8).lines()).distinct().count())
+        .isEqualTo(24_999);
+    assertThat(reminders.nextPortion(open, 59_000)).isEmpty();
+    assertThat(reminders.nextPortion(open, 60_000)).isNotEmpty();
+  }
+
+  @Test
+  void aResolutionEndsBeforeAlertmanagersPresentEvenIfThatClockIsBehind() {
+    Cause cause = cause("t", false);
+    Event resolved = cause.resolve(cause.raiseStanding(OWNED, NO_OWNER).decode(), "Owned", "me");
+    JsonNode alert =
+        EventJson.tree(
+                WebhookFormat.ALERTMANAGER.body(
+                    resolved.json(), Instant.parse("2026-01-01T12:00:00Z")))
+            .get(0);
+    assertThat(alert.get("endsAt").asText()).isEqualTo("2026-01-01T11:59:00.000Z");
+    assertThat(alert.get("startsAt")).isEqualTo(alert.get("endsAt"));
+  }
+
+  @Test
+  void onlySlacksMessagesAreSpaced() {
+    assertThat(hook("slack").endpoint().spacing()).hasSeconds(1);
+    assertThat(hook("json").endpoint().spacing()).isZero();
+  }
+
+  private static Webhook hook(String format) {
+    return Config.parse(
+            "alerts: {webhooks: [{name: h, url: 'http://127.0.0.1:1/', format: %s}]}"
+                .formatted(format))
+        .alerts()
+        .webhooks()
+        .get(0);
   }
 
   @Test

@@ -21,6 +21,9 @@ final class AlertmanagerAlert {
   /** A standing alert that is not sent again for this long ends by itself. */
   private static final Duration LEASE = Duration.ofHours(1);
 
+  /** Alertmanager ignores a resolution whose end is ahead of its own clock. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
   private AlertmanagerAlert() {}
 
   /** The times count from the sending: an alert that arrives already ended notifies nobody. */
@@ -44,12 +47,11 @@ final class AlertmanagerAlert {
     putIfSet(notes, "new", alert.after());
     putIfSet(notes, "cause_id", alert.causeId());
 
-    Duration lasts =
-        event.type() == EventType.ALERT_RESOLVED
-            ? Duration.ZERO
-            : alert.standing() ? LEASE : MOMENT;
-    return json.put("startsAt", EventJson.time(now.toEpochMilli()))
-        .put("endsAt", EventJson.time(now.plus(lasts).toEpochMilli()));
+    boolean resolved = event.type() == EventType.ALERT_RESOLVED;
+    Instant start = resolved ? now.minus(CLOCK_SKEW) : now;
+    Instant end = resolved ? start : now.plus(alert.standing() ? LEASE : MOMENT);
+    return json.put("startsAt", EventJson.time(start.toEpochMilli()))
+        .put("endsAt", EventJson.time(end.toEpochMilli()));
   }
 
   private static void putIfSet(ObjectNode notes, String name, @Nullable String value) {

@@ -8,6 +8,7 @@ import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.policy.TableFilter;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +21,13 @@ import java.util.Set;
 public record Webhook(
     Endpoint endpoint, WebhookFormat format, List<Severity> severities, TableFilter tables)
     implements Serializable {
+
+  /** Slack takes a message a second, and may drop those of a burst without a word. */
+  private static final Duration SLACK_SPACING = Duration.ofSeconds(1);
+
+  public Webhook {
+    endpoint = format == WebhookFormat.SLACK ? endpoint.spaced(SLACK_SPACING) : endpoint;
+  }
 
   static List<Webhook> readAll(List<Section> sections) {
     Set<String> names = new HashSet<>();

@@ -14,10 +14,15 @@ import org.jspecify.annotations.Nullable;
  * The {@code lineage} section of the configuration.
  *
  * @param namespace of jobs
+ * @param describeDatasets false for a receiver that knows the tables from a source of its own
  * @param naming by catalog
  */
 public record LineageSettings(
-    boolean enabled, String namespace, @Nullable Endpoint http, Map<String, Naming> naming)
+    boolean enabled,
+    String namespace,
+    boolean describeDatasets,
+    @Nullable Endpoint http,
+    Map<String, Naming> naming)
     implements Serializable {
 
   /** Refuses names for a catalog that is not among those configured, if there are any. */
@@ -37,6 +42,7 @@ public record LineageSettings(
     return new LineageSettings(
         section.flag("enabled", true),
         section.parsed("namespace", Naming::notBlank, "bergwatch"),
+        section.flag("describe-datasets", true),
         endpoint.present() ? EndpointSection.read("lineage", endpoint) : null,
         naming);
   }

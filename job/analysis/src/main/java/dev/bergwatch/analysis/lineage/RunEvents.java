@@ -39,8 +39,10 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
   RunEvent ofCommit() {
     SnapshotInfo snapshot = event.data(SnapshotInfo.class);
     WriterJob job = WriterJob.of(snapshot, event.table());
-    DatasetFacetsBuilder facets =
-        facets().version(LINEAGE.newDatasetVersionDatasetFacet(snapshot.snapshotId()));
+    DatasetFacetsBuilder facets = facets();
+    if (catalogs.settings().describeDatasets()) {
+      facets.version(LINEAGE.newDatasetVersionDatasetFacet(snapshot.snapshotId()));
+    }
     LifecycleStateChange change = lifecycleOf(snapshot);
     if (change != null) {
       facets.lifecycleStateChange(LINEAGE.newLifecycleStateChangeDatasetFacet(change, null));
@@ -136,8 +138,15 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
 
   private DatasetFacetsBuilder facets() {
     CatalogNames catalog = catalog();
-    return LINEAGE
-        .newDatasetFacetsBuilder()
+    DatasetFacetsBuilder facets =
+        LINEAGE
+            .newDatasetFacetsBuilder()
+            .symlinks(symlinks(catalog.symlinks(event.subject())))
+            .datasetType(LINEAGE.newDatasetTypeDatasetFacet("TABLE", null));
+    if (!catalogs.settings().describeDatasets()) {
+      return facets;
+    }
+    return facets
         .schema(SparkSchema.facet(EventJson.tree(shape.schema())))
         .catalog(
             LINEAGE
@@ -149,9 +158,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
                 .warehouseUri(catalog.warehouse())
                 .source("bergwatch")
                 .build())
-        .symlinks(symlinks(catalog.symlinks(event.subject())))
-        .storage(LINEAGE.newStorageDatasetFacet("iceberg", shape.fileFormat()))
-        .datasetType(LINEAGE.newDatasetTypeDatasetFacet("TABLE", null));
+        .storage(LINEAGE.newStorageDatasetFacet("iceberg", shape.fileFormat()));
   }
 
   private static RunFacetsBuilder run(WriterJob job, @Nullable String version) {

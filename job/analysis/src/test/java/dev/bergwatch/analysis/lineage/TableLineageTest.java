@@ -99,6 +99,16 @@ class TableLineageTest {
   }
 
   @Test
+  void aReceiverThatKnowsTheTablesIsNotToldAboutThem() {
+    discover(REST + "lineage: {describe-datasets: false}", "s3://b/t");
+    JsonNode output = commit("append", Map.of()).at("/outputs/0");
+    assertThat(output.get("facets").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("symlinks", "datasetType");
+    assertThat(output.get("outputFacets").has("outputStatistics")).isTrue();
+  }
+
+  @Test
   void namesCanBeSetAndS3TablesHaveTheirOwn() {
     discover(
         REST + "lineage: {catalogs: {lake: {dataset: {namespace: iceberg}, symlinks: []}}}",
