@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * and only the statistics that planners compare, so it is a fraction of the original.
  */
 final class SlimManifest {
-  private static final int EXISTING = ManifestEntry.Status.EXISTING.ordinal();
+  /** The code that the spec gives this status. */
+  private static final int EXISTING = 0;
 
   private final PlannerManifest manifest;
   private final Set<Integer> compared;

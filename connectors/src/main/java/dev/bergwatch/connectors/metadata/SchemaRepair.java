@@ -38,7 +38,7 @@ final class SchemaRepair {
     }
   }
 
-  /** That of format 1's single {@code schema}, or of the only one there is. */
+  /** That of format 1's single schema, or of the only one there is. */
   private static JsonNode impliedCurrent(ObjectNode root, ArrayNode schemas) {
     if (root.get("schema") instanceof ObjectNode single) {
       single.putIfAbsent(SCHEMA_ID, root.numberNode(root.path(CURRENT).asInt()));

@@ -33,6 +33,7 @@ final class Prefetched {
     this.memory = memory;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody has asked for the file that makes room.
   synchronized CompletableFuture<byte[]> start(String path) {
     CompletableFuture<byte[]> started = files.get(path);
     if (started != null) {

@@ -205,8 +205,9 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
   private static @Nullable LifecycleStateChange lifecycleOf(SnapshotInfo snapshot) {
     Map<String, String> summary = snapshot.summary();
     String total = summary.get("total-data-files");
+    // Some writers spell out the counters that are zero.
     boolean emptied =
-        summary.containsKey("deleted-data-files")
+        summary.getOrDefault("deleted-data-files", "0").matches("[1-9]\\d*")
             && summary.getOrDefault("added-data-files", "0").equals(total);
     if ("replace".equals(snapshot.operation())
         || !(emptied || "true".equals(summary.get("replace-partitions")))) {

@@ -99,6 +99,9 @@ public final class Text {
     } else if (duration.toHours() >= 2) {
       return duration.toHours() + "h";
     }
+    if (duration.toMillis() > 0 && duration.toSeconds() == 0) {
+      return duration.toMillis() + "ms";
+    }
     return duration.toMinutes() >= 2 ? duration.toMinutes() + "m" : duration.toSeconds() + "s";
   }
 

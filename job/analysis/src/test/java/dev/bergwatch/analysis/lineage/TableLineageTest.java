@@ -210,6 +210,14 @@ class TableLineageTest {
   }
 
   @Test
+  void aCounterThatIsZeroCountsAsAbsent() {
+    discover(REST, "s3://b/t");
+    Map<String, String> firstInsert =
+        Map.of("added-data-files", "1", "deleted-data-files", "0", "total-data-files", "1");
+    assertThat(commit("append", firstInsert).at(LIFECYCLE).isMissingNode()).isTrue();
+  }
+
+  @Test
   void listedInputsBecomeEdges() {
     discover(REST, "s3://b/t");
     JsonNode run =

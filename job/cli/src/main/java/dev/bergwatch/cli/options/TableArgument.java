@@ -68,13 +68,15 @@ public final class TableArgument implements AutoCloseable {
     }
     Map<String, Map<String, String>> catalogs = config().catalogs();
     int dot = text.indexOf('.');
-    if (dot > 0 && !text.contains("/")) {
+    boolean slash = text.contains("/");
+    // A name may hold a slash, but a path that exists comes first.
+    if (dot > 0 && !(slash && new File(text).exists())) {
       String catalog = text.substring(0, dot);
       Map<String, String> properties = catalogs.get(catalog);
       if (properties != null) {
         return load(new ConfiguredCatalog(catalog, properties), text.substring(dot + 1));
       }
-      if (!catalogs.isEmpty() && !text.endsWith(".json") && !new File(text).exists()) {
+      if (!slash && !catalogs.isEmpty() && !text.endsWith(".json") && !new File(text).exists()) {
         throw CommandFailure.usage(
             "TABLE is catalog.namespace.table, and the configuration has no catalog "
                 + catalog

@@ -13,23 +13,23 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Twenty tables and twenty kills, for each delivery mode. Run it with {@code .ci/trial chaos}. */
+/** Twenty tables and 25 kills, for each delivery mode. Run it with {@code .ci/trial chaos}. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class ChaosTrial {
   private static final int TABLES = 20;
-  private static final int KILLS = 20;
+  private static final int KILLS = 25;
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
   @Test
   void exactlyOnce() {
-    run(Delivery.EXACTLY_ONCE, twentyLives());
+    run(Delivery.EXACTLY_ONCE, lives());
   }
 
   @Test
   void atLeastOnce() {
-    run(Delivery.AT_LEAST_ONCE, twentyLives());
+    run(Delivery.AT_LEAST_ONCE, lives());
   }
 
   @Test
@@ -43,7 +43,7 @@ class ChaosTrial {
   }
 
   /** The middle third runs at parallelism 2. */
-  private static List<Life> twentyLives() {
+  private static List<Life> lives() {
     List<Trouble> troubles =
         List.copyOf(EnumSet.complementOf(EnumSet.of(Trouble.BROKER_LONG_GONE)));
     return IntStream.range(0, KILLS)
