@@ -5,6 +5,7 @@ import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.storage.Storage;
 import dev.bergwatch.connectors.storage.TablePaths;
 import dev.bergwatch.model.digest.VersionRef;
+import java.util.Optional;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -39,5 +40,12 @@ public record TableHead(TableName name, TableVersion version, Storage storage) {
         ? version
         : ParseMemory.charging(
             storage.memory(), 0, () -> MetadataFiles.read(storage, ref.location()));
+  }
+
+  /** The same, unless the memory budget has no room free for it. */
+  public Optional<ParseMemory.Held<TableVersion>> readAhead(VersionRef ref) {
+    return ref.identity() == version.ref().identity()
+        ? Optional.of(new ParseMemory.Held<>(version, 0))
+        : ParseMemory.ifFree(storage.memory(), () -> MetadataFiles.read(storage, ref.location()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.bergwatch.connectors.concurrent;
 
+import java.util.concurrent.CancellationException;
+
 /**
  * The bytes that concurrent tasks may hold between them. Safe for many threads.
  *
@@ -44,7 +46,10 @@ public final class MemoryBudget {
     /** For memory that the task cannot do without: waits until there is room. */
     public void reserve(long bytes) {
       synchronized (MemoryBudget.this) {
-        while (!closed && !tryReserve(bytes)) {
+        while (!tryReserve(bytes)) {
+          if (closed) {
+            throw new CancellationException("The task has ended");
+          }
           if (usedByOthers(overdraft) == 0) {
             move(overdraft, held + bytes);
             return;

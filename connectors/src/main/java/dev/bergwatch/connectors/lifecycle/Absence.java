@@ -10,7 +10,7 @@ record Absence(long sinceMs, int listings, long clearSinceMs) {
   private static final int LISTINGS_TO_CONFIRM = 3;
 
   /** How much longer a drop waits while a name that might be the table's cannot be read. */
-  private static final int PATIENCE_IN_DOUBT = 10;
+  static final int PATIENCE_IN_DOUBT = 10;
 
   static Absence beginning(long nowMs) {
     return new Absence(nowMs, 1, nowMs);

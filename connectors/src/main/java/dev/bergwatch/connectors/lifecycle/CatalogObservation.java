@@ -47,7 +47,7 @@ public final class CatalogObservation {
     listing.tables().stream()
         .filter(scope.matches().negate())
         .forEach(name -> unwatched.put(name.key(), name));
-    memory.failedLoads().retain(untracked());
+    memory.failedLoads().retain(remembered());
   }
 
   /**
@@ -126,7 +126,7 @@ public final class CatalogObservation {
 
   /** For the listings to come. It is the last use of this one's loads. */
   void rememberFailedLoads(ListingHistory history, long nowMs) {
-    for (TableName name : untracked()) {
+    for (TableName name : remembered()) {
       LoadResult result = loads.get(name);
       if (result != null) {
         memory.failedLoads().record(name, result, history.isNew(name), nowMs);
@@ -161,7 +161,24 @@ public final class CatalogObservation {
     return readers.notFound().contains(table.id())
         && table.outstanding() == null
         && !isAbsent(table)
+        && !isNoTable(table)
         && !(at(table.name()) instanceof LoadResult.Seen);
+  }
+
+  /** Its name was admitted while it could not be loaded, and turns out to be no Iceberg table. */
+  boolean isNoTable(TrackedTable table) {
+    return table.uuid() == null
+        && table.outstanding() == null
+        && readers.neverFound().contains(table.id())
+        && at(table.name()) instanceof LoadResult.Missing
+        && !isAbsent(table);
+  }
+
+  /** It is not listed, and no load says what is under its name. */
+  boolean isHidden(TrackedTable table) {
+    LoadResult there = at(table.name());
+    return listing.lacks(table.name())
+        && (there instanceof LoadResult.Unreadable || (there == null && memory.isGivenUp(table)));
   }
 
   /** Listed, matching, and no tracked table's name. */
@@ -188,7 +205,7 @@ public final class CatalogObservation {
 
   /** Whether a name that could not be loaded may be hiding an absent table. */
   boolean anyUnreadable() {
-    return Stream.concat(loads.keySet().stream(), untracked().stream())
+    return Stream.concat(loads.keySet().stream(), memory.failedLoads().names().stream())
         .anyMatch(name -> at(name) instanceof LoadResult.Unreadable);
   }
 
@@ -221,7 +238,16 @@ public final class CatalogObservation {
     return table.outstanding() == null
         && (readers.notFound().contains(table.id())
             || memory.absenceOf(table) != null
-            || listing.lacks(table.name()));
+            || (listing.lacks(table.name()) && !memory.isGivenUp(table)));
+  }
+
+  /** The names whose failed loads matter: the unwatched ones only while a table is absent. */
+  private Set<TableName> remembered() {
+    Set<TableName> names = untracked();
+    if (memory.anyAbsence()) {
+      names.addAll(unwatched.values());
+    }
+    return names;
   }
 
   static String uuidOf(@Nullable LoadResult load) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class DiscoveryMemory {
   private final Map<String, Absence> absences = new HashMap<>();
   private final Map<TableName, Long> waitingSinceMs = new HashMap<>();
+  private final Map<String, Long> hiddenSinceMs = new HashMap<>();
+  private Set<String> givenUp = Set.of();
   private final FailedLoads failedLoads = new FailedLoads();
   private Set<TableName> searched = Set.of();
 
@@ -34,6 +36,27 @@ public final class DiscoveryMemory {
                   ? Absence.beginning(nowMs)
                   : old.continued(doubt, nowMs));
     }
+  }
+
+  boolean anyAbsence() {
+    return !absences.isEmpty();
+  }
+
+  /** Notes the tables that are neither listed nor readable, as after a right is revoked. */
+  void countHidden(Set<String> hidden, long nowMs, long patienceMs) {
+    hiddenSinceMs.keySet().retainAll(hidden);
+    givenUp =
+        hidden.stream()
+            .filter(
+                id ->
+                    nowMs - hiddenSinceMs.computeIfAbsent(id, first -> nowMs)
+                        > patienceMs * Absence.PATIENCE_IN_DOUBT)
+            .collect(Collectors.toSet());
+  }
+
+  /** Whether it has been hidden for so long that only its reader still looks for it. */
+  boolean isGivenUp(TrackedTable table) {
+    return givenUp.contains(table.id());
   }
 
   @Nullable Absence absenceOf(TrackedTable table) {

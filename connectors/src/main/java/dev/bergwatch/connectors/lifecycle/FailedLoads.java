@@ -21,24 +21,38 @@ final class FailedLoads {
 
   private final Map<TableName, Failure> byName = new HashMap<>();
 
-  private record Failure(LoadResult result, long loadedMs, int promptAttemptsLeft) {}
+  private record Failure(
+      LoadResult result, long loadedMs, int promptAttemptsLeft, boolean noTable) {}
 
   /** Forgets every other name. */
-  void retain(Set<TableName> untracked) {
-    byName.keySet().retainAll(untracked);
+  void retain(Set<TableName> names) {
+    byName.keySet().retainAll(names);
   }
 
   void record(TableName name, LoadResult result, boolean isNew, long nowMs) {
     Failure before = byName.remove(name);
     if (!(result instanceof LoadResult.Seen)) {
       int left = before != null ? before.promptAttemptsLeft() - 1 : isNew ? PROMPT_ATTEMPTS : 0;
-      byName.put(name, new Failure(result, nowMs, Math.max(0, left)));
+      boolean missing =
+          (left <= 0 && result instanceof LoadResult.Missing)
+              || (before != null && before.noTable());
+      byName.put(name, new Failure(result, nowMs, Math.max(0, left), missing));
     }
   }
 
   @Nullable LoadResult lastResult(@Nullable TableName name) {
     Failure failure = byName.get(name);
     return failure == null ? null : failure.result();
+  }
+
+  /** Whether the catalog has said that it is no Iceberg table, which no later error undoes. */
+  boolean isNoTable(TableName name) {
+    Failure failure = byName.get(name);
+    return failure != null && failure.noTable();
+  }
+
+  Set<TableName> names() {
+    return byName.keySet();
   }
 
   /** The names whose turn it is. */

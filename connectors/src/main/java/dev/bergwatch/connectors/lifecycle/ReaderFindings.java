@@ -8,8 +8,12 @@ import java.util.Set;
  * table's name, so it counts as dropped only once every name has been checked since.
  *
  * @param notFound the ids of tables that their readers do not find under their names
+ * @param neverFound those of them that have never been read
  * @param oldestChecksMs by id, when the tables that have waited longest were last found
  * @param othersCheckedMs every other table has been checked since then
  */
 public record ReaderFindings(
-    Set<String> notFound, Map<String, Long> oldestChecksMs, long othersCheckedMs) {}
+    Set<String> notFound,
+    Set<String> neverFound,
+    Map<String, Long> oldestChecksMs,
+    long othersCheckedMs) {}

@@ -92,6 +92,9 @@ public final class Reconciler {
     int unloaded = (int) candidates.filter(name -> observation.at(name) == null).count();
 
     renameOrDrop(absent, unloaded == 0);
+    registry.tables().stream()
+        .filter(observation::isNoTable)
+        .forEach(table -> changed.add(table.directed(new LifecycleChange.Released(), nowMs)));
 
     ListingHistory history =
         registry
@@ -107,6 +110,8 @@ public final class Reconciler {
 
     trimTombstones();
     rememberSearched(allAccounted);
+    memory.countHidden(
+        ids(registry.tables().stream().filter(observation::isHidden)), nowMs, patienceMs);
     observation.rememberFailedLoads(history, nowMs);
     return new RegistryUpdate(
         changed,
@@ -238,7 +243,7 @@ public final class Reconciler {
     // An unreadable table is admitted so that its failure is reported, unless it may be a renamed
     // one.
     return load instanceof LoadResult.Unreadable
-        ? allAccounted
+        ? allAccounted && !memory.failedLoads().isNoTable(name)
         : load instanceof LoadResult.Seen
             && twinsOf(name)
                 .allMatch(

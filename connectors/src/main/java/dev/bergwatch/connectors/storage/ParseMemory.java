@@ -4,6 +4,7 @@ import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,22 +22,48 @@ public final class ParseMemory {
   private static final ThreadLocal<ParseMemory> CURRENT = new ThreadLocal<>();
 
   private final MemoryBudget.Lease lease;
+  private final boolean mayWait;
   private final AtomicLong reserved = new AtomicLong();
   private final AtomicBoolean waited = new AtomicBoolean();
 
-  private ParseMemory(MemoryBudget.Lease lease) {
+  private ParseMemory(MemoryBudget.Lease lease, boolean mayWait) {
     this.lease = lease;
+    this.mayWait = mayWait;
+  }
+
+  /** A parse's result, and what stays reserved for it until its user releases that. */
+  public record Held<T>(T value, long bytes) {}
+
+  private static final class NoRoom extends RuntimeException {
+    private static final long serialVersionUID = 1L;
   }
 
   /** Runs a parse. The share of its peak that the result goes on needing stays reserved. */
   public static <T> T charging(MemoryBudget.Lease lease, double keptShare, Supplier<T> parse) {
-    ParseMemory memory = new ParseMemory(lease);
+    ParseMemory memory = new ParseMemory(lease, true);
     CURRENT.set(memory);
     try {
       return parse.get();
     } finally {
       CURRENT.remove();
       lease.release((long) (memory.reserved.get() * (1 - keptShare)));
+    }
+  }
+
+  /** For reading ahead: runs a parse in the room that is free, and gives it up if that runs out. */
+  public static <T> Optional<Held<T>> ifFree(MemoryBudget.Lease lease, Supplier<T> parse) {
+    ParseMemory memory = new ParseMemory(lease, false);
+    CURRENT.set(memory);
+    long kept = 0;
+    try {
+      T value = parse.get();
+      kept = memory.reserved.get() / 2;
+      return Optional.of(new Held<>(value, kept));
+    } catch (NoRoom e) {
+      return Optional.empty();
+    } finally {
+      CURRENT.remove();
+      lease.release(memory.reserved.get() - kept);
     }
   }
 
@@ -82,6 +109,9 @@ public final class ParseMemory {
 
   private void reserve(long bytes) {
     if (!lease.tryReserve(bytes)) {
+      if (!mayWait) {
+        throw new NoRoom();
+      }
       waited.set(true);
       lease.reserve(bytes);
     }

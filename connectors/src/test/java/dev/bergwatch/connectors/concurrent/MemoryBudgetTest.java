@@ -6,8 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.bergwatch.connectors.storage.ParseMemory;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -54,7 +58,13 @@ class MemoryBudgetTest {
         begun.stream().map(lease -> waitingFor(lease, 100)).toList();
     assertThat(third.tryReserve(100)).isTrue();
     begun.forEach(MemoryBudget.Lease::close);
-    assertThat(waiting).allSatisfy(each -> assertThat(each).succeedsWithin(Duration.ofMinutes(1)));
+    assertThat(waiting)
+        .allSatisfy(
+            each ->
+                assertThat(each)
+                    .failsWithin(Duration.ofMinutes(1))
+                    .withThrowableThat()
+                    .withCauseInstanceOf(CancellationException.class));
   }
 
   @Test
@@ -69,6 +79,30 @@ class MemoryBudgetTest {
         });
     assertThat(second.tryReserve(601)).isFalse();
     assertThat(second.tryReserve(600)).isTrue();
+  }
+
+  @Test
+  void aParseAheadGivesUpWhereThereIsNoRoomAndElseHoldsWhatItsResultNeeds() {
+    first.reserve(700);
+    assertThat(parseAhead(second, 100)).isEmpty();
+    assertThat(third.tryReserve(500)).isTrue();
+    third.close();
+
+    assertThat(parseAhead(second, 60).orElseThrow().bytes()).isEqualTo(240);
+    assertThat(first.tryReserve(261)).isFalse();
+  }
+
+  private static Optional<ParseMemory.Held<byte[]>> parseAhead(
+      MemoryBudget.Lease lease, int textBytes) {
+    return ParseMemory.ifFree(
+        lease,
+        () -> {
+          try {
+            return ParseMemory.read(new ByteArrayInputStream(new byte[textBytes]), 1_000);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 
   private static CompletableFuture<Void> waitingFor(MemoryBudget.Lease lease, long bytes) {

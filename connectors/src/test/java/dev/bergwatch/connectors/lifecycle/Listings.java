@@ -32,7 +32,7 @@ public final class Listings {
             memory,
             scope,
             new Listing(listed, List.of()),
-            new ReaderFindings(notFound, Map.of(), Long.MAX_VALUE));
+            new ReaderFindings(notFound, Set.of(), Map.of(), Long.MAX_VALUE));
     for (Set<TableName> names = observation.namesToLoad();
         !names.isEmpty();
         names = observation.namesToLoad()) {

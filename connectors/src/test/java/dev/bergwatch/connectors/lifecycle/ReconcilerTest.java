@@ -33,6 +33,7 @@ class ReconcilerTest {
   private final Set<String> foreign = new HashSet<>();
 
   private final List<String> loaded = new ArrayList<>();
+  private final Set<String> unlisted = new HashSet<>();
   private long nowMs;
 
   @Test
@@ -112,6 +113,41 @@ class ReconcilerTest {
   }
 
   @Test
+  void anErrorDoesNotMakeATableOfANameThatIsNone() {
+    foreign.add("db.hive");
+    list();
+    failing.add("db.hive");
+    IntStream.range(0, 3).forEach(i -> assertThat(list().admitted()).isEmpty());
+  }
+
+  @Test
+  void anExcludedNameThatFailedToLoadIsSearchedAgain() {
+    list();
+    move("db.a", "other.z");
+    failing.add("other.z");
+    IntStream.range(0, 4).forEach(i -> list());
+    failing.clear();
+    list();
+    assertThat(changes())
+        .containsExactly(new LifecycleChange.Renamed(name("other.z"), false, null));
+  }
+
+  @Test
+  void aTableThatIsNeitherListedNorReadableHoldsUpNothingForLong() {
+    list();
+    unlisted.add("db.a");
+    failing.addAll(Set.of("db.a", "db.denied"));
+    foreign.add("db.denied");
+    IntStream.range(0, 13).forEach(i -> list());
+    assertThat(registry.size()).isEqualTo(2);
+    assertThat(changes()).isEmpty();
+
+    loaded.clear();
+    list();
+    assertThat(loaded).isEmpty();
+  }
+
+  @Test
   void aBackupsNameThatIsUsedAgainIsSearched() {
     catalog.put("db.a_old", "older");
     list();
@@ -149,6 +185,7 @@ class ReconcilerTest {
     nowMs += PATIENCE.toMillis();
     return listings.next(
         Stream.concat(catalog.keySet().stream(), foreign.stream())
+            .filter(table -> !unlisted.contains(table))
             .map(ReconcilerTest::name)
             .collect(Collectors.toSet()),
         table -> load(table.subject()),

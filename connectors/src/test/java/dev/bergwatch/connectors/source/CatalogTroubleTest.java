@@ -172,6 +172,44 @@ class CatalogTroubleTest {
   }
 
   @Test
+  void aNameThatWasUnreadableAndTurnsOutToBeNoTableIsLetGo() {
+    try (Traffic.Fault fault = server.traffic().fail(TABLE, 403)) {
+      source.start().untilCaughtUp();
+    }
+    assertThat(source.storedTables()).isOne();
+    try (Traffic.Fault fault = server.traffic().fail(TABLE, 404)) {
+      source.until(() -> source.storedTables() == 0);
+    }
+    assertThat(source.story()).containsExactly("table.failed db.t", "table.released db.t");
+  }
+
+  @Test
+  void aBriefFaultIsNotReportedBecauseTheOutputWasBlockedMeanwhile() {
+    source.parallelism = 1;
+    source.start().untilCaughtUp();
+    try (Traffic.Fault fault = server.traffic().fail(TABLE, 403)) {
+      // The fetch runs within the call that starts it, and its result waits for the next.
+      source.until(() -> source.step(1), () -> fault.hits() > 0);
+    }
+    source.skip(Duration.ofMinutes(5));
+    table.set("a", "1");
+    source.untilTold("property.changed db.t");
+    assertThat(source.story()).containsExactly("table.discovered db.t", "property.changed db.t");
+  }
+
+  @Test
+  void manyTablesThatWaitForMemoryAreAllReadInTheEnd() {
+    for (int i = 0; i < 30; i++) {
+      server.lake().create("db.big" + i, Map.of("notes", "x".repeat(200_000)));
+    }
+    source.parallelism = 1;
+    source.threads = true;
+    source.memoryBytes = 1 << 20;
+    source.start().untilCaughtUp();
+    assertThat(source.story()).hasSize(31).allMatch(line -> line.startsWith("table.discovered"));
+  }
+
+  @Test
   void aStaleReadSaysNothing() {
     TableMetadata stale = table.metadata();
     table.set("a", "1");

@@ -38,12 +38,14 @@ final class ReaderStatuses {
   }
 
   ReaderFindings findings(String catalog, int readers) {
+    Set<String> neverFound =
+        stream().flatMap(status -> status.neverFound().stream()).collect(Collectors.toSet());
     Map<String, Long> oldestChecksMs = new HashMap<>();
     long othersCheckedMs = byReader.size() == readers ? Long.MAX_VALUE : Long.MIN_VALUE;
     for (Received received : byReader.values()) {
       Map<String, Long> ages = received.status().checkAgesMs().get(catalog);
       if (ages == null) {
-        return new ReaderFindings(notFound(), Map.of(), Long.MIN_VALUE);
+        return new ReaderFindings(notFound(), neverFound, Map.of(), Long.MIN_VALUE);
       }
       ages.forEach((id, ageMs) -> oldestChecksMs.put(id, received.atMs() - ageMs));
       if (ages.size() == ReaderStatus.MAX_CHECK_AGES) {
@@ -51,6 +53,6 @@ final class ReaderStatuses {
             Math.min(othersCheckedMs, received.atMs() - Collections.min(ages.values()));
       }
     }
-    return new ReaderFindings(notFound(), oldestChecksMs, othersCheckedMs);
+    return new ReaderFindings(notFound(), neverFound, oldestChecksMs, othersCheckedMs);
   }
 }

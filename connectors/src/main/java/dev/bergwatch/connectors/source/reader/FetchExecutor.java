@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
+import dev.bergwatch.connectors.source.reader.FetchResult.Kind;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -18,6 +18,9 @@ import java.util.function.Function;
 final class FetchExecutor implements AutoCloseable {
   private static final int MAX_QUICK_FETCHES = 16;
   private static final int MAX_RETRIES = 16;
+
+  /** Each holds a thread and a connection. The others wait without, for a permit. */
+  private static final int MAX_QUEUING_FOR_MEMORY = 8;
 
   /** Slow and large fetches make way for quick ones, up to this many threads in all. */
   private static final int MAX_THREADS = 128;
@@ -34,10 +37,10 @@ final class FetchExecutor implements AutoCloseable {
   private final Map<FetchTask, Future<?>> running = new LinkedHashMap<>();
 
   FetchExecutor(
-      CatalogClient client, FetchQueue queue, Semaphore largeFetches, SourceRuntime runtime) {
+      CatalogClient client, FetchQueue queue, int maxLargeFetches, SourceRuntime runtime) {
     this.client = client;
     this.queue = queue;
-    this.largeFetches = largeFetches;
+    this.largeFetches = new Semaphore(maxLargeFetches);
     this.runtime = runtime;
   }
 
@@ -74,13 +77,22 @@ final class FetchExecutor implements AutoCloseable {
     }
   }
 
-  /** Interrupts the fetches that have got nowhere for too long, and returns them. */
-  List<FetchTask> cancelTimedOut() {
+  /**
+   * Interrupts the fetches that have got nowhere for too long or are too many, with their results.
+   */
+  Map<FetchTask, FetchResult> cancelStuck() {
     long nowMs = runtime.clock().millis();
-    List<FetchTask> late =
-        running.keySet().stream().filter(task -> task.isTimedOut(nowMs)).toList();
-    late.forEach(task -> requireNonNull(running.get(task)).cancel(true));
-    return late;
+    Map<FetchTask, FetchResult> stuck = new LinkedHashMap<>();
+    int queuing = 0;
+    for (FetchTask task : running.keySet()) {
+      if (task.isTimedOut(nowMs)) {
+        stuck.put(task, task.result(Kind.FAILED, "The catalog or its storage does not answer"));
+      } else if (task.isQueuingForMemory() && ++queuing > MAX_QUEUING_FOR_MEMORY) {
+        stuck.put(task, task.result(Kind.DEFERRED, null));
+      }
+    }
+    stuck.keySet().forEach(task -> requireNonNull(running.get(task)).cancel(true));
+    return stuck;
   }
 
   boolean isRunning(FetchTask task) {

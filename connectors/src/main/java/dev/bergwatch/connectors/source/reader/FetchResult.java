@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param detail the next poll's token after {@code CAUGHT_UP}; the cause after {@code FAILED}
  * @param progressMs when it last got anywhere
+ * @param endedMs when it ended, which may be long before the output takes its result
  * @param pollMs how long the catalog took to answer, or was waited for
+ * @param answered whether the poll itself came to an end
  */
 record FetchResult(
     FetchRequest request,
@@ -15,7 +17,9 @@ record FetchResult(
     @Nullable String detail,
     long startedMs,
     long progressMs,
-    long pollMs) {
+    long endedMs,
+    long pollMs,
+    boolean answered) {
   enum Kind {
     CAUGHT_UP,
     /** The cursor holds a decision, which a checkpoint must hold before the next fetch. */

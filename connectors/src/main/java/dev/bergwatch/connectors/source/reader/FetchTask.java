@@ -59,6 +59,7 @@ final class FetchTask implements Runnable, EventSink {
   private long yieldedBytes;
 
   private volatile boolean large;
+  private volatile boolean ended;
   private volatile long pollMs = -1;
   private volatile long progressMs;
 
@@ -107,6 +108,7 @@ final class FetchTask implements Runnable, EventSink {
         LOG.debug("A poll of {} failed: {}", request.from().name(), Failures.stackTrace(e));
       }
     }
+    ended = true;
     if (large) {
       largeFetches.release();
     }
@@ -206,13 +208,26 @@ final class FetchTask implements Runnable, EventSink {
     return !large && !memory.isWaiting() && stalledMs(nowMs) < SLOW_MS;
   }
 
+  /** Whether it waits for memory without being one of the few that a permit allows to. */
+  boolean isQueuingForMemory() {
+    return !large && memory.isWaiting();
+  }
+
   boolean isTimedOut(long nowMs) {
-    return stalledMs(nowMs) > (pollMs < 0 ? POLL_LIMIT_MS : READ_LIMIT_MS);
+    return !ended && stalledMs(nowMs) > (pollMs < 0 ? POLL_LIMIT_MS : READ_LIMIT_MS);
   }
 
   FetchResult result(Kind kind, @Nullable String detail) {
     long waitedMs = pollMs < 0 ? runtime.clock().millis() - startedMs : pollMs;
-    return new FetchResult(request, kind, detail, startedMs, progressMs, waitedMs);
+    return new FetchResult(
+        request,
+        kind,
+        detail,
+        startedMs,
+        progressMs,
+        runtime.clock().millis(),
+        waitedMs,
+        pollMs >= 0);
   }
 
   /** How long it has got nowhere, not counting a wait for the output or for memory. */

@@ -27,6 +27,7 @@ final class ReaderStats {
   private final Map<String, TimeQueue> checkedByCatalog = new HashMap<>();
   private final Set<String> watched = new HashSet<>();
   private final Set<String> notFound = new HashSet<>();
+  private final Set<String> neverFound = new HashSet<>();
   private final Set<String> catchingUp = new HashSet<>();
   private long lastCaughtUpMark = CheckpointTracker.RESTORED;
 
@@ -46,6 +47,7 @@ final class ReaderStats {
     table.checkedAtMs().ifPresentOrElse(ms -> checked.put(id, ms), () -> checked.remove(id));
     include(watched, id, open);
     include(notFound, id, table.isNotFound());
+    include(neverFound, id, table.isNotFound() && table.cursor().latest() == null);
     include(catchingUp, id, open && table.caughtUpMark() == TableSplitState.NEVER);
     if (table.caughtUpMark() != TableSplitState.NEVER) {
       lastCaughtUpMark = Math.max(lastCaughtUpMark, table.caughtUpMark());
@@ -59,6 +61,10 @@ final class ReaderStats {
 
   Set<String> notFound() {
     return Set.copyOf(notFound);
+  }
+
+  Set<String> neverFound() {
+    return Set.copyOf(neverFound);
   }
 
   Map<String, Long> checkAgesMs(String catalog, long nowMs) {

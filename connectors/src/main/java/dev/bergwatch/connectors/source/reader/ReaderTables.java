@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,8 +51,12 @@ final class ReaderTables implements AutoCloseable {
 
   ReaderTables(ReaderContext context, FetchQueue queue) {
     this.context = context;
-    long affordable = context.runtime().memory().capacity() / LARGE_FETCH_BYTES;
-    Semaphore large = new Semaphore((int) Math.max(1, Math.min(MAX_LARGE_FETCHES, affordable)));
+    // Each catalog has its own, so that one's backfills or hung storage hold up no other.
+    long affordable =
+        context.runtime().memory().capacity()
+            / LARGE_FETCH_BYTES
+            / context.settings().catalogs().size();
+    int large = (int) Math.max(1, Math.min(MAX_LARGE_FETCHES, affordable));
     context
         .settings()
         .catalogs()
@@ -96,12 +99,7 @@ final class ReaderTables implements AutoCloseable {
   /** Emits the lifecycle events that may go out now, and starts the fetches that are due. */
   void advance(int readers, Consumer<Event> out) {
     for (FetchExecutor executor : executors.values()) {
-      for (FetchTask task : executor.cancelTimedOut()) {
-        ended(
-            task,
-            task.result(FetchResult.Kind.FAILED, "The catalog or its storage does not answer"),
-            out);
-      }
+      executor.cancelStuck().forEach((task, result) -> ended(task, result, out));
     }
     for (TableSplitState table : woken) {
       if (table.phase() != TableSplitState.Phase.FETCHING && table.equals(byId.get(table.id()))) {
@@ -158,6 +156,7 @@ final class ReaderTables implements AutoCloseable {
     return new ReaderStatus(
         byId.size(),
         stats.notFound(),
+        stats.neverFound(),
         done,
         Map.copyOf(identified),
         instructions.searchingCatalogs().stream()

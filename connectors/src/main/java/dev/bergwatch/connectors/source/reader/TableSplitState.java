@@ -41,8 +41,10 @@ final class TableSplitState {
   private static final long MAX_FIRST_RETRY_MS = 1_000;
   private static final long MAX_RETRY_MS = 30_000;
 
-  /** A table that has failed for this long no longer holds up the drops of others. */
-  private static final long LASTING_FAILURE_MS = Duration.ofMinutes(10).toMillis();
+  /**
+   * After failing for so many times {@code drop-after}, a table no longer holds up others' drops.
+   */
+  private static final int LASTING_FAILURE = 10;
 
   enum Phase {
     /** Waiting for its next poll. */
@@ -159,10 +161,13 @@ final class TableSplitState {
     phase = Phase.IDLE;
     token = kind == Kind.CAUGHT_UP ? result.detail() : null;
     polledAtMs = result.startedMs();
-    checkedAtMs = kind == Kind.FAILED || kind == Kind.FINISHED ? checkedAtMs : polledAtMs;
+    checkedAtMs =
+        kind == Kind.FAILED || kind == Kind.FINISHED || !result.answered()
+            ? checkedAtMs
+            : polledAtMs;
     dueMs = polledAtMs + watch().pollIntervalOf(name()).toMillis();
     deferred = kind == Kind.DEFERRED;
-    notFound = kind == Kind.FAILED ? notFound : kind == Kind.NOT_FOUND;
+    notFound = kind == Kind.FAILED || !result.answered() ? notFound : kind == Kind.NOT_FOUND;
     switch (kind) {
       case CAUGHT_UP -> caughtUp(result.request().from(), out);
       case DECIDED -> hold(status);
@@ -171,11 +176,11 @@ final class TableSplitState {
       case DOUBTED, FINISHED, DEFERRED, FAILED -> {}
     }
     if (kind == Kind.FAILED) {
-      failed(requireNonNull(result.detail()), result.progressMs());
+      failed(requireNonNull(result.detail()), result);
     } else if (kind == Kind.NOT_FOUND && unexplained) {
       failed(
           "The catalog does not find the table, but its listing does not show that it is gone",
-          result.progressMs());
+          result);
     } else {
       failures = 0;
     }
@@ -260,7 +265,10 @@ final class TableSplitState {
 
   /** When a poll last showed whose its name is. Empty if it is no use waiting for the next. */
   OptionalLong checkedAtMs() {
-    boolean lasting = failures > 0 && polledAtMs - firstFailureMs > LASTING_FAILURE_MS;
+    boolean lasting =
+        failures > 0
+            && polledAtMs - firstFailureMs
+                > LASTING_FAILURE * watch().polling().dropAfter().toMillis();
     return status.closed() || lasting ? OptionalLong.empty() : OptionalLong.of(checkedAtMs);
   }
 
@@ -298,12 +306,13 @@ final class TableSplitState {
   }
 
   /** One failure is retried without a word; an episode is reported once. */
-  private void failed(String cause, long sinceMs) {
+  private void failed(String cause, FetchResult result) {
     long nowMs = context.nowMs();
-    firstFailureMs = failures++ == 0 ? sinceMs : firstFailureMs;
+    firstFailureMs = failures++ == 0 ? result.progressMs() : firstFailureMs;
     if (isFailing()) {
       reachedHead();
-    } else if (failures >= FAILURES_TO_REPORT || nowMs - firstFailureMs >= FAILING_MS_TO_REPORT) {
+    } else if (failures >= FAILURES_TO_REPORT
+        || result.endedMs() - firstFailureMs >= FAILING_MS_TO_REPORT) {
       hold(status.holding(new LifecycleChange.Failed(cause), nowMs));
     }
     long firstMs = Math.min(watch().pollIntervalOf(name()).toMillis(), MAX_FIRST_RETRY_MS);

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * All that a reader has to tell the enumerator just now. Each replaces the last.
  *
  * @param notFound tables that are not found under their names
+ * @param neverFound those of them that have never been read
  * @param identified UUIDs that were asked for, by table id
  * @param checkAgesMs for each catalog that misses a table: how long ago the tables that have waited
  *     longest were last found under their names, by id. Not times, since two machines' clocks
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record ReaderStatus(
     int tables,
     Set<String> notFound,
+    Set<String> neverFound,
     List<Done> done,
     Map<String, String> identified,
     Map<String, Map<String, Long>> checkAgesMs,

@@ -19,10 +19,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HistoryCommandTest {
   private static final List<String> LATEST =
@@ -51,6 +53,17 @@ class HistoryCommandTest {
             .isEqualTo(Values.time(theirs.get("timestamp").asText()));
         LATEST.forEach(field -> assertThat(ours.get(field)).as(field).isEqualTo(theirs.get(field)));
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a/b", "v1.2", "a b", "t.json"})
+  void anyLegalNameOpens(String name) throws IOException {
+    try (Lake lake = Lake.jdbc(folder)) {
+      lake.create("db.plain").set("k", "v");
+      lake.catalog().createTable(TableIdentifier.of("db", name), TestTable.SCHEMA);
+      Path config = Files.writeString(folder.resolve("config.yaml"), lake.yaml());
+      assertThat(items("lake.db." + name, "-c", config)).hasSize(1);
     }
   }
 
