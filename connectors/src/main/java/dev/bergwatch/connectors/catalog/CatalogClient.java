@@ -4,7 +4,9 @@ import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.TableFilter;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogClient implements AutoCloseable {
   private final String name;
   private final Connections connections;
+
+  /** Of the tables that {@code include} names in full, and that a listing has had to load. */
+  private final Map<TableName, String> tokens = new ConcurrentHashMap<>();
 
   CatalogClient(String name, CatalogLoader loader, LongSupplier clockMs) {
     this.name = name;
@@ -57,7 +62,7 @@ public final class CatalogClient implements AutoCloseable {
 
   private Listing list(Predicate<String> worthListing, List<Glob> include) {
     return connections.call(
-        connection -> Lister.list(name, connection.poller(), worthListing, include));
+        connection -> Lister.list(name, connection.poller(), worthListing, include, tokens));
   }
 
   /**

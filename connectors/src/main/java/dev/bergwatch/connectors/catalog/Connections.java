@@ -8,6 +8,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.flink.CatalogLoader;
 import org.jspecify.annotations.Nullable;
@@ -152,7 +153,8 @@ final class Connections {
       namespaces.listNamespaces();
       return true;
     } catch (RuntimeException e) {
-      return e instanceof RestPages.Incomplete;
+      // A role may be signed in and yet not be allowed to list the top level.
+      return e instanceof RestPages.Incomplete || e instanceof ForbiddenException;
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class HadoopPoller implements Poller {
   private static final List<String> SUFFIXES =
       List.of(".metadata.json", ".gz.metadata.json", ".metadata.json.gz");
+
+  private static final List<String> RARE_SUFFIXES =
+      MetadataNames.CODECS.stream().map(codec -> "." + codec + ".metadata.json").toList();
 
   private final Catalog catalog;
   private final String warehouse;
@@ -78,7 +82,11 @@ final class HadoopPoller implements Poller {
 
   private boolean isUnchanged(String folder, String token) throws IOException {
     FileStatus known = status(folder + token.substring(0, token.indexOf(' ')));
-    return known != null && token.equals(token(folder, known)) && successor(folder, known) == null;
+    // One for each idle poll: a writer seldom changes its codec, and then mostly updates the hint.
+    String rare = RARE_SUFFIXES.get(ThreadLocalRandom.current().nextInt(RARE_SUFFIXES.size()));
+    return known != null
+        && token.equals(token(folder, known))
+        && successor(folder, known, List.of(rare)) == null;
   }
 
   /** The hint may lag, as it is written after the commit. */
@@ -87,19 +95,19 @@ final class HadoopPoller implements Poller {
     if (head == null) {
       return highestListed(folder);
     }
-    for (FileStatus next; (next = successor(folder, head)) != null; ) {
+    for (FileStatus next; (next = successor(folder, head, RARE_SUFFIXES)) != null; ) {
       head = next;
     }
     return head;
   }
 
-  /**
-   * Looks under Iceberg's own endings, and under that of the file, which may name another codec.
-   */
-  private @Nullable FileStatus successor(String folder, FileStatus file) throws IOException {
+  /** Looks under Iceberg's own endings, under that of the file, and under these. */
+  private @Nullable FileStatus successor(String folder, FileStatus file, List<String> others)
+      throws IOException {
     String name = file.getPath().getName();
     Set<String> suffixes = new LinkedHashSet<>(SUFFIXES);
     suffixes.add(name.substring(name.indexOf('.')));
+    suffixes.addAll(others);
     return find(folder, number(file) + 1, suffixes);
   }
 

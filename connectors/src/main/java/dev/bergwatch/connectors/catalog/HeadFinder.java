@@ -8,9 +8,11 @@ import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.connectors.storage.Storage;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -109,7 +111,7 @@ final class HeadFinder {
     return lineage;
   }
 
-  /** The tips that were written after the file; all of them, if a log lists it. */
+  /** The tips that may have been written after the file; all of them, if a log lists it. */
   private static Stream<Tip> laterThan(String file, Lineage lineage) {
     long writtenMs =
         lineage.tips().stream()
@@ -117,7 +119,8 @@ final class HeadFinder {
             .mapToLong(Tip::writtenMs)
             .findAny()
             .orElse(Long.MIN_VALUE);
-    return lineage.tips().stream().filter(tip -> tip.writtenMs() > writtenMs);
+    return lineage.tips().stream()
+        .filter(tip -> !tip.file().equals(file) && tip.writtenMs() >= writtenMs);
   }
 
   /** Iceberg's Hadoop tables write a version under a UUID, and commit it by renaming it. */
@@ -130,8 +133,19 @@ final class HeadFinder {
    * commit, or of a table that started to count again.
    */
   private List<String> ofOtherSeries() {
-    return catalog.descendingMap().entrySet().stream()
-        .filter(same -> same.getValue().size() > 1 || !catalog.containsKey(same.getKey() + 1))
+    return concat(
+        firstFiles(catalog.descendingMap(), number -> count(number) > 1 || count(number + 1) == 0),
+        // However many commits of the old table failed, a new one ends where its numbers do.
+        firstFiles(catalog, number -> count(number) > count(number + 1)));
+  }
+
+  private int count(long number) {
+    return catalog.getOrDefault(number, List.of()).size();
+  }
+
+  private static List<String> firstFiles(Map<Long, List<String>> numbered, LongPredicate wanted) {
+    return numbered.entrySet().stream()
+        .filter(same -> wanted.test(same.getKey()))
         .flatMap(same -> same.getValue().stream())
         .limit(MAX_SIBLINGS_READ)
         .toList();

@@ -23,6 +23,7 @@ final class Lister {
   private final String catalog;
   private final Poller poller;
   private final NamespaceWalk walk;
+  private final Map<TableName, String> tokens;
   private final Set<List<String>> named = new HashSet<>();
 
   /** For each glob, how many levels down it is known what the glob matches. */
@@ -32,15 +33,25 @@ final class Lister {
   private boolean anyFound;
   private boolean anyAbsent;
 
-  private Lister(String catalog, Poller poller, Predicate<String> worthListing) {
+  private Lister(
+      String catalog,
+      Poller poller,
+      Predicate<String> worthListing,
+      Map<TableName, String> tokens) {
+    this.tokens = tokens;
     this.catalog = catalog;
     this.poller = poller;
     this.walk = new NamespaceWalk(catalog, poller.catalog(), worthListing);
   }
 
+  /** The tokens are kept from one listing to the next, so that no idle table is loaded twice. */
   static Listing list(
-      String catalog, Poller poller, Predicate<String> worthListing, List<Glob> include) {
-    return new Lister(catalog, poller, worthListing).list(include);
+      String catalog,
+      Poller poller,
+      Predicate<String> worthListing,
+      List<Glob> include,
+      Map<TableName, String> tokens) {
+    return new Lister(catalog, poller, worthListing, tokens).list(include);
   }
 
   private Listing list(List<Glob> include) {
@@ -115,7 +126,11 @@ final class Lister {
   private boolean load(TableName table) {
     NamespaceWalk.stopIfInterrupted();
     try {
-      if (poller.poll(table, null) instanceof Poll.Missing) {
+      Poll poll = poller.poll(table, tokens.get(table));
+      if (poll instanceof Poll.Found found && found.token() != null) {
+        tokens.put(table, found.token());
+      }
+      if (poll instanceof Poll.Missing) {
         anyAbsent = true;
         return true;
       }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bergwatch.connectors.metadata.MetadataCodecs;
 import dev.bergwatch.connectors.metadata.MetadataParser;
+import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.storage.Storage;
@@ -20,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.commons.compress.MemoryLimitException;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -139,6 +141,10 @@ final class MetadataFiles {
     try (InputStream in = MetadataCodecs.decompress(stored)) {
       return in == null ? stored : limited(location, in);
     } catch (IOException e) {
+      if (Failures.chain(e).stream().anyMatch(MemoryLimitException.class::isInstance)) {
+        throw LostFileException.overLimit(
+            location, "its xz dictionary is over the limit of 64 MB", e);
+      }
       throw LostFileException.corrupt(location, "its compressed data is damaged", e);
     }
   }

@@ -1,13 +1,19 @@
 package dev.bergwatch.connectors.catalog;
 
+import java.util.List;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the name of a metadata file tells. A codec may stand before or after the usual ending. */
 final class MetadataNames {
+  /** What writers put before {@code .metadata.json}. */
+  static final List<String> CODECS =
+      List.of("gz", "gzip", "zstd", "zst", "xz", "bz2", "lz4", "deflate", "snappy", "br");
+
   private static final Pattern ENDING =
       Pattern.compile(
-          "(\\.(gz|gzip|zstd?|xz|bz2|lz4|deflate|snappy|br))?\\.metadata\\.json(\\.(gz|zstd?))?$");
+          "(\\.(" + String.join("|", CODECS) + "))?\\.metadata\\.json(\\.(gz|zstd?))?$");
   private static final Pattern HADOOP = Pattern.compile("v(\\d{1,18})");
   private static final Pattern CATALOG = Pattern.compile("(?:v|(?=\\d{5}))(\\d{1,18})-.*");
   private static final Pattern UUID =

@@ -54,11 +54,14 @@ final class SnapshotRepair {
       snapshot.putIfAbsent("manifest-list", snapshot.textNode(""));
     }
     if (!snapshot.has(TIME)) {
-      root.path("snapshot-log")
-          .valueStream()
-          .filter(entry -> entry.path(SNAPSHOT_ID).equals(snapshot.path(SNAPSHOT_ID)))
-          .findFirst()
-          .ifPresent(entry -> snapshot.set(TIME, entry.path(TIME)));
+      JsonNode time =
+          root.path("snapshot-log")
+              .valueStream()
+              .filter(entry -> entry.path(SNAPSHOT_ID).equals(snapshot.path(SNAPSHOT_ID)))
+              .map(entry -> entry.path(TIME))
+              .findFirst()
+              .orElse(root.path("last-updated-ms"));
+      snapshot.put(TIME, time.asLong());
     }
   }
 

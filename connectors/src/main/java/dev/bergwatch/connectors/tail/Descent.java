@@ -58,7 +58,10 @@ record Descent(List<VersionRef> versions, Kind first, @Nullable TableMetadata re
     TableMetadata metadata = file.map(TableVersion::metadata).orElse(null);
     if (log.stoppedAt() == null) {
       Kind kind = log.rooted() ? Kind.UNLOGGED : Kind.AFTER_MISSING;
-      return isLater(log, next.metadata(), digests.apply(next), reported, metadata)
+      Digest nextDigest = digests.apply(next);
+      // With versions missing, their gap covers whatever happened to main.
+      return isLater(log, next.metadata(), nextDigest, reported, metadata)
+              && !(log.rooted() && forksMain(nextDigest, reported))
           ? Optional.of(new Descent(log.versions(), kind, metadata))
           : Optional.empty();
     }
@@ -77,6 +80,20 @@ record Descent(List<VersionRef> versions, Kind first, @Nullable TableMetadata re
             || MetadataLog.tryRead(head, entry)
                 .filter(file -> file.ref().identity() == reported.identity())
                 .isPresent());
+  }
+
+  /**
+   * Whether main's old head is gone, and the new one descends from one of its ancestors instead.
+   */
+  private static boolean forksMain(Digest next, Digest reported) {
+    Long oldMain = reported.mainSnapshotId();
+    Long main = next.mainSnapshotId();
+    if (oldMain == null || main == null || next.snapshots().contains(oldMain)) {
+      return false;
+    }
+    Set<Long> line = next.snapshots().lineOf(main);
+    return !line.contains(oldMain)
+        && reported.snapshots().lineOf(oldMain).stream().anyMatch(line::contains);
   }
 
   /** For a log that has no version in common with what was reported. */

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.util.InstantiationUtil;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -136,6 +137,24 @@ class CatalogClientTest {
       Files.writeString(orders.folder().resolve("metadata/version-hint.text"), hint);
       assertThat(found(client.poll(ORDERS, null)).head().metadata().properties())
           .containsEntry("a", "2");
+    }
+  }
+
+  @Test
+  void aHadoopVersionUnderAnotherCodecsNameIsFoundWithoutTheHint() throws IOException {
+    try (Lake lake = Lake.hadoop(folder);
+        CatalogClient client = Clients.open(lake.properties())) {
+      Path first = TestTable.local(lake.create("sales.orders").metadataFile());
+      String token = found(client.poll(ORDERS, null)).token();
+      Files.copy(first, first.resolveSibling("v2.xz.metadata.json"));
+
+      Poll changed =
+          Stream.generate(() -> client.poll(ORDERS, token))
+              .limit(1_000)
+              .filter(Poll.Found.class::isInstance)
+              .findFirst()
+              .orElseThrow();
+      assertThat(found(changed).head().version().ref().fileName()).isEqualTo("v2.xz.metadata.json");
     }
   }
 

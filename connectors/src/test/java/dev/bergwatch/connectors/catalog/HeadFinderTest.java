@@ -68,6 +68,24 @@ class HeadFinderTest {
   }
 
   @Test
+  void aTableThatWasCreatedAgainIsFoundHoweverManyCommitsOfTheOldOneFailed() throws IOException {
+    String old =
+        IntStream.range(0, 40)
+            .mapToObj(n -> "%1$05d-a>%2$05d-failed %1$05d-a>%2$05d-a".formatted(n, n + 1))
+            .skip(10)
+            .collect(Collectors.joining(" "));
+    write(old + " 00041-a>00042-a 00000-b>00001-b", null);
+    assertThat(head()).isEqualTo(name("00001-b"));
+  }
+
+  @Test
+  void aTieInTimeIsNoReasonToTakeTheNumberedFile() throws IOException {
+    write("00000-a", null);
+    Files.copy(folder.resolve(name("00000-a")), folder.resolve(name("#b")));
+    assertThatFailureOf(this::head).contains("Cannot tell which file");
+  }
+
+  @Test
   void tooManyFilesWithoutAnOrderAreNotAllRead() throws IOException {
     write(
         IntStream.range(0, 200).mapToObj(n -> "x" + n).collect(Collectors.joining(" ")) + " v1",

@@ -117,6 +117,9 @@ class ListingTest {
     assertThat(listing.tables()).containsExactlyInAnyOrder(ORDERS, dotted);
     assertThat(listing.lacks(name("sales.gone"))).isTrue();
 
+    client.list(filter);
+    assertThat(rest.traffic().statuses("/tables/orders")).containsExactly(200, 304);
+
     rest.traffic().fail("/tables/orders", 403);
     assertThat(client.list(filter).lacks(ORDERS)).isFalse();
   }

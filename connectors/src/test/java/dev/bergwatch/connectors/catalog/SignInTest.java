@@ -77,9 +77,13 @@ class SignInTest {
     }
   }
 
-  @Test
-  void oneTablesRefusalLeavesTheConnectionAlone() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void oneTablesRefusalLeavesTheConnectionAlone(boolean mayListTheTop) {
     rest.requireOAuth(credential);
+    if (!mayListTheTop) {
+      rest.traffic().fail(RestServer.LISTINGS, 403);
+    }
     rest.traffic().fail("/tables/secret", 401);
     try (CatalogClient client = open(Map.of("credential", credential))) {
       for (int i = 0; i < 5; i++) {

@@ -102,6 +102,7 @@ class MetadataParserTest {
         "/refs/expired={\"snapshot-id\":5,\"type\":\"tag\"}",
         "/snapshots/0/parent-snapshot-id=null",
         "/snapshots/0/timestamp-ms",
+        "/snapshots/1/timestamp-ms; /snapshot-log",
         "/snapshots/0/summary/added-records=7",
         "/snapshots/1/first-row-id=0",
         "/snapshot-log/0/timestamp-ms=900000",

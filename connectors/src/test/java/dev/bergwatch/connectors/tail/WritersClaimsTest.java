@@ -45,6 +45,21 @@ class WritersClaimsTest extends TailFixture {
   }
 
   @Test
+  void aForkByAWriterWithoutALogIsRewrittenHistory() {
+    orders.append(1);
+    String base = orders.metadataFile();
+    orders.append(1);
+    Follower follower = caughtUp(MIRROR);
+    orders = lake.repoint("sales.orders", base);
+    orders.append(1);
+    orders.append(1);
+    editHead(root -> root.remove("metadata-log"));
+
+    assertThat(gaps(follower.pollPastDoubt())).containsExactly("history_rewritten");
+    assertMirrorIsWhole(follower);
+  }
+
+  @Test
   void aLogThatHasStoppedGrowingIsNoForkWhileTheSnapshotsGoOn() {
     String first = orders.metadataFile();
     Follower follower = caughtUp(MIRROR);

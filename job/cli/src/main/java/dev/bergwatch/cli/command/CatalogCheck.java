@@ -7,8 +7,10 @@ import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.tail.FileDetail;
 import java.io.EOFException;
 import java.io.IOException;
@@ -78,9 +80,13 @@ record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> 
       ConfiguredCatalog catalog, CatalogClient client, List<TableName> tables) {
     ExecutorService pool = Executors.newFixedThreadPool(CONCURRENT_LOADS);
     Tally tally = new Tally();
+    MemoryBudget memory = MemoryBudget.ofHeap(4);
     try {
       tables.stream()
-          .map(table -> CompletableFuture.supplyAsync(() -> checkTable(client, table, tally), pool))
+          .map(
+              table ->
+                  CompletableFuture.supplyAsync(
+                      () -> checkWithin(memory, client, table, tally), pool))
           .toList()
           .forEach(results -> results.join().forEach(report));
     } finally {
@@ -107,6 +113,14 @@ record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> 
 
   private void warn(String catalog, String message) {
     report.accept(CheckResult.warning("catalog", catalog, message));
+  }
+
+  /** Large tables take turns, as in the job. */
+  private List<CheckResult> checkWithin(
+      MemoryBudget memory, CatalogClient client, TableName table, Tally tally) {
+    try (MemoryBudget.Lease lease = memory.lease()) {
+      return ParseMemory.charging(lease, 0, () -> checkTable(client, table, tally));
+    }
   }
 
   private List<CheckResult> checkTable(CatalogClient client, TableName table, Tally tally) {
