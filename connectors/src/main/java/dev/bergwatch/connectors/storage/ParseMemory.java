@@ -1,9 +1,11 @@
 package dev.bergwatch.connectors.storage;
 
 import dev.bergwatch.connectors.concurrent.MemoryBudget;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -89,16 +91,19 @@ public final class ParseMemory {
   /** Reads up to so much text, and waits as it goes for the room to parse it. */
   public static byte[] read(InputStream in, int maxBytes) throws IOException {
     ParseMemory memory = CURRENT.get();
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    byte[] chunk;
-    do {
-      chunk = in.readNBytes(Math.min(CHUNK_BYTES, maxBytes - text.size()));
+    List<byte[]> chunks = new ArrayList<>();
+    int length = 0;
+    for (int read = CHUNK_BYTES; read == CHUNK_BYTES; length += read) {
+      byte[] chunk = new byte[CHUNK_BYTES];
+      read = in.readNBytes(chunk, 0, Math.min(CHUNK_BYTES, maxBytes - length));
+      chunks.add(chunk);
       if (memory != null) {
-        memory.reserve((long) EXPANSION * chunk.length);
+        memory.reserve((long) EXPANSION * read);
       }
-      text.writeBytes(chunk);
-    } while (chunk.length == CHUNK_BYTES);
-    return text.toByteArray();
+    }
+    ByteBuffer text = ByteBuffer.allocate(length);
+    chunks.forEach(chunk -> text.put(chunk, 0, Math.min(CHUNK_BYTES, text.remaining())));
+    return text.array();
   }
 
   /** This thread's lease. A command has none, and gets a budget to itself. */
