@@ -10,6 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -27,6 +29,9 @@ final class FaultyCatalog extends InMemoryCatalog implements CatalogLoader {
 
   /** {@link #LISTING}, {@link #STORAGE}, and names of tables. */
   final Set<String> failing = ConcurrentHashMap.newKeySet();
+
+  /** A refresh parses only a new version, and parsing is most of a simulation's time. */
+  private final Map<TableIdentifier, TableOperations> operations = new ConcurrentHashMap<>();
 
   FaultyCatalog() {
     initialize(Lake.NAME, Map.of("warehouse", "memory://" + UUID.randomUUID()));
@@ -55,7 +60,23 @@ final class FaultyCatalog extends InMemoryCatalog implements CatalogLoader {
             return super.newInputFile(location);
           }
         };
-    return new BaseTable(new StaticTableOperations(open(id).metadata(), io), id.toString());
+    TableMetadata head =
+        operations
+            .computeIfAbsent(id, absent -> ((BaseTable) super.loadTable(id)).operations())
+            .refresh();
+    return new BaseTable(new StaticTableOperations(head, io), id.toString());
+  }
+
+  @Override
+  public boolean dropTable(TableIdentifier id, boolean purge) {
+    operations.remove(id);
+    return super.dropTable(id, purge);
+  }
+
+  @Override
+  public void renameTable(TableIdentifier from, TableIdentifier to) {
+    operations.remove(from);
+    super.renameTable(from, to);
   }
 
   @Override
