@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.api;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.source.MetadataSource;
 import dev.bergwatch.connectors.source.config.PollingSettings;
+import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.tail.FileDetail;
@@ -137,7 +138,7 @@ public final class IcebergChanges {
     WatchSettings watch = new WatchSettings(tables, tail, new Overrides<>(List.of()), polling);
     SourceSettings settings =
         new SourceSettings(
-            new LinkedHashMap<>(catalogs), watch, null, List.of(), Duration.ZERO, troubles -> {});
+            new LinkedHashMap<>(catalogs), watch, null, SourceNeeds.NONE, troubles -> {});
     return env.fromSource(
             new MetadataSource(settings), WatermarkStrategy.noWatermarks(), "Iceberg changes")
         .uid(uid)

@@ -2,6 +2,7 @@ package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.connectors.http.RestDeadline;
 import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.storage.ReadOnlyFileIO;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -9,7 +10,6 @@ import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 
 /**
@@ -17,7 +17,7 @@ import org.apache.iceberg.io.SeekableInputStream;
  * Iceberg's signer has an HTTP client of its own, so both show only in the reads that it signs.
  */
 @SuppressWarnings("serial") // Never shipped: catalogs are opened where they are used.
-final class RemotelySignedFileIO implements FileIO {
+final class RemotelySignedFileIO implements ReadOnlyFileIO {
   private final FileIO io;
   private final RestDeadline deadline;
   private final Runnable onRefusal;
@@ -31,16 +31,6 @@ final class RemotelySignedFileIO implements FileIO {
   @Override
   public InputFile newInputFile(String path) {
     return new SignedFile(io.newInputFile(path));
-  }
-
-  @Override
-  public OutputFile newOutputFile(String path) {
-    throw new UnsupportedOperationException("bergwatch never writes to a table");
-  }
-
-  @Override
-  public void deleteFile(String path) {
-    throw new UnsupportedOperationException("bergwatch never deletes from a table");
   }
 
   @Override

@@ -68,6 +68,17 @@ public final class SnapshotFiles {
             (specId, json, file) -> {});
   }
 
+  /**
+   * Reads every manifest of a list.
+   *
+   * @throws LostFileException if one is gone or corrupt
+   */
+  public LiveRecords count(TableMetadata version, ListTotals list) {
+    // Nothing that is read here is shown, and masking would run partitions together.
+    return LiveRecords.count(
+        new FileEvents(storage, Masking.DEFAULT, version, 0), storage, list.manifests());
+  }
+
   /** Starts to fetch the snapshot's list and its own small manifests. Never waits or throws. */
   @SuppressWarnings("FutureReturnValueIgnored") // A failure is for the real read to report.
   public void prefetch(Snapshot snapshot) {

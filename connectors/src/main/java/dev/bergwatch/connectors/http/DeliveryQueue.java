@@ -118,23 +118,23 @@ final class DeliveryQueue implements AutoCloseable {
 
   private void deliver(Poster poster, byte[] message) throws InterruptedException {
     for (int attempt = 1; ; attempt++) {
-      Poster.Refusal refusal = poster.post(body.apply(message)).orElse(null);
-      if (refusal == null) {
+      Poster.Answer answer = poster.post(body.apply(message));
+      if (answer.accepted()) {
         counters.delivered().inc();
         setFailing(false);
         return;
       }
       counters.failures().inc();
-      if (!setFailing(refusal.retriable()) && refusal.retriable()) {
-        LOG.warn("Cannot deliver to {}: {}.", endpoint, refusal.cause());
+      if (!setFailing(answer.retriable()) && answer.retriable()) {
+        LOG.warn("Cannot deliver to {}: {}.", endpoint, answer.words());
       }
-      if (!refusal.retriable() || attempt >= endpoint.attempts()) {
-        drop(refusal.cause());
+      if (!answer.retriable() || attempt >= endpoint.attempts()) {
+        drop(answer.words());
         return;
       }
       pause(
           Math.max(
-              RETRY.delayMs(attempt), Math.min(RETRY.maxMs(), refusal.retryAfter().toMillis())));
+              RETRY.delayMs(attempt), Math.min(RETRY.maxMs(), answer.retryAfter().toMillis())));
     }
   }
 

@@ -8,7 +8,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -17,22 +16,23 @@ import java.util.concurrent.TimeoutException;
 /**
  * Makes single attempts at an endpoint. Redirects are not followed: they would leak its headers.
  */
-final class Poster {
+public final class Poster {
   private final Endpoint endpoint;
   private final HttpClient client;
 
   /**
-   * Why an attempt failed, in words that hold neither the URL nor anything the server sent.
+   * How an attempt ended.
    *
+   * @param words hold neither the URL nor any text that the server sent
    * @param retryAfter how long the server asked us to wait, or zero
    */
-  record Refusal(String cause, boolean retriable, Duration retryAfter) {
-    static Refusal passing(String cause) {
-      return new Refusal(cause, true, Duration.ZERO);
+  public record Answer(boolean accepted, String words, boolean retriable, Duration retryAfter) {
+    static Answer passing(String cause) {
+      return new Answer(false, cause, true, Duration.ZERO);
     }
   }
 
-  Poster(Endpoint endpoint) {
+  public Poster(Endpoint endpoint) {
     this.endpoint = endpoint;
     this.client =
         HttpClient.newBuilder()
@@ -41,14 +41,14 @@ final class Poster {
             .build();
   }
 
-  /** Posts JSON. Empty means that it was accepted. */
-  Optional<Refusal> post(byte[] body) throws InterruptedException {
+  /** Posts JSON. */
+  public Answer post(byte[] body) throws InterruptedException {
     HttpRequest request;
     try {
       request = request(body);
     } catch (SetupException | IllegalArgumentException e) {
       // Retried, since a secret's file may be in the middle of being replaced.
-      return Optional.of(Refusal.passing(Failures.describe(e)));
+      return Answer.passing(Failures.describe(e));
     }
     // The request's own timeout ends with the headers, and a body can trickle for ever.
     Future<HttpResponse<Void>> pending =
@@ -56,12 +56,10 @@ final class Poster {
     try {
       return judge(pending.get(endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS));
     } catch (TimeoutException e) {
-      return Optional.of(
-          Refusal.passing("no answer within " + endpoint.timeout().toMillis() + " ms"));
+      return Answer.passing("no answer within " + endpoint.timeout().toMillis() + " ms");
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      return Optional.of(
-          Refusal.passing("the connection failed (" + cause.getClass().getSimpleName() + ")"));
+      return Answer.passing("the connection failed (" + cause.getClass().getSimpleName() + ")");
     } finally {
       pending.cancel(true);
     }
@@ -87,11 +85,9 @@ final class Poster {
     return request.build();
   }
 
-  private static Optional<Refusal> judge(HttpResponse<Void> response) {
+  private static Answer judge(HttpResponse<Void> response) {
     int status = response.statusCode();
-    if (status / 100 == 2) {
-      return Optional.empty();
-    }
+
     Duration retryAfter =
         response
             .headers()
@@ -99,7 +95,10 @@ final class Poster {
             .filter(seconds -> seconds.matches("\\d{1,9}"))
             .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
             .orElse(Duration.ZERO);
-    return Optional.of(
-        new Refusal("HTTP " + status, status >= 500 || status == 408 || status == 429, retryAfter));
+    return new Answer(
+        status / 100 == 2,
+        "HTTP " + status,
+        status >= 500 || status == 408 || status == 429,
+        retryAfter);
   }
 }

@@ -34,4 +34,10 @@ public record ListedManifest(
   public long claimedLiveFiles() {
     return addedFiles == null || existingFiles == null ? -1 : (long) addedFiles + existingFiles;
   }
+
+  /** Likewise for the records in those files. Some writers put 0 where they did not count. */
+  public long claimedLiveRecords() {
+    long records = addedRows == null || existingRows == null ? -1 : addedRows + existingRows;
+    return records == 0 && claimedLiveFiles() != 0 ? -1 : records;
+  }
 }

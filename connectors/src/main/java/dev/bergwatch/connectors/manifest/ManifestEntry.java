@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.MetadataColumns;
 import org.jspecify.annotations.Nullable;
 
 /** The entry that a {@link ManifestReader} is at. One object is reused, so nothing may keep it. */
@@ -81,6 +83,28 @@ public final class ManifestEntry {
 
   public boolean holdsDeletes() {
     return content != 0;
+  }
+
+  public boolean holdsEqualityDeletes() {
+    return content == FileContent.EQUALITY_DELETES.id();
+  }
+
+  public boolean isDeletionVector() {
+    return contentOffset != ABSENT;
+  }
+
+  /** The one data file that these position deletes are for, if the manifest tells. */
+  public @Nullable String referencedDataFile() {
+    if (referencedDataFile.present()) {
+      return referencedDataFile.text();
+    }
+    return statistics.present().stream()
+        .filter(column -> column.id == MetadataColumns.DELETE_FILE_PATH.fieldId())
+        .filter(paths -> paths.has(ColumnStatistics.LOWER) && paths.has(ColumnStatistics.UPPER))
+        .filter(paths -> paths.lower.holds(paths.upper.copy()))
+        .map(paths -> paths.lower.text())
+        .findAny()
+        .orElse(null);
   }
 
   public long recordCount() {

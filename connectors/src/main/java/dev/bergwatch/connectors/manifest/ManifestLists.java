@@ -35,6 +35,9 @@ public final class ManifestLists {
   private final Storage storage;
   private Parsed last = new Parsed("", null);
 
+  /** The list before that, which is wanted again when a snapshot's totals are compared. */
+  private Map<String, List<ListedManifest>> earlier = Map.of();
+
   public ManifestLists(Storage storage) {
     this.storage = storage;
   }
@@ -65,12 +68,17 @@ public final class ManifestLists {
     if (location.isEmpty()) {
       throw LostFileException.corrupt("The manifest list", "the snapshot names none", null);
     }
+    List<ListedManifest> known = earlier.get(location);
+    if (known != null) {
+      return Collections.unmodifiableList(known);
+    }
     if (!location.equals(last.location)) {
       try (AvroFile file = AvroFile.open(storage, location)) {
         Parsed list = parse(file, location, last);
         if (list.mayBeCut() && list.listsFewerThan(claimedFiles)) {
           throw file.input().truncated();
         }
+        earlier = Map.of(last.location, last.manifests);
         last = list;
       }
     }

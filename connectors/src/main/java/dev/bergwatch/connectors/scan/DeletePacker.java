@@ -15,10 +15,12 @@ import org.apache.iceberg.util.ContentFileUtil;
 /** Iceberg's planner for position delete files, fed by our scan as {@link DataPacker} is. */
 final class DeletePacker extends BinPackRewritePositionDeletePlanner {
   private final boolean writesPerFile;
+  private final boolean all;
 
-  DeletePacker(Table table, RewriteRules rules, boolean writesVectors) {
+  DeletePacker(Table table, RewriteRules rules, boolean writesVectors, boolean all) {
     super(table);
-    init(rules.deleteOptions());
+    init(rules.deleteOptions(all));
+    this.all = all;
     // Unless the table says otherwise, Spark writes one delete file for each data file.
     this.writesPerFile =
         writesVectors
@@ -42,8 +44,7 @@ final class DeletePacker extends BinPackRewritePositionDeletePlanner {
     for (PositionDeletesScanTask task : group) {
       DeleteFile file = task.file();
       work.consume(file, task.length(), history.produced(file));
-      work.because(
-          task.length() < defaultTargetFileSize() ? Reason.SMALL_FILES : Reason.LARGE_FILES);
+      work.because(all ? Reason.DANGLING_DELETES : sizeOf(task));
       if (inForce.contains(file.location())) {
         liveBytes += task.length();
         // How many data files a partition-wide delete file touches is not in the metadata.
@@ -52,5 +53,9 @@ final class DeletePacker extends BinPackRewritePositionDeletePlanner {
     }
     work.produce(
         writesPerFile || targets.isEmpty() ? targets.size() : expectedOutputFiles(liveBytes));
+  }
+
+  private Reason sizeOf(PositionDeletesScanTask task) {
+    return task.length() < defaultTargetFileSize() ? Reason.SMALL_FILES : Reason.LARGE_FILES;
   }
 }

@@ -4,12 +4,18 @@ import dev.bergwatch.connectors.concurrent.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
@@ -126,24 +132,24 @@ public final class FileRewrites {
         return;
       }
       boolean vectors = TableUtil.formatVersion(table) >= 3;
-      DeletePacker packer = new DeletePacker(table, rules, vectors);
+      DeletePacker bySize = new DeletePacker(table, rules, vectors, false);
+      DeletePacker all = new DeletePacker(table, rules, vectors, true);
+      Collection<List<PositionDeletesScanTask>> partitions =
+          PositionDeletes.byPartition(table, filter, pool).values();
+      Predicate<List<PositionDeletesScanTask>> inFull = withDanglingDeletes(partitions);
+      Function<List<PositionDeletesScanTask>, DeletePacker> packer =
+          files -> inFull.test(files) ? all : bySize;
       Set<Work> overtaken = new HashSet<>();
       Set<Work> convertible = new HashSet<>();
       List<List<PositionDeletesScanTask>> groups = new ArrayList<>();
-      PositionDeletes.byPartition(table, filter, pool)
-          .values()
-          .forEach(partition -> packer.groups(partition).forEach(groups::add));
+      partitions.forEach(
+          partition -> packer.apply(partition).groups(partition).forEach(groups::add));
       // A group of an older spec goes first, so that no work is merged after it was marked.
-      groups.sort(
-          Comparator.comparing(
-              group ->
-                  filters
-                      .of(group.get(0).file().specId(), group.get(0).file().partition())
-                      .isPresent()));
+      groups.sort(Comparator.comparing(group -> filterOf(group).isPresent()));
       for (List<PositionDeletesScanTask> group : groups) {
         List<DeleteFile> files = group.stream().map(PositionDeletesScanTask::file).toList();
         Work work = plan.workOf(files);
-        packer.describe(group, deletesInForce, history, work);
+        packer.apply(group).describe(group, deletesInForce, history, work);
         if (files.stream().anyMatch(file -> deletesOfRewrittenData.contains(file.location()))) {
           overtaken.add(work);
         }
@@ -158,9 +164,40 @@ public final class FileRewrites {
                   || (vectors ? !convertible.contains(work) : work.outputs() >= work.inputs()));
     }
 
+    /**
+     * Tells the partitions whose statement has a dangling delete file to remove. The procedure's
+     * thresholds would pass over it, so such a statement rewrites all that it selects.
+     */
+    private Predicate<List<PositionDeletesScanTask>> withDanglingDeletes(
+        Collection<List<PositionDeletesScanTask>> partitions) {
+      Set<Optional<PartitionFilter>> statements =
+          partitions.stream()
+              .filter(
+                  tasks ->
+                      !tasks.stream()
+                          .map(task -> task.file().location())
+                          .allMatch(deletesInForce::contains))
+              .map(this::filterOf)
+              .collect(Collectors.toSet());
+      boolean oneStatement = partitions.stream().map(this::filterOf).anyMatch(Optional::isEmpty);
+      return tasks -> oneStatement ? !statements.isEmpty() : statements.contains(filterOf(tasks));
+    }
+
+    private Optional<PartitionFilter> filterOf(List<PositionDeletesScanTask> ofOnePartition) {
+      DeleteFile first = ofOnePartition.get(0).file();
+      return filters.of(first.specId(), first.partition());
+    }
+
+    /** A compacted file keeps an old data sequence number, but no earlier delete can name it. */
+    private static boolean mayName(DeleteFile delete, DataFile data) {
+      return delete.fileSequenceNumber() == null
+          || data.fileSequenceNumber() == null
+          || delete.fileSequenceNumber() >= data.fileSequenceNumber();
+    }
+
     private static void addPositionDeletes(FileScanTask task, Set<String> locations) {
       for (DeleteFile delete : task.deletes()) {
-        if (delete.content() == FileContent.POSITION_DELETES) {
+        if (delete.content() == FileContent.POSITION_DELETES && mayName(delete, task.file())) {
           locations.add(delete.location());
         }
       }

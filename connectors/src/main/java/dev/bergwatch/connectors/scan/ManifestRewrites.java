@@ -54,7 +54,7 @@ public final class ManifestRewrites {
   }
 
   /** A manifest without live files does not count: the next commit drops it. */
-  static boolean isSmall(ManifestFile manifest, long target) {
+  private static boolean isSmall(ManifestFile manifest, long target) {
     return manifest.length() < target / 2
         && (manifest.hasAddedFiles() || manifest.hasExistingFiles());
   }

@@ -164,7 +164,7 @@ public final class Profiler {
         manifests.size(),
         manifests.stream().mapToLong(ManifestFile::length).sum(),
         target,
-        manifests.stream().filter(manifest -> ManifestRewrites.isSmall(manifest, target)).count());
+        manifests.stream().filter(manifest -> manifest.length() < target / 2).count());
   }
 
   private Snapshots snapshots() {

@@ -21,7 +21,7 @@ public record RewriteRules(
 
   /** For {@code rewrite_data_files}. */
   public SortedMap<String, String> dataOptions() {
-    SortedMap<String, String> options = deleteOptions();
+    SortedMap<String, String> options = deleteOptions(false);
     options.put(
         BinPackRewriteFilePlanner.DELETE_FILE_THRESHOLD, Integer.toString(deleteFileThreshold));
     // Engines before Iceberg 1.9 refuse this option, so it is named only when it matters.
@@ -36,9 +36,11 @@ public record RewriteRules(
     return options;
   }
 
-  /** For {@code rewrite_position_delete_files}. */
-  public SortedMap<String, String> deleteOptions() {
+  /** For {@code rewrite_position_delete_files}, on the files that pass the thresholds or on all. */
+  public SortedMap<String, String> deleteOptions(boolean all) {
     return new TreeMap<>(
-        Map.of(SizeBasedFileRewritePlanner.MIN_INPUT_FILES, Integer.toString(minInputFiles)));
+        all
+            ? Map.of(SizeBasedFileRewritePlanner.REWRITE_ALL, "true")
+            : Map.of(SizeBasedFileRewritePlanner.MIN_INPUT_FILES, Integer.toString(minInputFiles)));
   }
 }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.model.digest.Digest;
+import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.TableCurrent;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +90,19 @@ public record Cursor(
         latest == null ? null : latest.version().location(),
         timeMs,
         occasion);
+  }
+
+  /** The signal that the table has no unreported version. */
+  public Event current(long timeMs, String occasion) {
+    return scope(timeMs, occasion)
+        .event(
+            EventType.TABLE_CURRENT,
+            new TableCurrent(requireNonNull(digest).definition().formatVersion()));
+  }
+
+  /** A mirror begins now. Its inventory follows whatever a crash makes the job send again. */
+  public Cursor owingInventory() {
+    return with(InventoryDue.AT_HEAD);
   }
 
   /** If nothing has been said of the table yet, its baseline will name the predecessor. */

@@ -100,7 +100,12 @@ final class SnapshotReporter {
     }
     progress.enter(item, Stage.SNAPSHOT_PUBLISHED);
     boolean whole = complete() && settings.files() != FileDetail.NONE;
-    progress.finish(scope.event(EventType.SNAPSHOT_PUBLISHED, info(version).published(whole), id));
+    SnapshotInfo.DataFiles counts =
+        new MainTotals(progress.cursor().digest(), version, settings.files() != FileDetail.NONE)
+            .dataFiles(
+                version.snapshot(id), progress.transition().target().snapshots().parentOf(id));
+    progress.finish(
+        scope.event(EventType.SNAPSHOT_PUBLISHED, info(version).published(whole, counts), id));
     return true;
   }
 

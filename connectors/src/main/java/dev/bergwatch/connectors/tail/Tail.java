@@ -10,8 +10,6 @@ import dev.bergwatch.connectors.tail.Cursor.InventoryDue;
 import dev.bergwatch.connectors.tail.VersionTransition.Kind;
 import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Digest;
-import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.NoData;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -152,11 +150,7 @@ public final class Tail {
     }
     Cursor after = cursor.pastHistory();
     sink.accept(
-        settings.start().readsHistory()
-            ? cursor
-                .scope(origin.watchedSinceMs(), "history")
-                .event(EventType.TABLE_CURRENT, new NoData())
-            : null,
+        settings.start().readsHistory() ? cursor.current(origin.watchedSinceMs(), "history") : null,
         after);
     sink.flush();
     return after;

@@ -23,6 +23,11 @@ public record TailSettings(
     return resync && files == FileDetail.EVENTS;
   }
 
+  /** Whether these are the settings for a mirror that is built from nothing. */
+  public boolean buildsMirrors() {
+    return keepsMirrors() && start.mode() == Start.Mode.INVENTORY;
+  }
+
   public TailSettings withStart(Start other) {
     return new TailSettings(other, files, resync, masking, rewindAfter);
   }

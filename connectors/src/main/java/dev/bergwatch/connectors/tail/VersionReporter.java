@@ -17,6 +17,7 @@ import dev.bergwatch.model.event.InventoryCompleted;
 import dev.bergwatch.model.event.InventoryStarted;
 import dev.bergwatch.model.event.VersionCompleted;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -110,8 +111,15 @@ final class VersionReporter {
         new VersionCompleted(
             before == null ? null : before.version().location(),
             EventJson.snapshotId(reached.mainSnapshotId()),
-            progress.transition().coalesced());
+            progress.transition().coalesced(),
+            records(reached.mainSnapshotId()));
     return arrive(scope.event(EventType.VERSION_COMPLETED, completed), reached);
+  }
+
+  private VersionCompleted.@Nullable Records records(@Nullable Long main) {
+    return before == null || version == null || Objects.equals(before.mainSnapshotId(), main)
+        ? null
+        : new MainTotals(before, version, settings.files() != FileDetail.NONE).records(main);
   }
 
   private Cursor arrive(@Nullable Event last, Digest reached) {

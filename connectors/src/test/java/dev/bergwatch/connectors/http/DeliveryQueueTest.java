@@ -111,21 +111,17 @@ class DeliveryQueueTest {
             1);
     Poster poster = new Poster(endpoint);
 
-    assertThat(poster.post(bytes("1"))).isEmpty();
+    assertThat(poster.post(bytes("1"))).returns(true, Poster.Answer::accepted);
     Files.writeString(token, "second");
-    assertThat(poster.post(bytes("2"))).isEmpty();
+    assertThat(poster.post(bytes("2"))).returns(true, Poster.Answer::accepted);
     assertThat(receiver.requests())
         .extracting(request -> request.headers().getFirst("Authorization"))
         .containsExactly("Bearer first", "Bearer second");
 
     Files.writeString(token, "a\ncanary");
-    assertThat(poster.post(bytes("3")).orElseThrow().cause())
-        .contains("Authorization")
-        .doesNotContain("canary");
+    assertThat(poster.post(bytes("3")).words()).contains("Authorization").doesNotContain("canary");
     Files.writeString(url, receiver.url("/a canary"));
-    assertThat(poster.post(bytes("4")).orElseThrow().cause())
-        .contains("expected a URL")
-        .doesNotContain("canary");
+    assertThat(poster.post(bytes("4")).words()).contains("expected a URL").doesNotContain("canary");
     assertThat(endpoint).hasToString("chat");
   }
 

@@ -2,11 +2,13 @@ package dev.bergwatch.connectors.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.TestFiles;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.Fingerprint;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.event.MaintenanceRequest.Reason;
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;
@@ -97,6 +99,39 @@ class FileRewritesTest {
     assertThat(ours.stream().mapToLong(Work::outputs).sum())
         .isEqualTo(groups.stream().mapToLong(RewriteFileGroup::expectedOutputFiles).sum());
     assertThat(ours).hasSize(seed % 2 == 0 ? 1 : groups.size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aDeleteFileThatACompactionLeftDanglingIsAskedForHoweverFewThereAre(boolean naming) {
+    TestTable table = lake.create("db.dangling" + naming);
+    DataFile compacted = table.append("eu", 1).get(0);
+    DataFile other = table.append("us", 1).get(0);
+    table.addDeletes(
+        Stream.of(compacted, other)
+            .map(file -> TestFiles.positionDeletes(table.table(), file, 1, naming))
+            .toList());
+    table
+        .table()
+        .newRewrite()
+        .validateFromSnapshot(table.snapshotId())
+        .dataSequenceNumber(table.metadata().lastSequenceNumber())
+        .deleteFile(compacted)
+        .addFile(table.newFiles("eu", 1).get(0))
+        .commit();
+
+    assertThat(
+            new FileRewrites(table.table(), RULES, slicer(table))
+                .plan(ALL, true, true)
+                .deletes()
+                .statements()
+                .entrySet())
+        .extracting(
+            each -> each.getKey().partition(),
+            each -> each.getValue().reasons(),
+            each -> each.getValue().outputs())
+        .containsExactly(
+            tuple(Map.of("region", "eu"), List.of(MaintenanceRequest.Reason.DANGLING_DELETES), 0L));
   }
 
   @Test

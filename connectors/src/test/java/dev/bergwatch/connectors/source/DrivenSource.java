@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.source.config.PollingSettings;
+import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
 import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
@@ -142,7 +143,11 @@ final class DrivenSource implements AutoCloseable {
     caughtUp.clear();
     settings =
         new SourceSettings(
-            Map.copyOf(catalogs), watch, transactionTimeout, ticked, Duration.ZERO, caughtUp::add);
+            Map.copyOf(catalogs),
+            watch,
+            transactionTimeout,
+            new SourceNeeds(ticked, Duration.ZERO, List.of("owner")),
+            caughtUp::add);
     coordinator =
         new DrivenCoordinator(
             parallelism,
@@ -366,7 +371,7 @@ final class DrivenSource implements AutoCloseable {
   }
 
   private static TableSplit split(byte[] bytes) {
-    return unchecked(() -> TableSplit.CODEC.decode(1, bytes));
+    return unchecked(() -> TableSplit.CODEC.decode(TableSplit.CODEC.version(), bytes));
   }
 
   private static SourceEvent overTheWire(SourceEvent event) {

@@ -55,17 +55,43 @@ public final class TestFiles {
 
   /** One position delete against the file, for format version 2. */
   public static DeleteFile positionDeletes(Table table, DataFile target) {
+    return positionDeletes(table, target, 1, true);
+  }
+
+  /**
+   * So many position deletes, in the file's partition.
+   *
+   * @param naming whether the manifest tells which file they are for
+   */
+  public static DeleteFile positionDeletes(
+      Table table, DataFile target, long count, boolean naming) {
     return deletes(table, target, "parquet")
         .ofPositionDeletes()
+        .withReferencedDataFile(naming ? target.location() : null)
+        .withRecordCount(count)
+        .build();
+  }
+
+  public static DeleteFile equalityDeletes(Table table, DataFile neighbour, long keys) {
+    return deletes(table, neighbour, "parquet")
+        .ofEqualityDeletes(table.schema().columns().get(0).fieldId())
+        .withRecordCount(keys)
+        .build();
+  }
+
+  public static DeleteFile deletionVector(Table table, DataFile target, long count) {
+    return deletes(table, target, "puffin")
+        .ofPositionDeletes()
         .withReferencedDataFile(target.location())
+        .withContentOffset(4)
+        .withContentSizeInBytes(40)
+        .withRecordCount(count)
         .build();
   }
 
   /** One delete by the table's first column, in the file's partition. */
   public static DeleteFile equalityDeletes(Table table, DataFile neighbour) {
-    return deletes(table, neighbour, "parquet")
-        .ofEqualityDeletes(table.schema().columns().get(0).fieldId())
-        .build();
+    return equalityDeletes(table, neighbour, 1);
   }
 
   /** A deletion vector for each file, all in one Puffin file, for format version 3. */

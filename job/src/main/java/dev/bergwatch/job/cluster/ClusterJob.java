@@ -19,7 +19,16 @@ public final class ClusterJob {
   private ClusterJob() {}
 
   public static void main(String[] args) throws Exception {
-    Config config = Config.loadForElsewhere(configFile(List.of(args)));
+    Path file = configFile(List.of(args));
+    Config config = Config.loadForElsewhere(file);
+    // Flink's client shows its user stderr, and keeps the log in a file.
+    config.warnings().forEach(warning -> System.err.println("Warning: " + warning.in(file)));
+    config
+        .localSettings()
+        .forEach(
+            key ->
+                System.err.println(
+                    "Warning: " + key + " has no effect on a cluster, whose own settings hold."));
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     Pipeline.addTo(env, config);
     env.execute(Pipeline.NAME);

@@ -1,12 +1,15 @@
 package dev.bergwatch.job.config;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.alerts.BuiltIn;
 import dev.bergwatch.analysis.footers.FooterSettings;
 import dev.bergwatch.analysis.lineage.LineageSettings;
 import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
 import dev.bergwatch.analysis.settings.ConfigDocument;
 import dev.bergwatch.analysis.settings.ConfigException;
+import dev.bergwatch.analysis.settings.Problem;
 import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.analysis.settings.TableGlob;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.settings.WatchSection;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * @param parallelism null leaves it to Flink: 1 in process, its own setting on a cluster
  * @param webUiPort of an in-process run: null for no web UI, 0 for any free port
  * @param flink Flink's own options, for an in-process run
+ * @param warnings the settings that have no effect
+ * @param tableGlobs every glob over tables, for {@code check} to hold against the tables
+ * @param localSettings those of the file that only an in-process run uses
  */
 public record Config(
     Map<String, Map<String, String>> catalogs,
@@ -40,7 +47,10 @@ public record Config(
     Duration checkpointInterval,
     @Nullable Integer parallelism,
     @Nullable Integer webUiPort,
-    Map<String, String> flink) {
+    Map<String, String> flink,
+    List<Problem> warnings,
+    List<TableGlob> tableGlobs,
+    List<String> localSettings) {
 
   /**
    * Reads a file for the job: it must name a catalog, and every reference must resolve here.
@@ -89,19 +99,46 @@ public record Config(
         CatalogsSection.read(root.section("catalogs"), needsCatalog);
     WatchSettings watch =
         WatchSection.read(root.section("watch"), root.section("masking"), catalogs.keySet());
+    KafkaSettings kafka = KafkaSection.read(root.section("kafka"));
+    AlertSettings alerts = AlertSettings.read(root.section("alerts"), watch.tail().masking());
+    LineageSettings lineage = LineageSettings.read(root.section("lineage"), catalogs.keySet());
+    MaintenanceSettings maintenance = MaintenanceSettings.read(root.section("maintenance"));
+    FooterSettings footers = FooterSettings.read(root.section("footers"), watch);
+    Map<String, String> flink = FlinkSection.read(root);
+    if (alerts.watchdog() != null && watch.polling().heartbeatInterval().isZero()) {
+      root.section("alerts")
+          .problem(
+              "watchdog", "it is sent with the heartbeats. Set watch.heartbeat-interval above 0.");
+    }
+    Section builtIn = root.section("alerts").section("built-in");
+    if (!footers.enabled() && alerts.builtIns().containsKey(BuiltIn.FILE_MISMATCH)) {
+      builtIn.noEffectOf(
+          List.of(BuiltIn.FILE_MISMATCH.ruleName()), "no footer is read. Add a footers section.");
+    }
+    if (lineage.enabled()
+        && kafka == null
+        && lineage.http() == null
+        && !root.section("lineage").keys().isEmpty()) {
+      root.noEffect(
+          "lineage", "the job has nowhere to send it. Add a kafka section, or lineage.http.");
+    }
+    root.document().checkTableGlobs(catalogs.keySet());
     return new Config(
         catalogs,
         watch,
-        KafkaSection.read(root.section("kafka")),
-        AlertSettings.read(root.section("alerts")),
-        LineageSettings.read(root.section("lineage"), catalogs.keySet()),
-        MaintenanceSettings.read(root.section("maintenance")),
-        FooterSettings.read(root.section("footers"), watch),
+        kafka,
+        alerts,
+        lineage,
+        maintenance,
+        footers,
         root.parsed("state-dir", Config::folder, Path.of("./bergwatch-state")),
         root.parsed("checkpoint-interval", Config::checkpointInterval, Duration.ofSeconds(5)),
         root.optional("parallelism", text -> (int) Values.whole(text, 1, 128)),
         root.optional("web-ui-port", text -> (int) Values.whole(text, 0, 65_535)),
-        root.section("flink").properties());
+        flink,
+        root.document().warnings(),
+        root.document().tableGlobs(),
+        Stream.of("state-dir", "web-ui-port", "flink").filter(root::has).toList());
   }
 
   private static Path folder(String text) {

@@ -1,6 +1,7 @@
 package dev.bergwatch.job.config;
 
 import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.analysis.settings.Spelling;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
@@ -8,13 +9,22 @@ import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.kafka.Topics;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code kafka} section: keys with a dot are Kafka's own, the others ours. */
 final class KafkaSection {
   private static final String SERVERS = "bootstrap.servers";
+
+  private static final List<String> OURS =
+      List.of(
+          "key.serializer", "value.serializer", "transactional.id", "group.id", "isolation.level");
 
   private KafkaSection() {}
 
@@ -32,8 +42,42 @@ final class KafkaSection {
             topics);
     if (kafka.present()) {
       checkServers(kafka, settings.bootstrapServers());
+      checkEffects(kafka, settings);
     }
     return kafka.present() ? settings : null;
+  }
+
+  private static void checkEffects(Section kafka, KafkaSettings settings) {
+    if (settings.delivery() != Delivery.EXACTLY_ONCE) {
+      kafka.noEffectOf(
+          List.of("transaction-timeout", "transactional-id-prefix"),
+          "only exactly-once delivery has transactions. Set kafka.delivery, or remove it.");
+    }
+    if (!settings.topics().create()) {
+      kafka
+          .section("topics")
+          .noEffectOf(
+              List.of("partitions", "replication", "retention"),
+              "it is for the topics that the job creates, and create is false. Remove it.");
+    }
+    kafka.noEffectOf(OURS, "the job sets this itself. Remove it.");
+    List<String> known =
+        Stream.of(
+                ProducerConfig.configNames(),
+                ConsumerConfig.configNames(),
+                AdminClientConfig.configNames())
+            .flatMap(Set::stream)
+            .distinct()
+            .sorted()
+            .toList();
+    for (String key : settings.client().keySet()) {
+      if (!known.contains(key) && !key.startsWith("config.providers.")) {
+        kafka.noEffect(
+            key,
+            "Kafka's clients have no such setting, unless a plugin reads it. "
+                + Spelling.didYouMean(key, known, "Check its name."));
+      }
+    }
   }
 
   private static void checkServers(Section kafka, String servers) {

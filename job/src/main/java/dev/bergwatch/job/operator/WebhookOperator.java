@@ -128,7 +128,7 @@ public final class WebhookOperator extends GuardedOperator<Void> {
     Alert alert = event.data(Alert.class);
     open.remove(alert.alertId());
     for (Webhook hook : alerts.webhooks()) {
-      if (hook.wants(event)) {
+      if (alerts.routes(event, hook)) {
         queues.send(hook.endpoint(), encoded.json());
         if (hook.format() == WebhookFormat.ALERTMANAGER
             && alert.standing()

@@ -89,8 +89,7 @@ public final class Pipeline {
             catalogs,
             config.watch(),
             transactionTimeout,
-            config.alerts().currencyTables(),
-            config.alerts().currencyInterval(),
+            config.alerts().sourceNeeds(),
             host::caughtUp));
   }
 

@@ -19,6 +19,7 @@ import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
 import java.time.Instant;
@@ -168,6 +169,28 @@ class WebhookTest {
             .get(0);
     assertThat(alert.get("endsAt").asText()).isEqualTo("2026-01-01T11:59:00.000Z");
     assertThat(alert.get("startsAt")).isEqualTo(alert.get("endsAt"));
+  }
+
+  @Test
+  void labelsAndTheRunbookReachAlertmanagerAndSlack() {
+    Rule rule =
+        new Rule(
+            "owned",
+            Severity.INFO,
+            TableFilter.ALL,
+            new Overrides<>(List.of()),
+            "https://wiki.example.com/a?b&c");
+    byte[] alert =
+        new Cause(cause("t", false).scope(), null, false, Map.of("team", "<!here>"))
+            .raise(rule, NO_OWNER)
+            .json();
+    JsonNode managed = EventJson.tree(WebhookFormat.ALERTMANAGER.body(alert, Instant.EPOCH)).get(0);
+    assertThat(managed.at("/labels/team").asText()).isEqualTo("<!here>");
+    assertThat(managed.at("/annotations/runbook_url").asText()).isEqualTo(rule.runbook());
+    JsonNode slack = EventJson.tree(WebhookFormat.SLACK.body(alert, Instant.EPOCH));
+    assertThat(slack.get("text").asText()).endsWith("team=&lt;!here&gt;");
+    assertThat(slack.at("/blocks/1/text/text").asText())
+        .isEqualTo("<https://wiki.example.com/a?b&amp;c|Runbook>");
   }
 
   @Test

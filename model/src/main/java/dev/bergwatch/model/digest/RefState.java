@@ -1,5 +1,6 @@
 package dev.bergwatch.model.digest;
 
+import dev.bergwatch.model.event.RefChange;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param manifestList kept so that the next snapshot can be compared with this one even when the
  *     metadata no longer lists it
- * @param retention the ref's retention settings, in a form that is only compared
+ * @param retention the ref's retention settings, in their stored form
  */
 public record RefState(
     long snapshotId, boolean branch, @Nullable String manifestList, String retention) {
@@ -37,6 +38,18 @@ public record RefState(
         ref.isBranch(),
         head == null ? null : head.manifestListLocation(),
         ref.minSnapshotsToKeep() + "/" + ref.maxSnapshotAgeMs() + "/" + ref.maxRefAgeMs());
+  }
+
+  /** Null if it sets none. */
+  RefChange.@Nullable Retention ownRetention() {
+    String[] values = retention.split("/", -1);
+    RefChange.Retention own =
+        new RefChange.Retention(number(values[0]), number(values[1]), number(values[2]));
+    return own.equals(RefChange.Retention.NONE) ? null : own;
+  }
+
+  private static @Nullable Long number(String stored) {
+    return stored.equals("null") ? null : Long.valueOf(stored);
   }
 
   public String type() {

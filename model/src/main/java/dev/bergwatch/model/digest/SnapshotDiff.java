@@ -36,9 +36,9 @@ public final class SnapshotDiff {
       RefChange.Kind kind = kind(old, now, known);
       if (kind != null) {
         String type = requireNonNull(now == null ? old : now).type();
-        changes.add(
-            new Change(
-                EventType.REF_CHANGED, name, new RefChange(name, type, id(old), id(now), kind)));
+        RefChange change =
+            new RefChange(name, type, id(old), id(now), kind, retention(old), retention(now));
+        changes.add(new Change(EventType.REF_CHANGED, name, change));
       }
     }
     return changes;
@@ -94,6 +94,10 @@ public final class SnapshotDiff {
 
   private static @Nullable String id(@Nullable RefState ref) {
     return ref == null ? null : Long.toString(ref.snapshotId());
+  }
+
+  private static RefChange.@Nullable Retention retention(@Nullable RefState ref) {
+    return ref == null ? null : ref.ownRetention();
   }
 
   private static <T> List<T> minus(List<T> these, List<T> those) {

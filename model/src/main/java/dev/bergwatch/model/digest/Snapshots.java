@@ -27,6 +27,7 @@ public final class Snapshots {
         summary,
         branches,
         Writer.of(summary),
+        null,
         null);
   }
 }

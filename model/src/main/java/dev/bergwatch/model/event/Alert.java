@@ -1,6 +1,8 @@
 package dev.bergwatch.model.event;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param causeId the event that gave rise to this one; null when the cause is the passing of time
  * @param count how many occurrences this event stands for; the other fields describe the last
  * @param historical true when the cause was committed before the table was first watched
+ * @param labels chosen properties of the table, by label; null if there are none
+ * @param expiresAt of the watchdog alone: by then the next one is overdue
  */
 public record Alert(
     String rule,
@@ -25,10 +29,21 @@ public record Alert(
     @JsonProperty("old") @Nullable String before,
     @JsonProperty("new") @Nullable String after,
     int count,
-    boolean historical)
+    boolean historical,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> labels,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String runbook,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String expiresAt)
     implements EventData {
 
   public Alert withCount(int occurrences) {
+    return with(occurrences, expiresAt);
+  }
+
+  public Alert expiringAt(String time) {
+    return with(count, time);
+  }
+
+  private Alert with(int occurrences, @Nullable String expiry) {
     return new Alert(
         rule,
         severity,
@@ -41,6 +56,9 @@ public record Alert(
         before,
         after,
         occurrences,
-        historical);
+        historical,
+        labels,
+        runbook,
+        expiry);
   }
 }

@@ -43,10 +43,12 @@ public enum EventType {
   FILE_INSPECTED("file.inspected", FileInspection.class, Route.INSPECTION),
 
   /** Inside the job only: as of the event's time, the table has no unreported version. */
-  TABLE_CURRENT("table.current", NoData.class, Route.SIGNAL),
+  TABLE_CURRENT("table.current", TableCurrent.class, Route.SIGNAL),
 
   /** Inside the job only: the table is no longer watched, so state kept for it can go. */
-  TABLE_RELEASED("table.released", NoData.class, Route.SIGNAL);
+  TABLE_RELEASED("table.released", NoData.class, Route.SIGNAL),
+  /** Inside the job only: stands in for the heartbeat, where that is switched off. */
+  READER_STATUS("reader.status", Heartbeat.class, Route.SIGNAL);
 
   /** Who makes the events of a type, and so who sees them. */
   @Internal

@@ -57,6 +57,7 @@ public record MaintenanceRequest(
     DELETE_RATIO,
     OLD_SPEC,
     SMALL_MANIFESTS,
-    PAST_RETENTION
+    PAST_RETENTION,
+    DANGLING_DELETES
   }
 }

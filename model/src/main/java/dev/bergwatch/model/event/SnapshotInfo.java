@@ -1,6 +1,7 @@
 package dev.bergwatch.model.event;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param branches those that reach it; empty while it is staged
  * @param complete on publication only: false when the partition events before it are not whole
+ * @param dataFiles on publication only, and only if they could be counted
  */
 public record SnapshotInfo(
     String snapshotId,
@@ -20,10 +22,19 @@ public record SnapshotInfo(
     Map<String, String> summary,
     List<String> branches,
     Writer writer,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean complete)
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean complete,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DataFiles dataFiles)
     implements EventData {
 
-  public SnapshotInfo published(boolean whole) {
+  /**
+   * The live data files of {@code main} around the snapshot.
+   *
+   * @param kept how many of the old ones are among the new
+   */
+  public record DataFiles(
+      @JsonProperty("old") long before, long kept, @JsonProperty("new") long after) {}
+
+  public SnapshotInfo published(boolean whole, @Nullable DataFiles counted) {
     return new SnapshotInfo(
         snapshotId,
         parentSnapshotId,
@@ -33,6 +44,7 @@ public record SnapshotInfo(
         summary,
         branches,
         writer,
-        whole);
+        whole,
+        counted);
   }
 }

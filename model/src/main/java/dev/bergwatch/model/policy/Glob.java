@@ -53,6 +53,11 @@ public record Glob(String pattern) implements Serializable {
     return true;
   }
 
+  /** True only if it matches whatever the other does. */
+  public boolean covers(Glob other) {
+    return !pattern.contains("?") && matches(other.pattern);
+  }
+
   private boolean accepts(int position, char c) {
     return pattern.charAt(position) == '?' || pattern.charAt(position) == c;
   }

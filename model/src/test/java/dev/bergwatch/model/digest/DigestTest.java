@@ -73,7 +73,7 @@ class DigestTest {
     Digest table = digest(Map.of(), OFF).withSnapshots(snapshots);
     assertThat(SnapshotDiff.refs(mainAt(table, from), mainAt(table, to)))
         .extracting(Change::data)
-        .containsExactly(new RefChange("main", "branch", "" + from, "" + to, kind));
+        .containsExactly(new RefChange("main", "branch", "" + from, "" + to, kind, null, null));
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.bergwatch.connectors.source.config;
 
 import dev.bergwatch.connectors.catalog.TableName;
-import dev.bergwatch.model.policy.Glob;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -16,15 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param transactionTimeout of an exactly-once sink downstream, if there is one. Where a restored
  *     checkpoint's transaction may have outlived it, its tables get a {@code delivery_uncertain}
  *     gap
- * @param tickedTables get a {@code table.current} signal after a poll, at most every {@code
- *     tickInterval}
  */
 public record SourceSettings(
     Map<String, CatalogLoader> catalogs,
     WatchSettings watch,
     @Nullable Duration transactionTimeout,
-    List<Glob> tickedTables,
-    Duration tickInterval,
+    SourceNeeds needs,
     CaughtUpAction onCaughtUp)
     implements Serializable {
 

@@ -26,6 +26,7 @@ public record EnumeratorState(
                       .list(state.unassigned, (to, split) -> split.write(to)),
               in -> read(in, 1))
           .withNextFormat(in -> read(in, 2))
+          .withNextFormat(in -> read(in, 3))
           .caching(EnumeratorState::encoded);
 
   public EnumeratorState(Collection<TableRegistry> registries, Collection<TableSplit> unassigned) {
@@ -34,6 +35,7 @@ public record EnumeratorState(
 
   private static EnumeratorState read(StateReader in, int format) {
     return new EnumeratorState(
-        in.list(from -> RegistryFormat.read(from, format)), in.list(TableSplit::read));
+        in.list(from -> RegistryFormat.read(from, format)),
+        in.list(from -> TableSplit.read(from, format < 3 ? 1 : 2)));
   }
 }

@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.source.reader;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.lifecycle.LifecycleChange;
+import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.split.TableStatus;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Predecessor;
@@ -19,8 +20,11 @@ import dev.bergwatch.model.event.TableDropped;
 import dev.bergwatch.model.event.TableFailure;
 import dev.bergwatch.model.event.TableRenamed;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,15 +38,17 @@ final class LifecycleEvents {
    * Emits the events of the held change all at once, so no checkpoint can fall in between, and
    * returns the cursor after them.
    */
-  static Cursor announce(Cursor cursor, TableStatus status, Tail tail, Consumer<Event> out) {
+  static Cursor announce(
+      Cursor cursor, TableStatus status, Tail tail, SourceNeeds needs, Consumer<Event> out) {
     LifecycleChange change = requireNonNull(status.held());
     // Consumers that never heard of a table need not hear of its new name, or its end.
     boolean known = cursor.begun() || status.failure() != null;
     Cursor after = cursor;
     if (change instanceof LifecycleChange.Failed failed) {
       LOG.warn("Cannot read {}; trying again until it works: {}", cursor.name(), failed.cause());
-      out.accept(
-          scope(cursor, status).event(EventType.TABLE_FAILED, new TableFailure(failed.cause())));
+      TableFailure failure =
+          new TableFailure(failed.cause(), properties(cursor, needs.labelProperties()));
+      out.accept(scope(cursor, status).event(EventType.TABLE_FAILED, failure));
     } else if (change instanceof LifecycleChange.Recovered) {
       LOG.info("{} can be read again", cursor.name());
       TableFailure past = new TableFailure(requireNonNull(status.failure()));
@@ -81,6 +87,15 @@ final class LifecycleEvents {
             Gap.Reason.DELIVERY_UNCERTAIN,
             "The job was down for longer than a Kafka transaction may last, so the events just before this one may never have been committed.");
     return cursor.scope(nowMs, "uncertain/" + place).event(EventType.GAP_DETECTED, gap);
+  }
+
+  /** Null if the table is not known to have any of them. */
+  private static @Nullable Map<String, String> properties(Cursor cursor, List<String> keys) {
+    Digest latest = cursor.latest();
+    Map<String, String> known =
+        new TreeMap<>(latest == null ? Map.of() : latest.definition().shownProperties());
+    known.keySet().retainAll(keys);
+    return known.isEmpty() ? null : known;
   }
 
   private static TableRenamed renameOf(Cursor before, LifecycleChange.Renamed renamed) {

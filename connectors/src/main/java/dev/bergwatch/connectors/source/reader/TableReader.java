@@ -13,6 +13,7 @@ import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.Heartbeat;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -58,6 +59,7 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
   private boolean started;
   private long statusDueMs;
   private long heartbeatDueMs;
+  private @Nullable Set<String> toldFailingCatalogs;
   private @Nullable ReaderStatus sentStatus;
 
   public TableReader(SourceSettings settings, SourceReaderContext flink, SourceRuntime runtime) {
@@ -66,7 +68,11 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
     this.flink = flink;
     this.context = new ReaderContext(settings, runtime, new CheckpointTracker(nowMs), metrics);
     this.heartbeatInterval = settings.watch().polling().heartbeatInterval();
-    this.heartbeatDueMs = nowMs + Math.min(FIRST_HEARTBEAT_MS, heartbeatInterval.toMillis());
+    this.heartbeatDueMs =
+        nowMs
+            + (heartbeatInterval.isZero()
+                ? FIRST_HEARTBEAT_MS
+                : Math.min(FIRST_HEARTBEAT_MS, heartbeatInterval.toMillis()));
     this.tables = new ReaderTables(context, queue);
   }
 
@@ -172,8 +178,13 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
       sentStatus = status;
       flink.sendSourceEventToCoordinator(status);
     }
-    if (!heartbeatInterval.isZero() && nowMs >= heartbeatDueMs) {
-      heartbeatDueMs = nowMs + heartbeatInterval.toMillis();
+    Set<String> failing = tables.failingCatalogs().keySet();
+    // An outage is timed from the first heartbeat that tells of it, so that one does not wait.
+    if (nowMs >= heartbeatDueMs
+        || (toldFailingCatalogs != null && !toldFailingCatalogs.equals(failing))) {
+      boolean sent = !heartbeatInterval.isZero();
+      heartbeatDueMs = sent ? nowMs + heartbeatInterval.toMillis() : Long.MAX_VALUE;
+      toldFailingCatalogs = failing;
       // The one event that is about the clock, so its id may come from it.
       out.accept(
           new EventScope(
@@ -184,7 +195,7 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
                   null,
                   nowMs,
                   Long.toString(nowMs))
-              .event(EventType.HEARTBEAT, heartbeat));
+              .event(sent ? EventType.HEARTBEAT : EventType.READER_STATUS, heartbeat));
     }
   }
 }

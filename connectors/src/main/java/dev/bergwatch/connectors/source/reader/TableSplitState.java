@@ -17,7 +17,6 @@ import dev.bergwatch.connectors.tail.Tail;
 import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.NoData;
 import dev.bergwatch.model.policy.Glob;
 import java.time.Duration;
 import java.util.Optional;
@@ -92,6 +91,7 @@ final class TableSplitState {
     this.cursor = split.cursor();
     this.status = split.status();
     this.tail = newTail();
+    followMirrorSettings();
     this.polledAtMs = context.nowMs();
 
     // That the table exists, under this id and from this start, is itself a decision.
@@ -279,10 +279,13 @@ final class TableSplitState {
   private void announce(Consumer<Event> out) {
     directiveMark = status.holdsDirective() ? checkpoints.mark() : directiveMark;
     TableName before = cursor.name();
-    cursor = LifecycleEvents.announce(cursor, status, tail, event -> emit(event, out));
+    cursor =
+        LifecycleEvents.announce(
+            cursor, status, tail, context.settings().needs(), event -> emit(event, out));
     status = status.announced();
     if (!cursor.name().equals(before)) {
       tail = newTail();
+      followMirrorSettings();
       notFound = false;
       checkedAtMs = 0;
     }
@@ -291,17 +294,22 @@ final class TableSplitState {
     }
   }
 
+  /** A table that is already watched when a mirror is first asked for owes it an inventory. */
+  private void followMirrorSettings() {
+    boolean wanted = watch().settingsOf(name()).buildsMirrors();
+    if (wanted && Boolean.FALSE.equals(status.mirrored()) && cursor.latest() != null) {
+      cursor = cursor.owingInventory();
+    }
+    status = status.withMirror(wanted);
+  }
+
   private void caughtUp(Cursor from, Consumer<Event> out) {
     reachedHead();
     activity.polled(from, cursor, polledAtMs);
-    if (polledAtMs - signalledAtMs >= context.settings().tickInterval().toMillis()
-        && Glob.anyMatches(context.settings().tickedTables(), name())) {
+    if (polledAtMs - signalledAtMs >= context.settings().needs().tickInterval().toMillis()
+        && Glob.anyMatches(context.settings().needs().tickedTables(), name())) {
       signalledAtMs = polledAtMs;
-      emit(
-          cursor
-              .scope(polledAtMs, "current/" + polledAtMs)
-              .event(EventType.TABLE_CURRENT, new NoData()),
-          out);
+      emit(cursor.current(polledAtMs, "current/" + polledAtMs), out);
     }
   }
 

@@ -22,7 +22,8 @@ public record TableSplit(
     AtomicReference<byte @Nullable []> encoded)
     implements SourceSplit {
   public static final StateCodec<TableSplit> CODEC =
-      StateCodec.of("position of a table", TableSplit::write, TableSplit::read)
+      StateCodec.of("position of a table", TableSplit::write, in -> read(in, 1))
+          .withNextFormat(in -> read(in, 2))
           .caching(TableSplit::encoded);
 
   public TableSplit(Cursor cursor, TableStatus status, long uncommittedSinceMs) {
@@ -44,8 +45,8 @@ public record TableSplit(
     out.number(uncommittedSinceMs);
   }
 
-  public static TableSplit read(StateReader in) {
-    return new TableSplit(CursorFormat.read(in), TableStatus.read(in), in.number());
+  public static TableSplit read(StateReader in, int format) {
+    return new TableSplit(CursorFormat.read(in), TableStatus.read(in, format), in.number());
   }
 
   @Override

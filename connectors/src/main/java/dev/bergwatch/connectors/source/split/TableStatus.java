@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.lifecycle.LifecycleChange;
 import dev.bergwatch.connectors.lifecycle.LifecycleChangeFormat;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param directives the number of the last directive that was taken up
  * @param failure the cause, while the table is known to be failing
  * @param closed whether nothing more will be said
+ * @param mirrored whether the settings asked for a mirror; null in state of format 1
  */
 public record TableStatus(
     @Nullable LifecycleChange held,
@@ -25,16 +27,17 @@ public record TableStatus(
     int announcements,
     int directives,
     @Nullable String failure,
-    boolean closed) {
-  public static final TableStatus NEW = new TableStatus(null, 0, 0, 0, null, false);
+    boolean closed,
+    @Nullable Boolean mirrored) {
+  public static final TableStatus NEW = new TableStatus(null, 0, 0, 0, null, false, false);
 
   public TableStatus holding(LifecycleChange change, long nowMs) {
-    return new TableStatus(change, nowMs, announcements, directives, failure, closed);
+    return new TableStatus(change, nowMs, announcements, directives, failure, closed, mirrored);
   }
 
   public TableStatus holding(Directive directive, long nowMs) {
     return new TableStatus(
-        directive.change(), nowMs, announcements, directive.number(), failure, closed);
+        directive.change(), nowMs, announcements, directive.number(), failure, closed, mirrored);
   }
 
   public boolean holdsDirective() {
@@ -48,7 +51,7 @@ public record TableStatus(
         change instanceof LifecycleChange.Failed failed
             ? failed.cause()
             : change instanceof LifecycleChange.Recovered ? null : failure;
-    return new TableStatus(null, 0, announcements + 1, directives, cause, change.ends());
+    return new TableStatus(null, 0, announcements + 1, directives, cause, change.ends(), mirrored);
   }
 
   /** After a change that did not have to wait. */
@@ -56,7 +59,13 @@ public record TableStatus(
     // A held change may have gone out before the restore, and must keep its id.
     return held != null
         ? this
-        : new TableStatus(null, 0, announcements + 1, directives, failure, closed);
+        : new TableStatus(null, 0, announcements + 1, directives, failure, closed, mirrored);
+  }
+
+  public TableStatus withMirror(boolean wanted) {
+    return Objects.equals(mirrored, wanted)
+        ? this
+        : new TableStatus(held, decidedAtMs, announcements, directives, failure, closed, wanted);
   }
 
   void write(StateWriter out) {
@@ -65,16 +74,18 @@ public record TableStatus(
         .number(announcements)
         .number(directives)
         .optionalText(failure)
-        .flag(closed);
+        .flag(closed)
+        .optional(mirrored, StateWriter::flag);
   }
 
-  static TableStatus read(StateReader in) {
+  static TableStatus read(StateReader in, int format) {
     return new TableStatus(
         in.optional(LifecycleChangeFormat::read),
         in.number(),
         in.integer(),
         in.integer(),
         in.optionalText(),
-        in.flag());
+        in.flag(),
+        format == 1 ? null : in.optional(StateReader::flag));
   }
 }

@@ -97,7 +97,13 @@ class StoredStateTest {
                   true,
                   new Position(2, Position.Stage.FILES, 137, "last-id", false, 130, 4))),
           new TableStatus(
-              new LifecycleChange.Renamed(NAME, true, PREDECESSOR), 18, 3, 1, "timed out", false),
+              new LifecycleChange.Renamed(NAME, true, PREDECESSOR),
+              18,
+              3,
+              1,
+              "timed out",
+              false,
+              null),
           19);
 
   @Test
@@ -163,8 +169,8 @@ class StoredStateTest {
   @Test
   void stateFromALaterReleaseOrADamagedFileIsRefused() throws IOException {
     byte[] bytes = frozen("table-v1.bin");
-    assertThatThrownBy(() -> TableSplit.CODEC.decode(2, bytes))
-        .hasMessageContaining("has format 2, and this release reads 1 to 1");
+    assertThatThrownBy(() -> TableSplit.CODEC.decode(3, bytes))
+        .hasMessageContaining("has format 3, and this release reads 1 to 2");
     bytes[bytes.length / 2] ^= 1;
     assertThatThrownBy(() -> TableSplit.CODEC.decode(1, bytes)).hasMessageContaining("is damaged");
   }

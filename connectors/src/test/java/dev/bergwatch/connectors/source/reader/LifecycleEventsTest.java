@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.lifecycle.LifecycleChange;
+import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.split.TableStatus;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Origin;
@@ -21,8 +22,8 @@ class LifecycleEventsTest {
   void anAnnouncementKeepsItsId() {
     List<Event> events = new ArrayList<>();
     TableStatus status =
-        new TableStatus(new LifecycleChange.Failed("403"), 1_000, 2, 0, null, false);
-    LifecycleEvents.announce(CURSOR, status, null, events::add);
+        new TableStatus(new LifecycleChange.Failed("403"), 1_000, 2, 0, null, false, false);
+    LifecycleEvents.announce(CURSOR, status, null, SourceNeeds.NONE, events::add);
     assertThat(events).extracting(Event::id).containsExactly("476d6f9da7ea031182f50796626fc24e");
   }
 

@@ -9,6 +9,8 @@ import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * that a table that falls silent does not keep its last repeats.
  */
 final class AlertGrouping {
-  /** Beyond this many open windows, all further alerts of a rule share one. */
+  /** To open one more, the window that holds least back is closed early. */
   static final int MAX_WINDOWS = 50;
 
   private final Map<String, Window> windows = new TreeMap<>();
@@ -46,14 +48,19 @@ final class AlertGrouping {
     // History reaches no webhook, so it must not swallow an alert that would.
     String era = alert.historical() ? "past:" : "live:";
     String key = era + alert.alertId();
-    if (!windows.containsKey(key) && windows.size() >= MAX_WINDOWS) {
-      key = era + "rule:" + alert.rule();
-    }
+
     Window open = windows.get(key);
     if (open != null) {
       windows.put(
           key, new Window(open.endCommitMs(), open.endClockMs(), open.repeats() + 1, raised));
       return;
+    }
+    while (lengthMs > 0 && windows.size() >= MAX_WINDOWS) {
+      Comparator<Window> leastNeeded =
+          Comparator.comparingInt(Window::repeats).thenComparingLong(Window::endCommitMs);
+      String closing =
+          Collections.min(windows.entrySet(), Map.Entry.comparingByValue(leastNeeded)).getKey();
+      summarize(requireNonNull(windows.remove(closing)), out);
     }
     out.accept(raised);
     if (lengthMs > 0) {

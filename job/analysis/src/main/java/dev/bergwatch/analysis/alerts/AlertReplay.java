@@ -4,7 +4,7 @@ import dev.bergwatch.analysis.feed.TableFeed;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.NoData;
+import dev.bergwatch.model.event.TableCurrent;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,7 @@ public final class AlertReplay {
 
   /** As {@link TableFeed#replay}, with the silences between versions and up to now. */
   public static void run(
-      AlertSettings settings, Consumer<Consumer<Event>> history, Consumer<byte[]> lines) {
-    Consumer<Event> out = alert -> lines.accept(alert.json());
+      AlertSettings settings, Consumer<Consumer<Event>> history, Consumer<Event> out) {
     TableState state =
         new TableRules(settings, table -> false, () -> {})
             .replay(
@@ -48,7 +47,8 @@ public final class AlertReplay {
   private void quietUntil(long timeMs) {
     if (versionEnd != null) {
       EventScope last = EventScope.causedBy(versionEnd.tableId(), versionEnd.decode());
-      rules.accept(last.at(timeMs, last.occasion()).event(EventType.TABLE_CURRENT, new NoData()));
+      rules.accept(
+          last.at(timeMs, last.occasion()).event(EventType.TABLE_CURRENT, new TableCurrent(null)));
     }
   }
 }

@@ -1,7 +1,10 @@
 package dev.bergwatch.analysis.alerts;
 
 import dev.bergwatch.analysis.settings.Section;
-import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.connectors.source.config.SourceNeeds;
+import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.policy.Masking;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -9,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code alerts} section of the configuration.
  *
  * @param builtIns those that are on
+ * @param watchdog null when it is off
  */
 public record AlertSettings(
     Map<BuiltIn, Rule> builtIns,
@@ -21,47 +26,70 @@ public record AlertSettings(
     List<PropertyPolicy> policies,
     List<Freshness> freshness,
     List<Webhook> webhooks,
+    Labels labels,
+    @Nullable WatchdogSettings watchdog,
     Duration foldWindow,
     Duration failingAfter)
     implements Serializable {
 
-  /** Reads the section, compiling every expression so that a mistake is found with its line. */
+  /** Under the default masking. */
   public static AlertSettings read(Section section) {
+    return read(section, Masking.DEFAULT);
+  }
+
+  /** Reads the section, compiling every expression so that a mistake is found with its line. */
+  public static AlertSettings read(Section section, Masking masking) {
     RuleSections reader = new RuleSections();
     Section builtIn = section.section("built-in");
     Map<BuiltIn, Rule> builtIns = new EnumMap<>(BuiltIn.class);
     for (BuiltIn rule : BuiltIn.values()) {
       reader.builtIn(builtIn, rule).ifPresent(on -> builtIns.put(rule, on));
     }
-    return new AlertSettings(
-        builtIns,
-        section.sections("rules").stream().map(reader::custom).toList(),
-        section.sections("policies").stream().map(reader::policy).toList(),
-        section.sections("freshness").stream().map(reader::freshness).toList(),
-        Webhook.readAll(section.sections("webhooks")),
-        section.duration("fold-window", Duration.ofMinutes(5)),
-        section.duration("failing-after", Duration.ofSeconds(30)));
+    List<Webhook> webhooks = Webhook.readAll(section.sections("webhooks"));
+    AlertSettings settings =
+        new AlertSettings(
+            builtIns,
+            section.sections("rules").stream().map(reader::custom).toList(),
+            section.sections("policies").stream()
+                .map(each -> reader.policy(each, masking))
+                .toList(),
+            section.sections("freshness").stream().map(reader::freshness).toList(),
+            webhooks,
+            Labels.read(section, masking),
+            WatchdogSettings.read(section, webhooks),
+            section.duration("fold-window", Duration.ofMinutes(5)),
+            section.duration("failing-after", Duration.ofSeconds(30)));
+    for (Webhook hook : webhooks) {
+      if (!settings.enabled() || (hook.severities().isEmpty() && !settings.getsWatchdog(hook))) {
+        section.noEffect(
+            "webhooks",
+            hook.endpoint() + " gets no alert. Give it severities, and turn a rule on.");
+      }
+    }
+    return settings;
   }
 
   /** Whether the feed needs its topic: {@code feed-failed} alone does not ask for one. */
   public boolean enabled() {
     return builtIns.keySet().stream().anyMatch(rule -> rule != BuiltIn.FEED_FAILED)
         || !rules.isEmpty()
+        || watchdog != null
         || standingRules().findAny().isPresent();
   }
 
-  /** The tables for which the source must say when they are current. */
-  public List<Glob> currencyTables() {
-    return standingRules().flatMap(rule -> rule.tables().include().stream()).distinct().toList();
-  }
-
-  /** How often it must say so: a tenth of the shortest freshness limit, from 1 s to 30 s. */
-  public Duration currencyInterval() {
+  /**
+   * Standing rules must hear that a table is current: a tenth of the shortest limit apart, from 1 s
+   * to 30 s.
+   */
+  public SourceNeeds sourceNeeds() {
     long tenthMs =
         freshness.stream()
             .mapToLong(limit -> limit.within().toMillis() / 10)
             .reduce(30_000, Math::min);
-    return Duration.ofMillis(Math.max(1000, tenthMs));
+    return new SourceNeeds(
+        standingRules().flatMap(rule -> rule.tables().include().stream()).distinct().toList(),
+        Duration.ofMillis(Math.max(1000, tenthMs)),
+        List.copyOf(labels.properties().values()));
   }
 
   /** The policies and the freshness limits. */
@@ -70,8 +98,17 @@ public record AlertSettings(
         policies.stream().map(PropertyPolicy::rule), freshness.stream().map(Freshness::rule));
   }
 
+  /** Whether an alert goes to a webhook. */
+  public boolean routes(ChangeEvent event, Webhook hook) {
+    return event.data(Alert.class).expiresAt() != null ? getsWatchdog(hook) : hook.wants(event);
+  }
+
   /** The rule, if it is on for this table. */
   Optional<Rule> builtIn(BuiltIn rule, String table) {
     return Optional.ofNullable(builtIns.get(rule)).filter(on -> on.tables().matches(table));
+  }
+
+  private boolean getsWatchdog(Webhook hook) {
+    return watchdog != null && watchdog.webhooks().contains(hook.endpoint().name());
   }
 }

@@ -8,6 +8,11 @@ import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * they hold only what an alert shares with its repeats and its resolution.
  */
 final class AlertmanagerAlert {
+  /** No table property may take their place. */
+  static final Set<String> OWN_LABELS =
+      Set.of("alertname", "severity", "source", "catalog", "table", "alert_id");
+
   /** Alertmanager knows only conditions, so what happened at a moment is made to last this long. */
   private static final Duration MOMENT = Duration.ofMinutes(15);
 
@@ -30,7 +39,9 @@ final class AlertmanagerAlert {
   static ObjectNode of(ChangeEvent event, Instant now) {
     Alert alert = event.data(Alert.class);
     ObjectNode json = JsonNodeFactory.instance.objectNode();
-    json.putObject("labels")
+    ObjectNode labels = json.putObject("labels");
+    Objects.requireNonNullElse(alert.labels(), Map.<String, String>of()).forEach(labels::put);
+    labels
         .put("alertname", alert.rule())
         .put("severity", alert.severity())
         .put("source", "bergwatch")
@@ -46,10 +57,16 @@ final class AlertmanagerAlert {
     putIfSet(notes, "old", alert.before());
     putIfSet(notes, "new", alert.after());
     putIfSet(notes, "cause_id", alert.causeId());
+    putIfSet(notes, "runbook_url", alert.runbook());
 
     boolean resolved = event.type() == EventType.ALERT_RESOLVED;
     Instant start = resolved ? now.minus(CLOCK_SKEW) : now;
     Instant end = resolved ? start : now.plus(alert.standing() ? LEASE : MOMENT);
+    if (alert.expiresAt() != null) {
+      // One that has waited in a queue must not vouch for the present.
+      end = Instant.parse(alert.expiresAt());
+      start = Collections.min(List.of(start, end));
+    }
     return json.put("startsAt", EventJson.time(start.toEpochMilli()))
         .put("endsAt", EventJson.time(end.toEpochMilli()));
   }

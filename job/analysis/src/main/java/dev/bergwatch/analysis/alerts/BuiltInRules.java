@@ -13,157 +13,141 @@ import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.event.TableChange;
 import dev.bergwatch.model.event.TableDropped;
 import dev.bergwatch.model.event.TableRenamed;
-import dev.bergwatch.model.policy.Glob;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
 
-/** The built-in rules that judge an event by itself. */
-final class BuiltInRules {
-  /**
-   * The properties that decide what is kept, where it goes, what is recorded and how it is written.
-   */
-  private static final List<Glob> SENSITIVE =
-      Glob.all(
-          List.of(
-              "gc.enabled",
-              "history.expire.*",
-              "write.metadata.delete-after-commit.enabled",
-              "write.metadata.previous-versions-max",
-              "write.data.path",
-              "write.metadata.path",
-              "write.folder-storage.path",
-              "write.object-storage.*",
-              "write.location-provider.impl",
-              "write.metadata.metrics.*",
-              "write.delete.mode",
-              "write.update.mode",
-              "write.merge.mode",
-              "write.upsert.enabled",
-              "write.wap.enabled",
-              "encryption.*"));
-
+/**
+ * The built-in rules that judge an event by itself.
+ *
+ * @param properties the table's, as of the event
+ */
+record BuiltInRules(BuiltInAlerts alerts, Map<String, String> properties) {
   private static final int LISTED = 10;
 
-  /** A match and the rule that made it. */
-  record Match(BuiltIn rule, RuleMatch match) {}
-
-  private BuiltInRules() {}
-
-  /**
-   * Judges one event.
-   *
-   * @param historyLost whether a gap in the log came earlier in the event's version
-   */
-  static @Nullable Match check(ChangeEvent event, boolean historyLost) {
-    return switch (event.type()) {
+  void check(ChangeEvent event) {
+    switch (event.type()) {
       case PROPERTY_CHANGED -> property(event.data(PropertyChange.class));
       case TABLE_CHANGED -> table(event.data(TableChange.class));
       case SCHEMA_CHANGED ->
           schema("Breaking schema change", event.data(SchemaChange.class).changes());
-      case TABLE_CREATED -> takeover(event.data(TableBaseline.class).schemaChanges());
+      case TABLE_CREATED -> {
+        takeover(event.data(TableBaseline.class).schemaChanges());
+        properties.forEach(this::createdWith);
+      }
       case TABLE_RENAMED -> takeover(event.data(TableRenamed.class).schemaChanges());
       case TABLE_DROPPED -> drop(event.data(TableDropped.class));
-      case REF_CHANGED -> main(event.data(RefChange.class), historyLost);
+      case REF_CHANGED -> retention(event.data(RefChange.class));
       case GAP_DETECTED -> gap(event.data(Gap.class));
       case FILE_INSPECTED -> file(event.data(FileInspection.class));
-      default -> null;
-    };
-  }
-
-  private static @Nullable Match property(PropertyChange change) {
-    if (!Glob.anyMatches(SENSITIVE, change.key())) {
-      return null;
+      default -> {}
     }
-
-    return new Match(
-        BuiltIn.SENSITIVE_PROPERTY,
-        new RuleMatch(change.key(), ChangeWords.inAlert(change), change.before(), change.after()));
   }
 
-  private static Match table(TableChange change) {
+  private void property(PropertyChange change) {
+    if (!SensitiveProperties.includes(change.key())) {
+      return;
+    }
+    RuleMatch match =
+        new RuleMatch(change.key(), ChangeWords.inAlert(change), change.before(), change.after());
+    if (isHarmless(change)) {
+      alerts.raiseDistinct(BuiltIn.SENSITIVE_PROPERTY, Rule::harmless, match);
+    } else {
+      alerts.raise(BuiltIn.SENSITIVE_PROPERTY, match);
+    }
+  }
+
+  private void createdWith(String key, String value) {
+    if (SensitiveProperties.includes(key) && !SensitiveProperties.isHarmless(key, null, value)) {
+      String message = "The table was created with %s set to %s".formatted(key, value);
+      alerts.raise(BuiltIn.SENSITIVE_PROPERTY, new RuleMatch(key, message, null, value));
+    }
+  }
+
+  private void retention(RefChange ref) {
+    List<PropertyChange> changes = SensitiveProperties.changesOf(ref, properties);
+    boolean harmless = changes.stream().allMatch(BuiltInRules::isHarmless);
+    if (changes.isEmpty()
+        || ref.change() == RefChange.Kind.REMOVED
+        || (harmless && ref.change() == RefChange.Kind.CREATED)) {
+      return;
+    }
+    PropertyChange worst =
+        changes.stream().min(Comparator.comparing(BuiltInRules::isHarmless)).orElseThrow();
+    String message =
+        "On the %s %s, %s"
+            .formatted(
+                ref.refType(),
+                ref.name(),
+                Text.firstOf(changes, LISTED, ChangeWords::inAlert).replace("history.expire.", ""));
+    alerts.raiseDistinct(
+        BuiltIn.SENSITIVE_PROPERTY,
+        rule -> harmless ? rule.harmless() : rule,
+        new RuleMatch(ref.name(), message, worst.before(), worst.after()));
+  }
+
+  private void table(TableChange change) {
     boolean location = change.field().equals("location");
     String before = change.before().asText();
     String after = change.after().asText();
     String message =
         "The %s changed from %s to %s".formatted(change.field().replace('_', ' '), before, after);
-    return new Match(
+    alerts.raise(
         location ? BuiltIn.LOCATION_CHANGED : BuiltIn.FORMAT_UPGRADE,
         new RuleMatch(change.field(), message, before, after));
   }
 
-  private static @Nullable Match takeover(@Nullable List<FieldChange> changes) {
-    return changes == null
-        ? null
-        : schema("Another table took over this name, with a breaking schema change", changes);
+  private void takeover(@Nullable List<FieldChange> changes) {
+    if (changes != null) {
+      schema("Another table took over this name, with a breaking schema change", changes);
+    }
   }
 
-  private static @Nullable Match schema(String lead, List<FieldChange> changes) {
+  private void schema(String lead, List<FieldChange> changes) {
     List<FieldChange> breaking = changes.stream().filter(FieldChange::breaking).toList();
-    if (breaking.isEmpty()) {
-      return null;
+    String paths = Text.firstOf(breaking, LISTED, FieldChange::path);
+    String message = lead + ": " + Text.firstOf(breaking, LISTED, ChangeWords::inAlert);
+    if (breaking.size() == 1) {
+      FieldChange only = breaking.get(0);
+      alerts.raise(
+          BuiltIn.BREAKING_SCHEMA, new RuleMatch(paths, message, only.before(), only.after()));
+    } else if (!breaking.isEmpty()) {
+      alerts.raiseDistinct(BuiltIn.BREAKING_SCHEMA, rule -> rule, RuleMatch.of(paths, message));
     }
-    FieldChange only = breaking.size() == 1 ? breaking.get(0) : null;
-    return new Match(
-        BuiltIn.BREAKING_SCHEMA,
-        new RuleMatch(
-            Text.firstOf(breaking, LISTED, FieldChange::path),
-            lead + ": " + Text.firstOf(breaking, LISTED, ChangeWords::inAlert),
-            only == null ? null : only.before(),
-            only == null ? null : only.after()));
   }
 
-  private static @Nullable Match drop(TableDropped drop) {
-    return drop.replacedByUuid() != null
-        ? null
-        : new Match(BuiltIn.TABLE_DROPPED, RuleMatch.of(null, "The table was dropped"));
-  }
-
-  private static @Nullable Match main(RefChange ref, boolean historyLost) {
-    if (!ref.name().equals(SnapshotRef.MAIN_BRANCH)) {
-      return null;
+  private void drop(TableDropped drop) {
+    if (drop.replacedByUuid() == null) {
+      alerts.raise(BuiltIn.TABLE_DROPPED, RuleMatch.of(null, "The table was dropped"));
     }
-    String before = ref.oldSnapshotId();
-    String after = ref.newSnapshotId();
-    String message =
-        switch (ref.change()) {
-          case ROLLED_BACK ->
-              "main was rolled back from snapshot %s to %s".formatted(before, after);
-          case REMOVED -> "main was removed; it was at snapshot " + before;
-          // With history missing, an ordinary advance also looks like a move.
-          case MOVED ->
-              historyLost
-                  ? null
-                  : "main was replaced: snapshot %s does not descend from %s"
-                      .formatted(after, before);
-          case CREATED, ADVANCED, UPDATED -> null;
-        };
-    return message == null
-        ? null
-        : new Match(BuiltIn.MAIN_REWRITTEN, new RuleMatch(ref.name(), message, before, after));
   }
 
-  private static @Nullable Match file(FileInspection file) {
+  private void file(FileInspection file) {
     if (file.findings().isEmpty()) {
-      return null;
+      return;
     }
     // The item is the fault, not the path: a thousand missing files are repeats of one alert.
     String faults =
         file.findings().stream()
             .map(FileInspection.Finding::message)
             .collect(Collectors.joining("; "));
-    return new Match(
+    alerts.raise(
         BuiltIn.FILE_MISMATCH,
         RuleMatch.of(file.findings().get(0).code(), file.path() + ": " + faults));
   }
 
-  private static @Nullable Match gap(Gap gap) {
+  private void gap(Gap gap) {
     String reason = gap.reason().name().toLowerCase(Locale.ROOT);
-    return gap.routine()
-        ? null
-        : new Match(
-            BuiltIn.GAP, RuleMatch.of(reason, "Gap in the feed (" + reason + "): " + gap.detail()));
+    if (!gap.routine()) {
+      alerts.raise(
+          BuiltIn.GAP, RuleMatch.of(reason, "Gap in the feed (" + reason + "): " + gap.detail()));
+    }
+  }
+
+  private static boolean isHarmless(PropertyChange change) {
+    return SensitiveProperties.isHarmless(change.key(), change.before(), change.after());
   }
 }

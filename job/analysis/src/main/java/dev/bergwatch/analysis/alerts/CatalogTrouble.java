@@ -8,9 +8,11 @@ import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.TableFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -80,6 +82,10 @@ public final class CatalogTrouble {
     return catalog;
   }
 
+  boolean isOutage() {
+    return outage != null;
+  }
+
   boolean over() {
     return failures.isEmpty() && outage == null;
   }
@@ -108,7 +114,8 @@ public final class CatalogTrouble {
   }
 
   /** Raises what has failed for long enough, and resolves an outage that has been over as long. */
-  void review(Rule rule, long afterMs, long nowMs, Consumer<Event> out) {
+  void review(Rule rule, AlertSettings settings, long nowMs, Consumer<Event> out) {
+    long afterMs = settings.failingAfter().toMillis();
     if (outage != null) {
       endOutageIfOver(outage, afterMs, nowMs, out);
     }
@@ -122,7 +129,7 @@ public final class CatalogTrouble {
         outage != null
             && (nowMs - lastSpreadMs < SPREAD_MS || (listing != null && listing.covered()));
     if (!explained && listing == null && waiting.size() < OUTAGE_TABLES) {
-      due.forEach(id -> raiseAlone(id, rule, out));
+      due.forEach(id -> raiseAlone(id, rule, settings.labels(), out));
       return;
     }
     if (!explained) {
@@ -135,9 +142,10 @@ public final class CatalogTrouble {
       EventScope scope =
           new EventScope(
               "catalog " + catalog, catalog, WHOLE_CATALOG, null, null, nowMs, first.event().id());
+      // No other alert can come while it lasts.
       outage =
-          new Cause(scope, first.event().decode(), false)
-              .raiseStanding(rule, RuleMatch.of(null, message));
+          new Cause(scope, first.event().type().internal() ? null : first.event().decode(), false)
+              .raiseStanding(rule.byDefault(Severity.CRITICAL), RuleMatch.of(null, message));
       out.accept(outage);
     }
     waiting.forEach(
@@ -166,11 +174,13 @@ public final class CatalogTrouble {
     }
   }
 
-  private void raiseAlone(String tableId, Rule rule, Consumer<Event> out) {
+  private void raiseAlone(String tableId, Rule rule, Labels labels, Consumer<Event> out) {
     Failure failure = requireNonNull(failures.get(tableId));
     ChangeEvent event = failure.event().decode();
+    Map<String, String> properties =
+        Objects.requireNonNullElse(event.data(TableFailure.class).properties(), Map.of());
     Event raised =
-        new Cause(EventScope.causedBy(tableId, event), event, false)
+        new Cause(EventScope.causedBy(tableId, event), event, false, labels.of(properties))
             .raiseStanding(
                 rule, RuleMatch.of(null, "The table cannot be read: " + failure.cause()));
     failures.put(tableId, failure.with(false, raised));

@@ -6,6 +6,8 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Fingerprint;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,26 +15,58 @@ import org.jspecify.annotations.Nullable;
  * The occasion for alerts: where and when they go out, and what they name as their cause.
  *
  * @param event null when the cause is the passing of time
+ * @param labels of the table, as {@link Labels} chose them
  */
-public record Cause(EventScope scope, @Nullable ChangeEvent event, boolean historical) {
+public record Cause(
+    EventScope scope, @Nullable ChangeEvent event, boolean historical, Map<String, String> labels) {
   private static final Set<EventType> SETTINGS =
       Set.of(EventType.PROPERTY_CHANGED, EventType.TABLE_CHANGED, EventType.SCHEMA_CHANGED);
 
+  public Cause(EventScope scope, @Nullable ChangeEvent event, boolean historical) {
+    this(scope, event, historical, Map.of());
+  }
+
   /** An alert about something that happened. Setting something to another value is no repeat. */
   public Event raise(Rule rule, RuleMatch match) {
-    boolean byValue = event != null && SETTINGS.contains(event.type());
-    return raise(rule, match, alertId(rule, match.item(), byValue ? match.after() : null), false);
+    String identity = identityOf(rule, match, setsValue());
+    return raise(alert(rule, match, identity, false), identity);
+  }
+
+  /** The same, for a match whose message says more than its item and value do. */
+  Event raiseDistinct(Rule rule, RuleMatch match) {
+    String identity = identityOf(rule, match, setsValue());
+    return raise(
+        alert(rule, match, Fingerprint.of(identity, match.message()).toString(), false), identity);
   }
 
   public Event raiseStanding(Rule rule, RuleMatch match) {
-    return raise(rule, match, alertId(rule, match.item(), null), true);
+    String identity = identityOf(rule, match, false);
+    return raise(alert(rule, match, identity, true), identity);
   }
 
-  /** Ends a standing alert, under the name and with the history mark that it was raised with. */
+  /**
+   * Ends a standing alert, under the name, the labels and the history mark that it was raised with.
+   */
   public Event resolve(ChangeEvent raised, String message, @Nullable String value) {
     Alert open = raised.data(Alert.class);
     RuleMatch end = new RuleMatch(open.item(), message, open.after(), value);
-    Alert alert = alert(open.rule(), open.severity(), end, open.alertId(), true, open.historical());
+    Alert alert =
+        new Alert(
+            open.rule(),
+            open.severity(),
+            end.message(),
+            open.alertId(),
+            end.item(),
+            true,
+            causeId(),
+            causeType(),
+            end.before(),
+            end.after(),
+            1,
+            open.historical(),
+            open.labels(),
+            open.runbook(),
+            null);
     return new EventScope(
             scope.tableId(),
             raised.catalog(),
@@ -44,34 +78,59 @@ public record Cause(EventScope scope, @Nullable ChangeEvent event, boolean histo
         .event(EventType.ALERT_RESOLVED, alert, raised.id());
   }
 
-  private Event raise(Rule rule, RuleMatch match, String alertId, boolean standing) {
-    Alert alert = alert(rule.name(), rule.severity().label(), match, alertId, standing, historical);
-    return scope.event(EventType.ALERT_RAISED, alert, alertId, historical);
+  /** Whether the rule would now send an alert where it sent this one. */
+  boolean routesLike(Rule rule, Alert open) {
+    return rule.severityOf(scope.key()) == Severity.of(open)
+        && labels.equals(Objects.requireNonNullElse(open.labels(), Map.of()));
   }
 
-  private Alert alert(
-      String rule,
-      String severity,
-      RuleMatch match,
-      String alertId,
-      boolean standing,
-      boolean past) {
+  Cause withHistory(boolean past) {
+    return new Cause(scope, event, past, labels);
+  }
+
+  private Event raise(Alert alert, String identity) {
+    return scope.event(EventType.ALERT_RAISED, alert, identity, historical);
+  }
+
+  Alert alert(Rule rule, RuleMatch match, String alertId, boolean standing) {
     return new Alert(
-        rule,
-        severity,
+        rule.name(),
+        rule.severityOf(scope.key()).label(),
         match.message(),
         alertId,
         match.item(),
         standing,
-        event == null ? null : event.id(),
-        event == null ? null : event.type().wireName(),
+        causeId(),
+        causeType(),
         match.before(),
         match.after(),
         1,
-        past);
+        historical,
+        labels.isEmpty() ? null : labels,
+        rule.runbook(),
+        null);
   }
 
-  private String alertId(Rule rule, @Nullable String item, @Nullable String value) {
-    return Fingerprint.of(scope.tableId(), scope.subject(), rule.name(), item, value).toString();
+  /** What an alert is about. It goes into the event's id. */
+  private String identityOf(Rule rule, RuleMatch match, boolean byValue) {
+    return Fingerprint.of(
+            scope.tableId(),
+            scope.subject(),
+            rule.name(),
+            match.item(),
+            byValue ? match.after() : null)
+        .toString();
+  }
+
+  private boolean setsValue() {
+    return event != null && SETTINGS.contains(event.type());
+  }
+
+  private @Nullable String causeId() {
+    return event == null ? null : event.id();
+  }
+
+  private @Nullable String causeType() {
+    return event == null ? null : event.type().wireName();
   }
 }

@@ -8,7 +8,6 @@ import dev.cel.runtime.CelEvaluationException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ final class CustomRules {
     this.onFailure = onFailure;
   }
 
-  void check(Event encoded, ChangeEvent event, BiConsumer<Rule, RuleMatch> out) {
+  void check(Event encoded, ChangeEvent event, Cause cause, Consumer<Event> out) {
     List<Compiled> concerned =
         rules.stream().filter(rule -> rule.rule().tables().matches(event.table())).toList();
     if (concerned.isEmpty()) {
@@ -46,13 +45,16 @@ final class CustomRules {
       Consumer<Exception> failed = failure -> failed(rule.rule(), event, failure);
       if (holds(rule.when(), variables, failed)) {
         JsonNode data = json.path("data");
-        out.accept(
-            rule.rule(),
+        RuleMatch match =
             new RuleMatch(
                 first(data, "key", "field", "name", "reason"),
                 rule.message().render(variables, failed),
                 first(data, "old", "old_snapshot_id", "old_name"),
-                first(data, "new", "new_snapshot_id")));
+                first(data, "new", "new_snapshot_id"));
+        out.accept(
+            rule.message().isFixed()
+                ? cause.raise(rule.rule(), match)
+                : cause.raiseDistinct(rule.rule(), match));
       }
     }
   }

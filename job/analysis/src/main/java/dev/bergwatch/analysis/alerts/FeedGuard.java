@@ -96,7 +96,7 @@ public final class FeedGuard {
     Alert alert =
         new Alert(
             rule.name(),
-            rule.severity().label(),
+            rule.severityOf(call.table()).label(),
             message,
             alertId,
             feed,
@@ -106,7 +106,10 @@ public final class FeedGuard {
             null,
             null,
             unreported,
-            false);
+            false,
+            null,
+            rule.runbook(),
+            null);
     return new EventScope(call.tableId(), name[0], name[1], null, null, call.nowMs(), occasion)
         .event(EventType.ALERT_RAISED, alert, alertId);
   }

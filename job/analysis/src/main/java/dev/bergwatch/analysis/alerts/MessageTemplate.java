@@ -41,6 +41,10 @@ final class MessageTemplate {
     texts.add(template.substring(from));
   }
 
+  boolean isFixed() {
+    return holes.isEmpty();
+  }
+
   /** A hole that fails reads {@code ?}: a flaw in the wording must not cost the alert. */
   String render(Map<String, Object> variables, Consumer<Exception> onFailure) {
     StringBuilder message = new StringBuilder(texts.get(0));

@@ -13,8 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The {@code table-failing} rule, which has to see all tables at once to tell an outage. */
+/** The {@code table-failing} rule and the watchdog, which have to see all tables at once. */
 public final class Outages {
   public static final Set<EventType> INPUTS =
       Set.of(
@@ -23,13 +24,16 @@ public final class Outages {
           EventType.TABLE_DROPPED,
           EventType.TABLE_RENAMED,
           EventType.TABLE_RELEASED,
-          EventType.HEARTBEAT);
+          EventType.HEARTBEAT,
+          EventType.READER_STATUS);
 
   private final AlertSettings settings;
   private final Map<String, CatalogTrouble> catalogs = new TreeMap<>();
+  private final @Nullable Watchdog watchdog;
 
   public Outages(AlertSettings settings, Iterable<CatalogTrouble> restored) {
     this.settings = settings;
+    this.watchdog = settings.watchdog() == null ? null : new Watchdog(settings.watchdog().rule());
     restored.forEach(trouble -> catalogs.put(trouble.catalog(), trouble));
   }
 
@@ -42,6 +46,14 @@ public final class Outages {
     ChangeEvent event = encoded.decode();
     if (event.data() instanceof Heartbeat heartbeat) {
       listings(encoded, heartbeat, nowMs);
+      if (watchdog != null) {
+        watchdog.accept(
+            event,
+            heartbeat,
+            catalogs.values().stream().anyMatch(CatalogTrouble::isOutage),
+            nowMs,
+            out);
+      }
     } else if (event.type() == EventType.TABLE_FAILED) {
       if (settings.builtIn(BuiltIn.TABLE_FAILING, event.table()).isPresent()) {
         troubleOf(event.catalog())
@@ -65,7 +77,7 @@ public final class Outages {
       if (rule == null) {
         trouble.abandon(nowMs, out);
       } else {
-        trouble.review(rule, settings.failingAfter().toMillis(), nowMs, out);
+        trouble.review(rule, settings, nowMs, out);
       }
       if (rule == null || trouble.over()) {
         catalogs.remove(trouble.catalog());

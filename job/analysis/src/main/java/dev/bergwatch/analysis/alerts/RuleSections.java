@@ -1,10 +1,15 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.settings.OverrideSections;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.Values;
+import dev.bergwatch.connectors.http.Endpoint;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.policy.Masking;
+import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads each kind of rule, and sees that no two rules share a name. */
 final class RuleSections {
@@ -32,8 +38,7 @@ final class RuleSections {
       return Optional.of(standard).filter(rule -> builtIns.flag(rule.name(), true));
     }
     Section section = builtIns.section(standard.name());
-    Rule changed =
-        new Rule(standard.name(), section.choice("severity", standard.severity()), tables(section));
+    Rule changed = rule(standard.name(), standard.severity(), section);
     return Optional.of(changed).filter(rule -> section.flag("enabled", true));
   }
 
@@ -45,12 +50,8 @@ final class RuleSections {
         rule, when, Objects.requireNonNullElse(message, "A {{ type }} event matched the rule"));
   }
 
-  PropertyPolicy policy(Section section) {
-    return new PropertyPolicy(
-        rule(section),
-        section.requiredText("property"),
-        section.texts("equals", List.of()),
-        section.optionalText("default"));
+  PropertyPolicy policy(Section section, Masking masking) {
+    return PropertyPolicy.read(rule(section), section, masking);
   }
 
   Freshness freshness(Section section) {
@@ -60,7 +61,7 @@ final class RuleSections {
 
   static TableFilter tables(Section section) {
     return new TableFilter(
-        section.globs("tables", TableFilter.ALL.include()), section.globs("exclude", List.of()));
+        section.tables("tables", TableFilter.ALL.include()), section.tables("exclude", List.of()));
   }
 
   /** The section's name, which must not be among those taken, and is added to them. */
@@ -76,8 +77,27 @@ final class RuleSections {
   }
 
   private Rule rule(Section section) {
+    return rule(name(section, names), Severity.WARNING, section);
+  }
+
+  private static Rule rule(String name, Severity byDefault, Section section) {
+    List<Rule.TableSeverity> severities = new ArrayList<>();
+    for (Section override : OverrideSections.read(section)) {
+      override.require("severity");
+      severities.add(
+          new Rule.TableSeverity(
+              override.tables("tables", List.of()), override.choice("severity", byDefault)));
+    }
+    if (section.has("severity")) {
+      severities.add(
+          new Rule.TableSeverity(TableFilter.ALL.include(), section.choice("severity", byDefault)));
+    }
     return new Rule(
-        name(section, names), section.choice("severity", Severity.WARNING), tables(section));
+        name, byDefault, tables(section), new Overrides<>(severities), runbook(section));
+  }
+
+  static @Nullable String runbook(Section section) {
+    return section.optional("runbook", text -> Endpoint.parse(text).toASCIIString());
   }
 
   private static String condition(String text) {

@@ -10,7 +10,7 @@ public enum Severity {
   WARNING,
   CRITICAL;
 
-  static Severity of(Alert alert) {
+  public static Severity of(Alert alert) {
     return valueOf(alert.severity().toUpperCase(Locale.ROOT));
   }
 

@@ -1,7 +1,9 @@
 package dev.bergwatch.analysis.alerts;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
@@ -17,11 +19,17 @@ final class SlackMessage {
     Alert alert = event.data(Alert.class);
     String state = event.type() == EventType.ALERT_RESOLVED ? "resolved" : alert.severity();
     String times = alert.count() > 1 ? ", " + alert.count() + " more times" : "";
+    String labels = alert.labels() == null ? "" : "\n" + Text.pairs(alert.labels(), ", ");
     String text =
         escape(
-            "[%s] %s (%s%s)\n%s"
+            "[%s] %s (%s%s)\n%s%s"
                 .formatted(
-                    state, RuleMatch.oneLine(event.table()), alert.rule(), times, alert.message()));
+                    state,
+                    RuleMatch.oneLine(event.table()),
+                    alert.rule(),
+                    times,
+                    alert.message(),
+                    labels));
 
     ObjectNode message = JsonNodeFactory.instance.objectNode();
     // The text is for notifications, and for receivers that know no blocks.
@@ -30,14 +38,23 @@ final class SlackMessage {
         .put("mrkdwn", false)
         .put("unfurl_links", false)
         .put("unfurl_media", false);
-    message
-        .putArray("blocks")
+    ArrayNode blocks = message.putArray("blocks");
+    blocks
         .addObject()
         .put("type", "section")
         .putObject("text")
         .put("type", "plain_text")
         .put("text", text)
         .put("emoji", false);
+    if (alert.runbook() != null) {
+      // The one link, and the configuration's own. A URL that parses has no angle bracket or bar.
+      blocks
+          .addObject()
+          .put("type", "section")
+          .putObject("text")
+          .put("type", "mrkdwn")
+          .put("text", "<" + alert.runbook().replace("&", "&amp;") + "|Runbook>");
+    }
     return message;
   }
 

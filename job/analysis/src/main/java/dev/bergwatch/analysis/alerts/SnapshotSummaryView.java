@@ -4,7 +4,7 @@ import dev.bergwatch.model.event.SnapshotInfo;
 
 /** What a snapshot's summary says about its data. Every counter is optional. */
 record SnapshotSummaryView(SnapshotInfo snapshot) {
-  static final long UNKNOWN = -1;
+  private static final long UNKNOWN = -1;
 
   /** Compaction moves rows, and drops only those that were deleted earlier. */
   boolean rewrite() {
@@ -19,16 +19,8 @@ record SnapshotSummaryView(SnapshotInfo snapshot) {
     return !counted() || counter("added-data-files") > 0 || counter("added-records") > 0;
   }
 
-  long records() {
-    return counter("total-records");
-  }
-
-  long recordsGained() {
-    return Math.max(0, counter("added-records")) - Math.max(0, counter("deleted-records"));
-  }
-
   /** Whether the writer keeps counters, so that one that is absent means zero. */
-  boolean counted() {
+  private boolean counted() {
     return snapshot.summary().keySet().stream()
         .anyMatch(key -> key.startsWith("total-") || key.startsWith("added-"));
   }

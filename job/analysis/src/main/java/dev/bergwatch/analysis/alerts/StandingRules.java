@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +45,12 @@ record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
   }
 
   private void review(PropertyPolicy policy) {
-    String value = state.properties.get(policy.property());
+    boolean ofFormat = policy.property().equals(TableProperties.FORMAT_VERSION);
+    if (ofFormat && state.formatVersion == 0) {
+      return;
+    }
+    String value =
+        ofFormat ? Integer.toString(state.formatVersion) : state.properties.get(policy.property());
     RuleMatch violation = policy.violation(value);
     if (violation != null) {
       raise(policy.rule(), violation);
@@ -76,6 +82,11 @@ record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
 
   private void raise(Rule rule, RuleMatch match) {
     Event open = state.standing.get(rule.name());
+    // To Alertmanager, another severity or label makes another alert, for other people.
+    if (open != null && !cause.routesLike(rule, open.decode().data(Alert.class))) {
+      resolve(rule.name(), "Raised again with another severity or other labels", null);
+      open = null;
+    }
     // What began in history and still holds is news to the webhooks, so it is raised once more.
     if (open == null || (!cause.historical() && open.decode().data(Alert.class).historical())) {
       Event raised = cause.raiseStanding(rule, withOldValue(match));

@@ -7,7 +7,8 @@ import java.util.List;
 /** The stored forms of the alert operators' state. A change to any of them needs a new version. */
 public final class StateFormats {
   public static final StateCodec<TableState> TABLE =
-      StateCodec.of("alert state of a table", TableState::write, TableState::read);
+      StateCodec.of("alert state of a table", TableState::write, in -> TableState.read(in, 1))
+          .withNextFormat(in -> TableState.read(in, 2));
   public static final StateCodec<CatalogTrouble> CATALOG =
       StateCodec.of("alert state of a catalog", CatalogTrouble::write, CatalogTrouble::read);
   public static final StateCodec<List<Event>> OPEN_ALERTS =

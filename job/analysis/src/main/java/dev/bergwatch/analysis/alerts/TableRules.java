@@ -9,9 +9,14 @@ import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.PropertyChange;
+import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.TableBaseline;
+import dev.bergwatch.model.event.TableChange;
+import dev.bergwatch.model.event.TableCurrent;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -97,7 +102,7 @@ public final class TableRules implements TableFeed<TableState, Event> {
           state.historyEndMs != TableState.NEVER
               && cause.historical()
               && !startsAtHead.test(event.table());
-      new StandingRules(state, new Cause(cause.scope(), cause.event(), past), out)
+      new StandingRules(state, cause.withHistory(past), out)
           .review(settings, event.type() == EventType.TABLE_CURRENT);
     }
     if (event.type() == EventType.VERSION_COMPLETED) {
@@ -124,25 +129,21 @@ public final class TableRules implements TableFeed<TableState, Event> {
 
   private void judge(
       TableState state, Event encoded, ChangeEvent event, Cause cause, Consumer<Event> out) {
-    String table = event.table();
-    if (event.type() == EventType.SNAPSHOT_PUBLISHED) {
-      Rule rule = settings.builtIn(BuiltIn.RECORDS_HALVED, table).orElse(null);
-      state.recordsHalved.published(event.data(SnapshotInfo.class), rule, cause, out);
-    } else if (event.type() == EventType.VERSION_COMPLETED) {
-      state.recordsHalved.release(out);
+    BuiltInAlerts alerts = new BuiltInAlerts(settings, cause, out);
+    switch (event.type()) {
+      case SNAPSHOT_PUBLISHED -> state.main.published(event);
+      case REF_CHANGED ->
+          state.main.refChanged(event.data(RefChange.class), state.historyLost, alerts);
+      case VERSION_COMPLETED -> state.main.versionCompleted(event, alerts);
+      default -> {}
     }
-    BuiltInRules.Match found = BuiltInRules.check(event, state.historyLost);
-    if (found != null) {
-      settings
-          .builtIn(found.rule(), table)
-          .ifPresent(rule -> out.accept(cause.raise(rule, found.match())));
-    }
+    new BuiltInRules(alerts, state.properties).check(event);
     if (event.type().route() == EventType.Route.TABLE) {
-      custom.check(encoded, event, (rule, match) -> out.accept(cause.raise(rule, match)));
+      custom.check(encoded, event, cause, out);
     }
   }
 
-  private static Cause remember(TableState state, String tableId, ChangeEvent event) {
+  private Cause remember(TableState state, String tableId, ChangeEvent event) {
     long timeMs = event.time().toEpochMilli();
     switch (event.type()) {
       case TABLE_DISCOVERED, TABLE_CREATED -> begin(state, event.data(TableBaseline.class), timeMs);
@@ -170,17 +171,28 @@ public final class TableRules implements TableFeed<TableState, Event> {
           state.historyEndMs = TableState.NEVER;
         }
       }
-      case TABLE_CURRENT -> state.historyEndMs = TableState.NEVER;
+      case TABLE_CHANGED -> {
+        TableChange change = event.data(TableChange.class);
+        state.formatVersion =
+            change.field().equals("format_version") ? change.after().asInt() : state.formatVersion;
+      }
+      case TABLE_CURRENT -> {
+        state.historyEndMs = TableState.NEVER;
+        state.formatVersion =
+            Objects.requireNonNullElse(
+                event.data(TableCurrent.class).formatVersion(), state.formatVersion);
+      }
       default -> {}
     }
     EventScope scope = EventScope.causedBy(tableId, event);
+    Map<String, String> labels = settings.labels().of(state.properties);
     if (event.type().internal()) {
-      return new Cause(scope.at(timeMs, "after " + state.lastEventId), null, false);
+      return new Cause(scope.at(timeMs, "after " + state.lastEventId), null, false, labels);
     }
     if (event.type() != EventType.FILE_INSPECTED) {
       state.lastEventId = event.id();
     }
-    return new Cause(scope, event, timeMs < state.historyEndMs);
+    return new Cause(scope, event, timeMs < state.historyEndMs, labels);
   }
 
   private static void begin(TableState state, TableBaseline baseline, long timeMs) {
@@ -191,10 +203,7 @@ public final class TableRules implements TableFeed<TableState, Event> {
     state.properties.clear();
     baseline.properties().forEach((key, value) -> state.properties.put(key, RuleMatch.clip(value)));
     state.lastDataMs = millis(baseline.lastDataCommitAt());
-    SnapshotInfo head = baseline.currentSnapshot();
-    if (head != null) {
-      state.recordsHalved.startAt(head);
-    }
+    state.formatVersion = baseline.formatVersion();
   }
 
   private static long millis(@Nullable String time) {

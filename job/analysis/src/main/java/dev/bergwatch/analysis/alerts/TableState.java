@@ -25,6 +25,9 @@ public final class TableState {
   /** Versions older than this are history. {@link #NEVER} once the present has been reached. */
   long historyEndMs = NEVER;
 
+  /** Zero in state of format 1, until the source next says that the table is current. */
+  int formatVersion;
+
   long baselineMs;
   long lastDataMs = NEVER;
 
@@ -37,7 +40,7 @@ public final class TableState {
   /** The standing alerts that are open, by rule. */
   final Map<String, Event> standing = new TreeMap<>();
 
-  final RecordsHalvedRule recordsHalved = new RecordsHalvedRule();
+  final MainBranchRules main = new MainBranchRules();
   final AlertGrouping grouping = new AlertGrouping();
 
   /** The time of the last data on {@code main} or, if none is known, of the baseline. */
@@ -53,11 +56,12 @@ public final class TableState {
     out.flag(described).flag(inBaseline).flag(historyLost);
     out.number(historyEndMs).number(baselineMs).number(lastDataMs).text(lastEventId);
     out.map(properties, StateWriter::text).map(standing, StoredEvent::write);
-    recordsHalved.write(out);
+    main.write(out);
     grouping.write(out);
+    out.number(formatVersion);
   }
 
-  static TableState read(StateReader in) {
+  static TableState read(StateReader in, int format) {
     TableState state = new TableState();
     state.described = in.flag();
     state.inBaseline = in.flag();
@@ -68,8 +72,9 @@ public final class TableState {
     state.lastEventId = in.text();
     state.properties.putAll(in.map(StateReader::text));
     state.standing.putAll(in.map(StoredEvent::read));
-    state.recordsHalved.read(in);
+    state.main.read(in, format);
     state.grouping.read(in);
+    state.formatVersion = format == 1 ? 0 : in.integer();
     return state;
   }
 }

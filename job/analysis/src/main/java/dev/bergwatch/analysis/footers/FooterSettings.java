@@ -29,7 +29,7 @@ public record FooterSettings(
     }
     FooterSettings settings =
         new FooterSettings(
-            section.globs("tables", List.of()),
+            section.tables("tables", List.of()),
             section.decimal("sample-rate", 1, 0, 1),
             section.integer("concurrency", 4, 1, 64),
             section.integer("queue", 256, 0, 10_000),
@@ -44,6 +44,9 @@ public record FooterSettings(
     }
     if (settings.enabled() && watch.tail().masking().hidesPaths()) {
       section.problem("needs the files' paths, which masking hides. Keep one of the two.");
+    }
+    if (settings.sampleRate() == 0) {
+      section.noEffect("its sample-rate is 0. Raise that, or remove this section.");
     }
     return settings;
   }

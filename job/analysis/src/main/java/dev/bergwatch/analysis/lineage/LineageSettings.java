@@ -6,6 +6,7 @@ import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.http.Endpoint;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +40,12 @@ public record LineageSettings(
       naming.put(catalog, Naming.read(catalogs.section(catalog)));
     }
     Section endpoint = section.section("http");
+    boolean enabled = section.flag("enabled", true);
+    if (!enabled) {
+      section.noEffectOf(List.of("http"), "lineage.enabled is false. Remove one of the two.");
+    }
     return new LineageSettings(
-        section.flag("enabled", true),
+        enabled,
         section.parsed("namespace", Naming::notBlank, "bergwatch"),
         section.flag("describe-datasets", true),
         endpoint.present() ? EndpointSection.read("lineage", endpoint) : null,

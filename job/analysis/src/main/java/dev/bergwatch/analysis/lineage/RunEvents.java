@@ -74,7 +74,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
     return runEvent(time, identity, run, job, inputs, output);
   }
 
-  /** A table was created, altered, renamed or dropped. */
+  /** A table was created, altered, emptied, renamed or dropped. */
   RunEvent ofDefinition(LifecycleStateChange change, @Nullable DatasetName previous) {
     WriterJob job = WriterJob.ofDefinition(event.table());
     DatasetFacetsBuilder facets =
@@ -203,17 +203,16 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
 
   /** Whether the commit left nothing of what was there, or replaced whole partitions. */
   private static @Nullable LifecycleStateChange lifecycleOf(SnapshotInfo snapshot) {
-    Map<String, String> summary = snapshot.summary();
-    String total = summary.get("total-data-files");
-    // Some writers spell out the counters that are zero.
-    boolean emptied =
-        summary.getOrDefault("deleted-data-files", "0").matches("[1-9]\\d*")
-            && summary.getOrDefault("added-data-files", "0").equals(total);
-    if ("replace".equals(snapshot.operation())
-        || !(emptied || "true".equals(summary.get("replace-partitions")))) {
+    SnapshotInfo.DataFiles files = snapshot.dataFiles();
+    if ("replace".equals(snapshot.operation()) || (files != null && files.before() == 0)) {
       return null;
     }
-    return "0".equals(total) ? LifecycleStateChange.TRUNCATE : LifecycleStateChange.OVERWRITE;
+    if (files != null && files.kept() == 0) {
+      return files.after() == 0 ? LifecycleStateChange.TRUNCATE : LifecycleStateChange.OVERWRITE;
+    }
+    return "true".equals(snapshot.summary().get("replace-partitions"))
+        ? LifecycleStateChange.OVERWRITE
+        : null;
   }
 
   /** Iceberg leaves out a counter that is zero; a writer that keeps no totals may leave out any. */

@@ -6,6 +6,7 @@ import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.event.TableRenamed;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
@@ -15,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
 
 /** A table's shape and an event in, its next shape and OpenLineage events out. */
@@ -31,6 +33,7 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
           EventType.PARTITION_SPEC_CHANGED,
           EventType.SORT_ORDER_CHANGED,
           EventType.SNAPSHOT_PUBLISHED,
+          EventType.REF_CHANGED,
           EventType.TABLE_RELEASED);
 
   private final Catalogs catalogs;
@@ -82,6 +85,13 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
     CatalogNames catalog = catalogs.named(event.catalog());
     return switch (event.type()) {
       case SNAPSHOT_PUBLISHED -> runs.ofCommit();
+      case REF_CHANGED -> {
+        // REPLACE TABLE without a query commits no snapshot.
+        RefChange ref = event.data(RefChange.class);
+        yield ref.name().equals(SnapshotRef.MAIN_BRANCH) && ref.change() == RefChange.Kind.REMOVED
+            ? runs.ofDefinition(LifecycleStateChange.TRUNCATE, null)
+            : null;
+      }
       case TABLE_CREATED -> runs.ofDefinition(LifecycleStateChange.CREATE, null);
       case TABLE_DROPPED -> runs.ofDefinition(LifecycleStateChange.DROP, null);
       case TABLE_RENAMED -> {

@@ -13,6 +13,7 @@ import dev.bergwatch.connectors.scan.PartitionFilters;
 import dev.bergwatch.connectors.scan.SnapshotExpiry;
 import dev.bergwatch.connectors.scan.Work;
 import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.policy.Masking;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -115,8 +116,7 @@ public final class MaintenancePlanner {
                 .collect(Collectors.toSet());
     for (MaintenanceAction action : List.of(REWRITE_DATA_FILES, REWRITE_POSITION_DELETE_FILES)) {
       boolean data = action == REWRITE_DATA_FILES;
-      SortedMap<String, String> options =
-          data ? policy.rules().dataOptions() : policy.rules().deleteOptions();
+
       (data ? plans.data() : plans.deletes())
           .statements()
           .forEach(
@@ -125,6 +125,14 @@ public final class MaintenancePlanner {
                 // A filter can let in a part of a neighbouring partition, which proves nothing
                 // about it.
                 if (examined == null || examined.contains(partition)) {
+                  SortedMap<String, String> options =
+                      data
+                          ? policy.rules().dataOptions()
+                          : policy
+                              .rules()
+                              .deleteOptions(
+                                  work.reasons()
+                                      .contains(MaintenanceRequest.Reason.DANGLING_DELETES));
                   plannedActions.add(
                       new PlannedAction(
                           new Target(action, partition),

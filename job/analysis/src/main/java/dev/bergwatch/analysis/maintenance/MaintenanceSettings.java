@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.maintenance;
 
+import dev.bergwatch.analysis.settings.OverrideSections;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.model.policy.Glob;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,19 +46,28 @@ public record MaintenanceSettings(Overrides<Layer> layers, Limits limits) implem
   public static MaintenanceSettings read(Section section) {
     Layer all = layer(section, List.of(new Glob("*")));
     List<Layer> layers = new ArrayList<>();
-    for (Section override : section.sections("overrides")) {
-      override.require("tables");
-      layers.add(layer(override, override.globs("tables", List.of())));
+    for (Section override : OverrideSections.read(section)) {
+      layers.add(layer(override, override.tables("tables", List.of())));
     }
     layers.add(all);
-    return new MaintenanceSettings(
-        new Overrides<>(layers),
-        new Limits(
-            section.integer("max-tracked-partitions", 1000, 1, 100_000),
-            section.integer("max-open-requests", 200, 1, 100_000),
-            section.decimal("max-checks-per-second", 5, 0.001, 10_000),
-            section.integer("max-concurrent-checks", 4, 1, 64),
-            section.interval("check-timeout", Duration.ofMinutes(10))));
+    MaintenanceSettings settings =
+        new MaintenanceSettings(
+            new Overrides<>(layers),
+            new Limits(
+                section.integer("max-tracked-partitions", 1000, 1, 100_000),
+                section.integer("max-open-requests", 200, 1, 100_000),
+                section.decimal("max-checks-per-second", 5, 0.001, 10_000),
+                section.integer("max-concurrent-checks", 4, 1, 64),
+                section.interval("check-timeout", Duration.ofMinutes(10))));
+    if (!settings.enabled()) {
+      // Spark's name for the catalog serves `health` too.
+      section.noEffectOf(
+          section.keys().stream()
+              .filter(key -> !Set.of("enabled", "spark-catalog").contains(key))
+              .toList(),
+          "maintenance.enabled is false. Remove one of the two.");
+    }
+    return settings;
   }
 
   /** False if no table is looked at, whatever its own properties say. */

@@ -2,9 +2,13 @@ package dev.bergwatch.analysis.settings;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -20,6 +24,8 @@ public final class ConfigDocument {
   private final String file;
   private final boolean resolvesReferences;
   private final List<Problem> problems = new ArrayList<>();
+  private final Set<Problem> warnings = new LinkedHashSet<>();
+  private final Set<TableGlob> tableGlobs = new LinkedHashSet<>();
   private final List<Section> sections = new ArrayList<>();
   private final Map<String, Object> defaults = new LinkedHashMap<>();
 
@@ -96,6 +102,38 @@ public final class ConfigDocument {
 
   void problem(int line, String path, String message) {
     problems.add(new Problem(line, path.isEmpty() ? message : path + ": " + message));
+  }
+
+  void noEffect(int line, String path, String why) {
+    warnings.add(new Problem(line, path + ": has no effect: " + why));
+  }
+
+  /** The settings that are valid and have no effect, so far, in file order. */
+  public List<Problem> warnings() {
+    return warnings.stream().sorted(Comparator.comparingInt(Problem::line)).toList();
+  }
+
+  void note(TableGlob glob) {
+    tableGlobs.add(glob);
+  }
+
+  /** Those that have been read so far. */
+  public List<TableGlob> tableGlobs() {
+    return List.copyOf(tableGlobs);
+  }
+
+  /** Warns of the globs that can match nothing, usually for want of the catalog's name. */
+  public void checkTableGlobs(Collection<String> catalogs) {
+    for (TableGlob each : tableGlobs) {
+      if (!catalogs.isEmpty()
+          && catalogs.stream().noneMatch(name -> each.glob().mayMatchUnder(name + "."))) {
+        noEffect(
+            each.line(),
+            each.setting(),
+            "%s can match no table. Globs cover catalog.namespace.table, as in %s.sales.*"
+                .formatted(each.glob(), catalogs.iterator().next()));
+      }
+    }
   }
 
   void declare(String path, Object otherwise) {

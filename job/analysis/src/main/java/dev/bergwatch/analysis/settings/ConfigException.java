@@ -25,11 +25,8 @@ public final class ConfigException extends RuntimeException {
     return problems;
   }
 
-  /** The problems as {@code file:line: message}, which editors can follow. */
   public List<String> lines() {
-    return problems.stream()
-        .map(each -> file + (each.line() > 0 ? ":" + each.line() : "") + ": " + each.message())
-        .toList();
+    return problems.stream().map(each -> each.in(file)).toList();
   }
 
   @Override

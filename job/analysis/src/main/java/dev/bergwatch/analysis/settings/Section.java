@@ -158,6 +158,18 @@ public final class Section {
     return list(key, text -> new Glob(text.strip()), otherwise);
   }
 
+  /** Globs over tables, which are held against the catalogs once all are read. */
+  public List<Glob> tables(String key, List<Glob> otherwise) {
+    List<Glob> globs = globs(key, otherwise);
+    if (has(key)) {
+      globs.forEach(glob -> document.note(new TableGlob(glob, pathOf(key), line(key))));
+      if (globs.isEmpty() && !key.equals("exclude")) {
+        noEffect("its list of " + key + " is empty. Name some, or remove it.");
+      }
+    }
+    return globs;
+  }
+
   public boolean flag(String key, boolean otherwise) {
     return parsed(key, Values::flag, otherwise);
   }
@@ -213,6 +225,28 @@ public final class Section {
   /** Notes a problem of the section as a whole. */
   public void problem(String message) {
     document.problem(line, path, message);
+  }
+
+  /**
+   * Notes a setting that is valid and does nothing. It is a warning, since earlier releases took
+   * it.
+   */
+  public void noEffect(String key, String why) {
+    document.noEffect(line(key), pathOf(key), why);
+  }
+
+  /** The same, for the section as a whole. */
+  public void noEffect(String why) {
+    document.noEffect(line, path, why);
+  }
+
+  /** The same, for each of the keys that is set. */
+  public void noEffectOf(List<String> keys, String why) {
+    keys.stream().filter(entries::containsKey).forEach(key -> noEffect(key, why));
+  }
+
+  public ConfigDocument document() {
+    return document;
   }
 
   /** The key's line, or the section's if the key is absent. */

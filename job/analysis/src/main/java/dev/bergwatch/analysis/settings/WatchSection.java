@@ -4,27 +4,30 @@ import dev.bergwatch.connectors.source.config.PollingSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings.TableOverride;
 import dev.bergwatch.connectors.tail.FileDetail;
+import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
 import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code watch} and {@code masking} sections. */
 public final class WatchSection {
   private WatchSection() {}
 
   public static WatchSettings read(Section watch, Section masking, Set<String> catalogs) {
-    List<Glob> include = watch.globs("include", TableFilter.ALL.include());
+    List<Glob> include = watch.tables("include", TableFilter.ALL.include());
     if (include.isEmpty()) {
       watch.problem("include", "an empty list watches nothing. Remove it to watch every table.");
     }
     requireSomeCatalog(watch, "include", include, catalogs);
-    List<Glob> exclude = watch.globs("exclude", List.of());
+    List<Glob> exclude = watch.tables("exclude", List.of());
     TailSettings usual = TailSettings.DEFAULT;
     TailSettings tail =
         new TailSettings(
@@ -34,7 +37,10 @@ public final class WatchSection {
             masking(masking),
             watch.duration("rewind-after", usual.rewindAfter()));
     List<TableOverride> overrides =
-        watch.sections("overrides").stream().map(each -> override(each, catalogs)).toList();
+        OverrideSections.read(watch).stream().map(each -> override(each, tail, catalogs)).toList();
+    if (overrides.stream().noneMatch(each -> each.files() == FileDetail.EVENTS)) {
+      checkInventories(watch, tail.files(), tail.start(), tail.resync());
+    }
     return new WatchSettings(
         new TableFilter(include, exclude), tail, new Overrides<>(overrides), polling(watch));
   }
@@ -49,16 +55,33 @@ public final class WatchSection {
         watch.duration("heartbeat-interval", usual.heartbeatInterval()));
   }
 
-  private static TableOverride override(Section override, Set<String> catalogs) {
-    override.require("tables");
-    List<Glob> tables = override.globs("tables", List.of());
+  private static TableOverride override(Section override, TailSettings tail, Set<String> catalogs) {
+    List<Glob> tables = override.tables("tables", List.of());
     requireSomeCatalog(override, "tables", tables, catalogs);
-    return new TableOverride(
-        tables,
-        override.optional("poll-interval", Values::interval),
-        override.optional("start", Values::start),
-        override.optional("files", text -> Values.choice(text, FileDetail.class)),
-        override.optional("resync", Values::flag));
+    TableOverride read =
+        new TableOverride(
+            tables,
+            override.optional("poll-interval", Values::interval),
+            override.optional("start", Values::start),
+            override.optional("files", text -> Values.choice(text, FileDetail.class)),
+            override.optional("resync", Values::flag));
+    checkInventories(
+        override,
+        Objects.requireNonNullElse(read.files(), tail.files()),
+        read.start(),
+        read.resync());
+    return read;
+  }
+
+  private static void checkInventories(
+      Section section, FileDetail files, @Nullable Start start, @Nullable Boolean resync) {
+    String why = "inventories are made of file events. Set files to events.";
+    if (files != FileDetail.EVENTS && Start.INVENTORY.equals(start)) {
+      section.noEffect("start", why);
+    }
+    if (files != FileDetail.EVENTS && Boolean.TRUE.equals(resync)) {
+      section.noEffect("resync", why);
+    }
   }
 
   // Leaving the catalog's name out of a glob is the easiest way to watch nothing, silently.
@@ -78,8 +101,13 @@ public final class WatchSection {
   private static Masking masking(Section masking) {
     Masking usual = Masking.DEFAULT;
     List<Glob> allow = masking.globs("allow", List.of());
+    boolean enabled = masking.flag("enabled", usual.enabled());
+    if (!enabled) {
+      masking.noEffectOf(
+          List.of("patterns", "allow"), "masking.enabled is false. Remove one of the two.");
+    }
     return new Masking(
-        masking.flag("enabled", usual.enabled()),
+        enabled,
         masking.list("patterns", WatchSection::pattern, usual.patterns()),
         masking.has("allow") ? allow : null,
         masking.globs("hide-bounds", usual.columns()),

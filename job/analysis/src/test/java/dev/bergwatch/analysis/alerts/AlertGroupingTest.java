@@ -3,6 +3,7 @@ package dev.bergwatch.analysis.alerts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
@@ -49,12 +50,29 @@ class AlertGroupingTest extends LakeTest {
   }
 
   @Test
+  void matchesThatSayDifferentThingsAreNotRepeats() {
+    Watched watched =
+        watch(
+            """
+        rules: {name: by-hand, when: 'type == "bergwatch.snapshot.published"', message: "{{ data.writer.user }} wrote"}
+        """);
+    for (String user : List.of("ann", "bob", "ann")) {
+      TestTable.commit(
+          orders.table().newAppend().set("trino_user", user), orders.newFiles("eu", 1));
+    }
+    List<Alert> alerts = watched.poll();
+    assertThat(alerts).extracting(Alert::message).containsExactly("ann wrote", "bob wrote");
+    assertThat(alerts).extracting(Alert::alertId).doesNotHaveDuplicates();
+  }
+
+  @Test
   void stateIsBoundedAndNoOccurrenceIsLost() {
     Watched watched = watch("");
     List<Alert> alerts = new ArrayList<>();
     IntStream.range(0, 300)
-        .forEach(i -> alerts.addAll(watched.accept(change(watched, i, "value " + i))));
-    assertThat(alerts).hasSize(AlertGrouping.MAX_WINDOWS + 1);
+        .forEach(i -> alerts.addAll(watched.accept(change(watched, i, "value " + i / 2))));
+    assertThat(alerts.stream().map(Alert::after).distinct()).hasSize(150);
+    assertThat(alerts).hasSize(300 - AlertGrouping.MAX_WINDOWS);
     alerts.addAll(watched.notice(EventType.TABLE_RELEASED, new NoData()));
     assertThat(alerts.stream().mapToInt(Alert::count).sum()).isEqualTo(300);
     assertThat(watched.state.worthKeeping()).isFalse();

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bergwatch.connectors.tail.Start;
-import dev.bergwatch.connectors.testing.TestFiles;
-import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
@@ -15,6 +13,7 @@ import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.FieldChange;
 import dev.bergwatch.model.event.FileInspection;
 import dev.bergwatch.model.event.Gap;
+import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.TableChange;
 import dev.bergwatch.model.event.TableDropped;
@@ -23,9 +22,10 @@ import dev.bergwatch.model.event.VersionCompleted;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Transaction;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BuiltInRulesTest extends LakeTest {
   private static final FieldChange DROPPED =
@@ -119,15 +119,95 @@ class BuiltInRulesTest extends LakeTest {
     orders.replace(1);
     orders.replace(0);
     assertThat(watched.poll())
-        .allMatch(alert -> alert.rule().equals("main-rewritten"))
-        .extracting(alert -> alert.message().substring(0, 16))
-        .containsExactly("main was rolled ", "main was replace", "main was removed");
+        .extracting(alert -> alert.message().replaceAll("[\\d:;].*", "").strip(), Alert::severity)
+        .containsExactly(
+            tuple("main was rolled back from snapshot", "critical"),
+                tuple("main was replaced", "warning"),
+            tuple("main was removed", "critical"), tuple("Version v", "critical"));
+  }
+
+  @Test
+  void goingBackToBeforeARebuildIsARollbackAndNoRepeatOfIt() {
+    orders.append(1);
+    long first = orders.snapshotId();
+    Watched watched = watch("");
+    orders.replace(1);
+    orders.table().manageSnapshots().setCurrentSnapshot(first).commit();
+    assertThat(watched.poll()).extracting(Alert::severity).containsExactly("warning", "critical");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "history.expire.max-snapshot-age-ms, 604800000, 60000, critical",
+    "history.expire.max-snapshot-age-ms, 604800000, 2592000000, info",
+    "history.expire.max-snapshot-age-ms, 604800000, , critical",
+    "history.expire.max-snapshot-age-ms, 60000, , info",
+    "history.expire.max-snapshot-age-ms, 60000, soon, critical",
+    "history.expire.max-ref-age-ms, , 2592000000, critical",
+    "history.expire.min-snapshots-to-keep, , 10, info",
+    "write.metadata.previous-versions-max, , 10, critical",
+    "write.metadata.delete-after-commit.enabled, true, false, info",
+    "gc.enabled, , true, info",
+    "gc.enabled, false, true, critical"
+  })
+  void onlyAChangeThatCanLoseSomethingHasTheRulesSeverity(
+      String key, String before, String after, String severity) {
+    Watched watched = watch("built-in: {sensitive-property: {severity: critical}}");
+    PropertyChange change =
+        new PropertyChange(key, PropertyChange.Kind.UPDATED, before, after, false);
+    assertThat(watched.notice(EventType.PROPERTY_CHANGED, change))
+        .extracting(Alert::severity)
+        .containsExactly(severity);
+  }
+
+  @Test
+  void aBranchsOwnRetentionIsComparedWithWhatItInherited() {
+    orders.append(1);
+    orders.set("history.expire.min-snapshots-to-keep", "10");
+    Watched watched = watch("");
+    orders
+        .table()
+        .manageSnapshots()
+        .createTag("monthly", orders.snapshotId())
+        .setMaxRefAgeMs("monthly", 1000)
+        .commit();
+    orders.table().manageSnapshots().setMinSnapshotsToKeep("main", 2).commit();
+    orders.table().manageSnapshots().setMinSnapshotsToKeep("main", 20).commit();
+    orders.append(1);
+    assertThat(watched.poll())
+        .extracting(Alert::message, Alert::severity)
+        .containsExactly(
+            tuple("On the branch main, min-snapshots-to-keep changed from 10 to 2", "warning"),
+            tuple("On the branch main, min-snapshots-to-keep changed from 2 to 20", "info"));
+  }
+
+  @Test
+  void theFirstOverrideThatMatchesGivesTheSeverity() {
+    Watched watched =
+        watch(
+            """
+        labels: [owner, cost.center, api-key]
+        built-in:
+          format-upgrade:
+            severity: info
+            runbook: https://wiki.example.com/upgrades
+            overrides:
+              - {tables: "lake.hr.*", severity: info}
+              - {tables: "lake.sales.*", severity: critical}
+              - {tables: "*.orders", severity: warning}
+        """);
+    orders.table().updateProperties().set("cost.center", "42").set("api-key", "canary").commit();
+    orders.set("format-version", "3");
+    assertThat(watched.poll())
+        .extracting(Alert::severity, Alert::labels, Alert::runbook)
+        .containsExactly(
+            tuple("critical", Map.of("cost_center", "42"), "https://wiki.example.com/upgrades"));
   }
 
   @Test
   void aMoveAcrossLostHistoryIsOnlyAGapAndARoutineGapIsNothing() {
     Watched watched = watch("");
-    RefChange moved = new RefChange("main", "branch", "1", "2", RefChange.Kind.MOVED);
+    RefChange moved = new RefChange("main", "branch", "1", "2", RefChange.Kind.MOVED, null, null);
     assertThat(
             watched.notice(
                 EventType.GAP_DETECTED, new Gap(Gap.Reason.METADATA_MISSING, null, "no log", true)))
@@ -136,42 +216,10 @@ class BuiltInRulesTest extends LakeTest {
     assertThat(watched.notice(EventType.GAP_DETECTED, Gap.of(Gap.Reason.METADATA_MISSING, "gone")))
         .extracting(Alert::rule)
         .containsExactly("gap");
-    watched.notice(EventType.VERSION_COMPLETED, new VersionCompleted(null, "2", true));
+    watched.notice(EventType.VERSION_COMPLETED, new VersionCompleted(null, "2", true, null));
     assertThat(watched.notice(EventType.REF_CHANGED, moved))
         .extracting(Alert::rule)
         .containsExactly("main-rewritten");
-  }
-
-  @Test
-  void halvingCountsFromASilentBaseline() {
-    List<DataFile> files = orders.append(4);
-    Watched watched = watch("");
-    orders.delete(files.subList(0, 2));
-    assertThat(watched.poll())
-        .extracting(Alert::rule, Alert::before, Alert::after)
-        .containsExactly(
-            tuple("records-halved", "" + 4 * TestFiles.RECORDS, "" + 2 * TestFiles.RECORDS));
-  }
-
-  @Test
-  void neitherADeleteWithItsAppendNorACompactionIsAHalving() {
-    List<DataFile> files = orders.append(4);
-    Watched watched = watch("");
-    Transaction overwrite = orders.table().newTransaction();
-    TestTable inside = new TestTable(lake.catalog(), orders.id(), overwrite.table());
-    inside.delete(files);
-    List<DataFile> fresh = inside.append(3);
-    overwrite.commitTransaction();
-    // As when compaction applies deletes.
-    orders
-        .table()
-        .newRewrite()
-        .validateFromSnapshot(orders.snapshotId())
-        .deleteFile(fresh.get(0))
-        .deleteFile(fresh.get(1))
-        .addFile(TestFiles.data(orders.table(), "eu", 1, 100))
-        .commit();
-    assertThat(watched.poll()).isEmpty();
   }
 
   @Test

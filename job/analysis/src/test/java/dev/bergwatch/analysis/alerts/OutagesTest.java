@@ -1,6 +1,7 @@
 package dev.bergwatch.analysis.alerts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.connectors.testing.EventSchemas;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +78,43 @@ class OutagesTest {
     assertThat(pass(40)).containsExactly("raised lake.t9: The table cannot be read: denied");
     heartbeat(true);
     assertThat(pass(40)).containsExactly("raised lake.*: The catalog cannot be listed: refused");
+  }
+
+  @Test
+  void anOutageIsCriticalAndOneTablesTroubleGoesToItsOwner() {
+    settings = Section.read("labels: owner", AlertSettings::read);
+    restore();
+    send(1, EventType.TABLE_FAILED, new TableFailure("denied", Map.of("owner", "sales")));
+    outages.review(nowMs + 30_000, alerts::add);
+    heartbeat(true);
+    outages.review(nowMs + 30_000, alerts::add);
+    assertThat(alerts)
+        .map(alert -> alert.decode().data(Alert.class))
+        .extracting(Alert::severity, Alert::labels)
+        .containsExactly(tuple("warning", Map.of("owner", "sales")), tuple("critical", null));
+  }
+
+  @Test
+  void theWatchdogFiresOnlyWhileEveryReaderIsHeardAndSomethingIsWatched() {
+    settings = Section.read("watchdog: true", AlertSettings::read);
+    restore();
+    List<Heartbeat.Trouble> refused = List.of(new Heartbeat.Trouble("lake", "refused"));
+    assertThat(round(List.of(1, 0), 5, List.of()))
+        .containsExactly("raised *.*: bergwatch is well. This alert is sent for as long as it is");
+    assertThat(round(List.of(0), 5, List.of())).as("a reader is silent").isEmpty();
+    assertThat(round(List.of(1, 0), 0, List.of())).as("nothing is watched").isEmpty();
+    assertThat(round(List.of(1, 0), 5, refused)).as("a catalog fails").isEmpty();
+    assertThat(round(List.of(1, 0), 5, List.of())).hasSize(1);
+  }
+
+  private List<String> round(List<Integer> readers, int tables, List<Heartbeat.Trouble> catalogs) {
+    readers.forEach(
+        reader ->
+            send(
+                -1,
+                EventType.HEARTBEAT,
+                new Heartbeat(reader, 2, 1000, tables, 0, 0, List.of(), List.of(), catalogs)));
+    return pass(3);
   }
 
   @Test

@@ -17,6 +17,8 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StandingRulesTest extends LakeTest {
   private static final String OWNED = "policies: {name: owned, property: owner}";
@@ -68,6 +70,84 @@ class StandingRulesTest extends LakeTest {
     assertThat(watched.poll())
         .extracting(Alert::message, Alert::before, Alert::after)
         .containsExactly(tuple("gc.enabled must be true, but is false", "TRUE", "false"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      history.expire.max-snapshot-age-ms | at-least: 7d              | 604800000 | 604799999
+      write.target-file-size-bytes       | at-most: 512MB            | 536870912 | 536870913
+      write.target-file-size-bytes       | at-least: 128m            | 134217728 | 7680000
+      retention-days                     | at-least: 4w              | 28        | 27
+      tier                               | at-least: 1, at-most: 3   | 2.5       | gold
+      sla                                | at-most: 90m              | 1h        | 2h
+      owner                              | matches: 'team-[a-z]+'    | team-ops  | my-team-ops
+      write.data.path                    | matches: '^s3://lake/'    | s3://lake/x | s3://mine/x
+      """)
+  void aPolicyTakesLimitsAndPatterns(String property, String condition, String good, String bad) {
+    orders.set(property, good);
+    Watched watched =
+        watch(
+            "built-in: {sensitive-property: false}\npolicies: {name: p, property: %s, %s}"
+                .formatted(property, condition));
+    orders.set(property, bad);
+    assertThat(watched.poll())
+        .extracting(Alert::message)
+        .singleElement()
+        .asString()
+        .startsWith(property + " must ")
+        .endsWith(", but is " + bad);
+  }
+
+  @Test
+  void aPolicyCanForbidAPropertyAndHoldTheFormatVersion() {
+    Watched watched =
+        watch(
+            """
+        built-in: {sensitive-property: false, format-upgrade: false}
+        policies:
+          - {name: no-path, property: write.data.path, absent: true}
+          - {name: readable, property: format-version, at-most: 2}
+        """);
+    orders.set("write.data.path", "/tmp");
+    orders.set("format-version", "3");
+    assertThat(watched.poll())
+        .extracting(Alert::message)
+        .containsExactly(
+            "write.data.path must not be set, but is /tmp",
+            "format-version must be at most 2, but is 3");
+  }
+
+  @Test
+  void stateWithoutAFormatVersionLearnsItFromTheSource() {
+    Watched watched = watch("");
+    watched.state.formatVersion = 0;
+    watched.configure("policies: {name: modern, property: format-version, at-least: 3}");
+    orders.set("comment", "later");
+    assertThat(watched.poll()).isEmpty();
+    assertThat(watched.currentIn(Duration.ZERO)).extracting(Alert::after).containsExactly("2");
+  }
+
+  @Test
+  void anOpenAlertFollowsTheTableToItsNewOwner() {
+    orders.set("owner", "sales");
+    Watched watched =
+        new Watched(
+            lake,
+            orders,
+            Start.LATEST,
+            "labels: {team: owner}\npolicies: {name: tiered, property: tier}");
+    watched.poll();
+    orders.set("owner", "finance");
+    watched.poll();
+    assertThat(watched.events)
+        .extracting(Event::type, event -> event.decode().data(Alert.class).labels().get("team"))
+        .containsExactly(
+            tuple(EventType.ALERT_RAISED, "sales"),
+            tuple(EventType.ALERT_RESOLVED, "sales"),
+            tuple(EventType.ALERT_RAISED, "finance"));
   }
 
   @Test
@@ -152,7 +232,8 @@ class StandingRulesTest extends LakeTest {
         .isEmpty();
     assertThat(
             watched.accept(
-                later.event(EventType.VERSION_COMPLETED, new VersionCompleted(null, null, false))))
+                later.event(
+                    EventType.VERSION_COMPLETED, new VersionCompleted(null, null, false, null))))
         .isEmpty();
   }
 }

@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.VersionCompleted;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -29,7 +34,15 @@ class StateFormatsTest {
     assertThat(state.grouping.nextEndMs()).hasValue(1100);
 
     List<Event> out = new ArrayList<>();
-    state.recordsHalved.release(out::add);
+    ChangeEvent end =
+        new EventScope("id", "lake", "sales.orders", null, null, 1, "")
+            .event(
+                EventType.VERSION_COMPLETED,
+                new VersionCompleted(null, "2", false, new VersionCompleted.Records(100L, 1, 0)))
+            .decode();
+    Cause cause = new Cause(EventScope.causedBy("id", end), end, false);
+    state.main.versionCompleted(
+        end, new BuiltInAlerts(Section.read("", AlertSettings::read), cause, out::add));
     state.grouping.closeAll(out::add);
     assertThat(out)
         .map(alert -> alert.decode().data(Alert.class))
@@ -55,8 +68,8 @@ class StateFormatsTest {
 
   @Test
   void refusesALaterFormat() {
-    assertThatThrownBy(() -> StateFormats.TABLE.decode(2, new byte[0]))
-        .hasMessageContaining("format 2");
+    assertThatThrownBy(() -> StateFormats.TABLE.decode(3, new byte[0]))
+        .hasMessageContaining("format 3");
   }
 
   private static <T> T frozen(StateCodec<T> format, String name) throws IOException {

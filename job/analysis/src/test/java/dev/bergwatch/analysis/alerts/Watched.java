@@ -22,7 +22,6 @@ import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.NoData;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -53,15 +52,16 @@ final class Watched {
   private Cursor cursor;
 
   Watched(Lake lake, TestTable table, Start start, String alerts) {
+    this(lake, table, start, alerts, FileDetail.TOTALS);
+  }
+
+  Watched(Lake lake, TestTable table, Start start, String alerts, FileDetail files) {
     this.table = table;
     this.start = start;
     this.catalog = lake.properties();
     this.tail =
         new Tail(
-            TailSettings.DEFAULT
-                .withStart(start)
-                .withFiles(FileDetail.NONE)
-                .withRewindAfter(Duration.ZERO),
+            TailSettings.DEFAULT.withStart(start).withFiles(files).withRewindAfter(Duration.ZERO),
             InstantSource.system());
     configure(alerts);
     long watchedSinceMs = table.metadata().lastUpdatedMillis() + 1;
@@ -109,10 +109,7 @@ final class Watched {
 
   /** The source finds nothing new, this long from now. */
   List<Alert> currentIn(Duration wait) {
-    return accept(
-        cursor
-            .scope(System.currentTimeMillis() + wait.toMillis(), "tick")
-            .event(EventType.TABLE_CURRENT, new NoData()));
+    return accept(cursor.current(System.currentTimeMillis() + wait.toMillis(), "tick"));
   }
 
   /** An event that comes from the source rather than from the table's log. */

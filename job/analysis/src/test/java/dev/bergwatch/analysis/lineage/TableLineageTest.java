@@ -191,33 +191,6 @@ class TableLineageTest {
   }
 
   @Test
-  void onlyACommitThatLeavesNothingOfTheOldDataHasALifecycle() {
-    discover(REST, "s3://b/t");
-    commit("append", Map.of("added-data-files", "2", "total-data-files", "2"));
-    commit(
-        "overwrite",
-        Map.of("added-data-files", "1", "deleted-data-files", "1", "total-data-files", "2"));
-    commit(
-        "replace",
-        Map.of("added-data-files", "1", "deleted-data-files", "2", "total-data-files", "1"));
-    commit(
-        "overwrite",
-        Map.of("added-data-files", "3", "deleted-data-files", "1", "total-data-files", "3"));
-    commit("delete", Map.of("deleted-data-files", "3", "total-data-files", "0"));
-    assertThat(runs)
-        .extracting(run -> run.at(LIFECYCLE).asText())
-        .containsExactly("", "", "", "OVERWRITE", "TRUNCATE");
-  }
-
-  @Test
-  void aCounterThatIsZeroCountsAsAbsent() {
-    discover(REST, "s3://b/t");
-    Map<String, String> firstInsert =
-        Map.of("added-data-files", "1", "deleted-data-files", "0", "total-data-files", "1");
-    assertThat(commit("append", firstInsert).at(LIFECYCLE).isMissingNode()).isTrue();
-  }
-
-  @Test
   void listedInputsBecomeEdges() {
     discover(REST, "s3://b/t");
     JsonNode run =
@@ -342,7 +315,8 @@ class TableLineageTest {
             summary,
             List.of("main"),
             Writer.of(summary),
-            true));
+            true,
+            null));
     return runs.get(runs.size() - 1);
   }
 

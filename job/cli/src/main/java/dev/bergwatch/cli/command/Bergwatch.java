@@ -50,6 +50,7 @@ public final class Bergwatch {
       List.of(
           DemoCommand.class,
           CheckCommand.class,
+          TestAlertCommand.class,
           RunCommand.class,
           StatusCommand.class,
           TailCommand.class,

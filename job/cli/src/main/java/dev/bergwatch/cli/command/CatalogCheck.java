@@ -26,12 +26,17 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /** Lists one catalog as the job would, then loads the matching tables and reads a file of each. */
-record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> report) {
+record CatalogCheck(
+    WatchSettings watch,
+    Duration outage,
+    BiConsumer<String, Listing> onListed,
+    Consumer<CheckResult> report) {
   private static final int CONCURRENT_LOADS = 8;
 
   /** Returns how many matching tables the limit left unchecked. */
@@ -44,6 +49,7 @@ record CatalogCheck(WatchSettings watch, Duration outage, Consumer<CheckResult> 
         report.accept(CheckResult.failed("catalog", catalog.name(), e));
         return 0;
       }
+      onListed.accept(catalog.name(), listing);
       List<TableName> matching =
           listing.tables().stream()
               .filter(table -> watch.tables().matches(table.key()))

@@ -9,6 +9,8 @@ import dev.bergwatch.cli.terminal.JsonList;
 import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.http.Endpoint;
+import dev.bergwatch.connectors.http.Reachability;
 import dev.bergwatch.connectors.kafka.KafkaCluster;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -29,7 +32,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
-    description = "Try a configuration: its catalogs, tables, storage and Kafka.",
+    description = "Try a configuration: its catalogs, tables, storage, Kafka and webhooks.",
     sortOptions = false,
     footer = {
       "  bergwatch check --config bergwatch.yaml",
@@ -62,14 +65,27 @@ final class CheckCommand extends Subcommand implements Callable<Integer> {
     int limit = list.limit(TABLES_PER_CATALOG);
     Config config = offline ? Config.loadForElsewhere(file.path()) : file.load();
     report(CheckResult.ok("configuration", file.path().toString(), "valid"));
+    config
+        .warnings()
+        .forEach(
+            warning ->
+                report(
+                    CheckResult.warning(
+                        "configuration", file.path() + ":" + warning.line(), warning.message())));
     int unchecked = 0;
     if (!offline) {
-      CatalogCheck check = new CatalogCheck(config.watch(), outage, this::report);
+      GlobCheck globs = new GlobCheck(config);
+      CatalogCheck check = new CatalogCheck(config.watch(), outage, globs::listed, this::report);
       for (Map.Entry<String, Map<String, String>> catalog : config.catalogs().entrySet()) {
         unchecked +=
             check.check(new ConfiguredCatalog(catalog.getKey(), catalog.getValue()), limit);
       }
+      globs.unmatched(file.path()).forEach(this::report);
       checkKafka(config);
+      config.alerts().webhooks().forEach(hook -> checkAddress("webhook", hook.endpoint()));
+      Optional.ofNullable(config.lineage().http())
+          .filter(any -> config.lineage().enabled())
+          .ifPresent(endpoint -> checkAddress("receiver", endpoint));
     }
     if (list.json()) {
       new JsonList(terminal, "check", Integer.MAX_VALUE)
@@ -87,6 +103,18 @@ final class CheckCommand extends Subcommand implements Callable<Integer> {
           count(Status.FAILED) + " failed, " + Text.count(count(Status.WARNING), "warning") + ".");
     }
     return count(Status.FAILED) > 0 ? 1 : 0;
+  }
+
+  private void checkAddress(String kind, Endpoint endpoint) {
+    report(
+        Reachability.faultOf(endpoint)
+            .map(
+                fault ->
+                    CheckResult.warning(
+                        kind,
+                        endpoint.name(),
+                        "nothing can be sent to it: " + fault + ". Check its url."))
+            .orElseGet(() -> CheckResult.ok(kind, endpoint.name(), "its host takes connections")));
   }
 
   private void checkKafka(Config config) {

@@ -5,8 +5,8 @@ import dev.bergwatch.connectors.storage.Failures;
 /**
  * One line of {@code check}.
  *
- * @param kind {@code configuration}, {@code catalog}, {@code storage}, {@code table} or {@code
- *     kafka}
+ * @param kind {@code configuration}, {@code catalog}, {@code storage}, {@code table}, {@code
+ *     kafka}, {@code topic}, {@code webhook} or {@code receiver}
  */
 record CheckResult(Status status, String kind, String name, String message) {
 

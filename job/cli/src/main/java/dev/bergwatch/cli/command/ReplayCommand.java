@@ -3,7 +3,9 @@ package dev.bergwatch.cli.command;
 import dev.bergwatch.analysis.alerts.AlertReplay;
 import dev.bergwatch.analysis.lineage.Catalogs;
 import dev.bergwatch.analysis.lineage.TableLineage;
+import dev.bergwatch.analysis.settings.Problem;
 import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.cli.options.MatchingTables;
 import dev.bergwatch.cli.options.TableArgument;
 import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.EventLine;
@@ -15,6 +17,9 @@ import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.policy.Glob;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +34,14 @@ import picocli.CommandLine.Option;
     footer = {
       "  bergwatch replay warehouse/sales/orders",
       "  bergwatch replay s3://lake/sales/orders --start 2026-01-31 --files none",
-      "  bergwatch replay lake.sales.orders --config bergwatch.yaml --alerts"
+      "  bergwatch replay lake.sales.orders --config bergwatch.yaml --alerts",
+      "  bergwatch replay 'lake.*' --config bergwatch.yaml --alerts > /dev/null"
     })
 final class ReplayCommand extends Subcommand implements Runnable {
   private static final int EVENTS_PER_PROGRESS = 1 << 10;
 
   private long events;
+  private int tables;
 
   @Mixin private TableArgument table;
 
@@ -56,7 +63,8 @@ final class ReplayCommand extends Subcommand implements Runnable {
 
   @Option(
       names = "--alerts",
-      description = "Print only the alerts that this history would have raised.")
+      description =
+          "Print only the alerts that this history would have raised, and count them by rule. TABLE may then be a glob.")
   private boolean alerts;
 
   @Option(
@@ -81,21 +89,57 @@ final class ReplayCommand extends Subcommand implements Runnable {
           "Alerts have no OpenLineage form.", "Leave out --alerts or --format.");
     }
     Config config = table.config();
-    TableHead head = table.open();
-    TailSettings configured = config.watch().settingsOf(head.name().key());
-    TailSettings settings =
-        configured
-            .withStart(start)
-            .withFiles(Objects.requireNonNullElse(files, configured.files()))
-            .withResync(resync || configured.resync());
     if (alerts) {
-      AlertReplay.run(config.alerts(), feed -> playTableEvents(head, settings, feed), this::print);
-    } else if (format == Format.OPENLINEAGE) {
+      replayAlerts(config);
+      return;
+    }
+    TableHead head = table.open();
+    TailSettings settings = settingsOf(head);
+    if (format == Format.OPENLINEAGE) {
       new TableLineage(Catalogs.of(config.catalogs(), config.lineage()), true)
           .replay(feed -> playTableEvents(head, settings, feed), run -> print(run.json()));
     } else {
       play(head, settings, event -> print(event.json()));
     }
+  }
+
+  private void replayAlerts(Config config) {
+    config.warnings().stream()
+        .map(Problem::message)
+        .filter(line -> line.startsWith("alerts."))
+        .forEach(terminal::warn);
+    AlertCounts counts = new AlertCounts();
+    Consumer<Event> out = alert -> print(alert.json());
+    Consumer<TableHead> replay =
+        head -> {
+          AlertReplay.run(
+              config.alerts(),
+              feed -> playTableEvents(head, settingsOf(head), feed),
+              out.andThen(counts::add));
+          tables++;
+        };
+    List<String> troubles = new ArrayList<>();
+    if (table.isGlob()) {
+      new MatchingTables(new Glob(table.text()), config).forEach(replay, troubles::add);
+    } else {
+      replay.accept(table.open());
+    }
+    troubles.forEach(terminal::warn);
+    counts.print(terminal, tables);
+    if (!troubles.isEmpty()) {
+      throw CommandFailure.failed(
+          "incomplete",
+          "The counts leave out what could not be read.",
+          "Put that right, or narrow the glob.");
+    }
+  }
+
+  private TailSettings settingsOf(TableHead head) {
+    TailSettings configured = table.config().watch().settingsOf(head.name().key());
+    return configured
+        .withStart(start)
+        .withFiles(Objects.requireNonNullElse(files, configured.files()))
+        .withResync(resync || configured.resync());
   }
 
   /** What the job's keyed operators see. */

@@ -40,6 +40,7 @@ public final class RunCommand extends Subcommand implements Runnable {
   @Override
   public void run() {
     Config config = configOption.load();
+    config.warnings().forEach(warning -> terminal.warn(warning.in(configOption.path())));
     try (StopSignal stop = StopSignal.listen();
         LocalJob job = LocalJob.start(config, terminal)) {
       stop.ifForced(1, "Stopped without saving the position");

@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
       "  bergwatch status --config bergwatch.yaml",
       "  bergwatch status -b localhost:9092 --json",
       "",
-      "Exits with 1 if a reader has missed two heartbeats."
+      "Exits with 1 if a reader has missed two heartbeats; with --check, also if anything is failing."
     })
 final class StatusCommand extends Subcommand implements Callable<Integer> {
   private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
@@ -46,6 +46,11 @@ final class StatusCommand extends Subcommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print one JSON object, for scripts.")
   private boolean json;
+
+  @Option(
+      names = "--check",
+      description = "Also exit with 1 if a catalog or a table is failing, for a probe.")
+  private boolean check;
 
   /** A table or a catalog that needs attention. */
   record Item(String name, String state, @Nullable String cause) {}
@@ -82,7 +87,7 @@ final class StatusCommand extends Subcommand implements Callable<Integer> {
     } else {
       print(status, now.isAfter(last) ? Duration.between(last, now) : Duration.ZERO);
     }
-    return status.state() == State.SILENT ? 1 : 0;
+    return status.state() == State.SILENT || (check && status.state() == State.DEGRADED) ? 1 : 0;
   }
 
   private void collect(TopicReader reader, Instant since, JobStatus status) {

@@ -60,6 +60,11 @@ public final class TableArgument implements AutoCloseable {
     return config().masking();
   }
 
+  /** Whether it is a pattern, rather than one table. A path that exists comes first. */
+  public boolean isGlob() {
+    return text.matches("(?s).*[*?].*") && !text.contains("://") && !new File(text).exists();
+  }
+
   /** Reads the table's newest version. */
   public TableHead open() {
     if (text.isBlank()) {

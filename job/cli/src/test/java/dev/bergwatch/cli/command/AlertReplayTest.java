@@ -67,6 +67,38 @@ class AlertReplayTest {
     }
   }
 
+  @Test
+  void aGlobReplaysEveryWatchedTableAndCountsByRule(@TempDir Path folder) throws IOException {
+    try (Lake lake = Lake.jdbc(folder)) {
+      for (String name : List.of("sales.a", "sales.b", "sales.tmp", "hr.c")) {
+        TestTable table = lake.create(name);
+        table.delete(table.append(1));
+      }
+      lake.load("sales.a").set("gc.enabled", "false");
+      Path config =
+          Files.writeString(
+              folder.resolve("bergwatch.yaml"), lake.yaml() + "watch: {exclude: '*.tmp'}");
+      Invocation run = Invocation.of("replay", "lake.sales.*", "--alerts", "-c", config);
+      assertThat(run.jsonLines())
+          .extracting(alert -> alert.get("subject").asText())
+          .containsExactly("sales.a", "sales.a", "sales.b");
+      assertThat(run.err().lines())
+          .map(line -> line.strip().replaceAll(" +", " "))
+          .endsWith(
+              "3 alerts in the history of 2 tables:",
+              "critical records-halved 2 in 2 tables",
+              "warning sensitive-property 1 in 1 table");
+
+      Files.delete(TestTable.local(lake.load("sales.a").metadataFile()));
+      Invocation partial = Invocation.of("replay", "lake.*", "--alerts", "-c", config);
+      assertThat(partial.exitCode()).isEqualTo(1);
+      assertThat(partial.err())
+          .contains("Cannot read lake.sales.a", "2 alerts in the history of 2 tables");
+      assertThat(Invocation.of("replay", "lake.slaes.*", "--alerts", "-c", config).err())
+          .contains("No watched table matches");
+    }
+  }
+
   private static List<JsonNode> replay(Object... arguments) {
     return Invocation.of(
             Stream.concat(Stream.of("replay", "--alerts"), Stream.of(arguments)).toArray())

@@ -131,6 +131,7 @@ class TopicCommandsTest {
             "degraded: 2 of 2 readers alive",
             "7 tables watched, 1 failing, 0 behind",
             "failing  lake.hr.people  denied");
+    assertThat(Invocation.of("status", "-c", config, "--check").exitCode()).isEqualTo(1);
     JsonNode json = Invocation.of("status", "-c", config, "--json").json();
     assertThat(json.get("state").asText()).isEqualTo("degraded");
     assertThat(json.get("tables_watched").asInt()).isEqualTo(7);
@@ -151,7 +152,7 @@ class TopicCommandsTest {
     assertThat(dead.out()).contains("silent: 0 of 1 reader alive, last heartbeat 20m ago");
 
     send("changes", Duration.ZERO, heartbeat(Duration.ZERO, 0, 1, 5, List.of()));
-    assertThat(Invocation.of("status", "-c", config).succeeded().out())
+    assertThat(Invocation.of("status", "-c", config, "--check").succeeded().out())
         .startsWith("running: 1 of 1");
   }
 

@@ -1,0 +1,72 @@
+package dev.bergwatch.cli.options;
+
+import dev.bergwatch.cli.terminal.CommandFailure;
+import dev.bergwatch.cli.terminal.PipeClosedException;
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.Poll;
+import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.job.config.Config;
+import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.TableFilter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The watched tables that a glob over {@code catalog.namespace.table} matches. */
+public record MatchingTables(Glob glob, Config config) {
+  /**
+   * Opens them one after another, in order of name.
+   *
+   * @param onTrouble takes a line for each table or namespace that is left out
+   */
+  public void forEach(Consumer<TableHead> action, Consumer<String> onTrouble) {
+    boolean any = false;
+    for (ConfiguredCatalog catalog : config.configuredCatalogs()) {
+      if (glob.mayMatchUnder(catalog.name() + ".")) {
+        try (CatalogClient client = CatalogClient.open(catalog.name(), catalog)) {
+          for (TableName name : list(client, onTrouble)) {
+            any = true;
+            visit(client, name, action, onTrouble);
+          }
+        }
+      }
+    }
+    if (!any) {
+      throw CommandFailure.notFound(
+          "No watched table matches " + glob + ".",
+          "A glob covers catalog.namespace.table, and needs --config; bergwatch check lists the tables.");
+    }
+  }
+
+  private List<TableName> list(CatalogClient client, Consumer<String> onTrouble) {
+    TableFilter watched = config.watch().tables();
+    Listing listing = client.list(new TableFilter(List.of(glob), watched.exclude()));
+    listing
+        .blindSpots()
+        .forEach(spot -> onTrouble.accept("Cannot list " + spot.describe() + ": " + spot.cause()));
+    return listing.tables().stream()
+        .filter(name -> glob.matches(name.key()) && watched.matches(name.key()))
+        .sorted(Comparator.comparing(TableName::key))
+        .toList();
+  }
+
+  private static void visit(
+      CatalogClient client,
+      TableName name,
+      Consumer<TableHead> action,
+      Consumer<String> onTrouble) {
+    try {
+      if (client.poll(name, null) instanceof Poll.Found found) {
+        action.accept(found.head());
+      }
+    } catch (PipeClosedException | CommandFailure ofTheOutput) {
+      throw ofTheOutput;
+    } catch (RuntimeException e) {
+      onTrouble.accept("Cannot read " + name + ": " + Failures.describe(e));
+    }
+  }
+}
