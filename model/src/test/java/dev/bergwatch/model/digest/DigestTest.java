@@ -99,7 +99,8 @@ class DigestTest {
   }
 
   private static Digest mainAt(Digest table, long snapshotId) {
-    Map<String, RefState> refs = Map.of("main", new RefState(snapshotId, true, null, ""));
+    Map<String, RefState> refs =
+        Map.of("main", new RefState(snapshotId, true, null, "null/null/null"));
     return new Digest(VERSION, null, table.definition(), refs, table.snapshots(), List.of());
   }
 

@@ -18,7 +18,8 @@ class EventTypeTest {
             "file.existing",
             "inventory.completed",
             "file.inspected");
-    assertThat(names(EventType::internal)).containsExactly("table.current", "table.released");
+    assertThat(names(EventType::internal))
+        .containsExactly("table.current", "table.released", "reader.status");
     assertThat(names(type -> !type.fromSource()))
         .containsExactly(
             "alert.raised",

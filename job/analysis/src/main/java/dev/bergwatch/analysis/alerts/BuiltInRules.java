@@ -80,9 +80,7 @@ record BuiltInRules(BuiltInAlerts alerts, Map<String, String> properties) {
     String message =
         "On the %s %s, %s"
             .formatted(
-                ref.refType(),
-                ref.name(),
-                Text.firstOf(changes, LISTED, ChangeWords::inAlert).replace("history.expire.", ""));
+                ref.refType(), ref.name(), Text.firstOf(changes, LISTED, BuiltInRules::ofRef));
     alerts.raiseDistinct(
         BuiltIn.SENSITIVE_PROPERTY,
         rule -> harmless ? rule.harmless() : rule,
@@ -145,6 +143,13 @@ record BuiltInRules(BuiltInAlerts alerts, Map<String, String> properties) {
       alerts.raise(
           BuiltIn.GAP, RuleMatch.of(reason, "Gap in the feed (" + reason + "): " + gap.detail()));
     }
+  }
+
+  /** Under the ref's own name for the setting. Iceberg spells "no limit" as the largest number. */
+  private static String ofRef(PropertyChange retention) {
+    return ChangeWords.inAlert(retention)
+        .replace("history.expire.", "")
+        .replace(Long.toString(Long.MAX_VALUE), "for ever");
   }
 
   private static boolean isHarmless(PropertyChange change) {

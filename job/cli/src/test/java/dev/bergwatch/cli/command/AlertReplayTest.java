@@ -30,7 +30,7 @@ class AlertReplayTest {
     "props, sensitive-property",
     "py_events, breaking-schema",
     "lost_middle, gap sensitive-property",
-    "refs, main-rewritten breaking-schema main-rewritten"
+    "refs, main-rewritten sensitive-property breaking-schema main-rewritten records-halved"
   })
   void tablesThatEnginesWroteRaiseWhatWasDoneToThem(String table, String rules) {
     assertThat(
@@ -38,6 +38,12 @@ class AlertReplayTest {
                 .map(alert -> alert.at("/data/rule").asText())
                 .collect(Collectors.joining(" ")))
         .isEqualTo(rules);
+  }
+
+  @Test
+  void aRefWithoutALifetimeIsSaidToLastForEver() {
+    assertThat(replay(SampleTable.named("refs").head()).get(1).at("/data/message").asText())
+        .startsWith("On the branch audit, max-ref-age-ms changed from for ever to 2592000000, ");
   }
 
   @Test
