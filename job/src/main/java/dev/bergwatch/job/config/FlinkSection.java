@@ -61,6 +61,9 @@ final class FlinkSection {
           "state.backend.rocksdb.",
           "state.backend.forst.");
 
+  /** A suggestion compares a key with each of Flink's, and aliases can make a million keys. */
+  private static final int MAX_KEYS_WITH_SUGGESTIONS = 200;
+
   private FlinkSection() {}
 
   static Map<String, String> read(Section root) {
@@ -75,6 +78,7 @@ final class FlinkSection {
 
   private static void check(Section root, Section flink, Map<String, String> options) {
     Set<String> known = knownKeys();
+    Set<String> suggested = options.size() <= MAX_KEYS_WITH_SUGGESTIONS ? known : Set.of();
     options.forEach(
         (key, value) -> {
           Matcher reporter = REPORTER_OPTION.matcher(key);
@@ -95,7 +99,8 @@ final class FlinkSection {
           } else if (!known.contains(key) && OF_PLUGINS.stream().noneMatch(key::startsWith)) {
             flink.noEffect(
                 key,
-                "Flink has no such option. " + Spelling.didYouMean(key, known, "Check its name."));
+                "Flink has no such option. "
+                    + Spelling.didYouMean(key, suggested, "Check its name."));
           }
         });
     Configuration given = Configuration.fromMap(options);

@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.settings;
 
+import com.google.common.base.CharMatcher;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -8,6 +9,7 @@ import java.util.Optional;
 /** Finds the name that was probably meant. */
 public final class Spelling {
   private static final int LONGEST_COMPARED = 200;
+  private static final CharMatcher SEPARATORS = CharMatcher.anyOf("-_. ");
 
   private Spelling() {}
 
@@ -34,11 +36,12 @@ public final class Spelling {
 
   /** Drops what people vary freely: case and separators. */
   static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[-_. ]", "");
+    return SEPARATORS.removeFrom(name.toLowerCase(Locale.ROOT));
   }
 
   private static boolean isNear(String typed, String name) {
-    return distance(typed, name) <= Math.max(1, Math.min(typed.length(), name.length()) / 3)
+    int slips = Math.max(1, Math.min(typed.length(), name.length()) / 3);
+    return (Math.abs(typed.length() - name.length()) <= slips && distance(typed, name) <= slips)
         || (typed.length() >= 4 && name.contains(typed));
   }
 
