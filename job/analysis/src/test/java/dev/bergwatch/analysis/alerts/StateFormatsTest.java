@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The files were written by the first release, and are never written again. */
+/** Each file was written by the code that brought in its format, and is never written again. */
 class StateFormatsTest {
   @Test
   void readsATablesState() throws IOException {
-    TableState state = frozen(StateFormats.TABLE, "table-v1.bin");
+    TableState state = frozen(StateFormats.TABLE, "table", 1);
     assertThat(List.of(state.described, state.inBaseline, state.historyLost))
         .containsExactly(true, false, true);
     assertThat(List.of(state.historyEndMs, state.baselineMs, state.lastDataMs))
@@ -33,26 +33,36 @@ class StateFormatsTest {
     assertThat(state.standing.get("owned").key()).isEqualTo("lake.sales.orders");
     assertThat(state.grouping.nextEndMs()).hasValue(1100);
 
-    List<Event> out = new ArrayList<>();
-    ChangeEvent end =
-        new EventScope("id", "lake", "sales.orders", null, null, 1, "")
-            .event(
-                EventType.VERSION_COMPLETED,
-                new VersionCompleted(null, "2", false, new VersionCompleted.Records(100L, 1, 0)))
-            .decode();
-    Cause cause = new Cause(EventScope.causedBy("id", end), end, false);
-    state.main.versionCompleted(
-        end, new BuiltInAlerts(Section.read("", AlertSettings::read), cause, out::add));
-    state.grouping.closeAll(out::add);
-    assertThat(out)
-        .map(alert -> alert.decode().data(Alert.class))
+    assertThat(endVersion(state, new VersionCompleted.Records(100L, 1, 0)))
         .extracting(Alert::before, Alert::count)
         .containsExactly(tuple("100", 1), tuple(null, 2));
   }
 
   @Test
+  void readsATablesStateFromTheMiddleOfARebuild() throws IOException {
+    TableState state = frozen(StateFormats.TABLE, "table", 2);
+
+    assertThat(List.of(state.described, state.inBaseline, state.historyLost))
+        .containsExactly(true, false, true);
+    assertThat(List.of(state.historyEndMs, state.baselineMs, state.lastDataMs))
+        .containsExactly(3L, 1L, 2L);
+    assertThat(state.lastEventId).isEqualTo("last");
+    assertThat(state.formatVersion).isEqualTo(3);
+    assertThat(state.properties).isEqualTo(Map.of("team", "finance"));
+    assertThat(state.standing.get("owned").decode().data(Alert.class).labels())
+        .isEqualTo(Map.of("team", "finance"));
+    assertThat(state.grouping.nextEndMs()).hasValue(1100);
+    // The old count and the snapshot to blame can come only from the stored state.
+    assertThat(endVersion(state, new VersionCompleted.Records(null, 1, 0)))
+        .extracting(Alert::message, Alert::count)
+        .containsExactly(
+            tuple("Snapshot 2 (overwrite) cut the records of main from 100 to 1", 1),
+            tuple("again", 2));
+  }
+
+  @Test
   void readsACatalogsTrouble() throws IOException {
-    CatalogTrouble trouble = frozen(StateFormats.CATALOG, "catalog-v1.bin");
+    CatalogTrouble trouble = frozen(StateFormats.CATALOG, "catalog", 1);
     List<Event> out = new ArrayList<>();
     trouble.abandon(0, out::add);
     assertThat(trouble.catalog()).isEqualTo("lake");
@@ -61,7 +71,7 @@ class StateFormatsTest {
 
   @Test
   void readsOpenAlerts() throws IOException {
-    assertThat(frozen(StateFormats.OPEN_ALERTS, "open-v1.bin"))
+    assertThat(frozen(StateFormats.OPEN_ALERTS, "open", 1))
         .extracting(alert -> alert.decode().data(Alert.class).rule())
         .containsExactly("owned");
   }
@@ -72,9 +82,24 @@ class StateFormatsTest {
         .hasMessageContaining("format 3");
   }
 
-  private static <T> T frozen(StateCodec<T> format, String name) throws IOException {
-    try (InputStream in = StateFormatsTest.class.getResourceAsStream("/state/alerts/" + name)) {
-      return format.decode(1, in.readAllBytes());
+  /** The alerts that the version's end raises, then those that were held back as repeats. */
+  private static List<Alert> endVersion(TableState state, VersionCompleted.Records records) {
+    List<Event> out = new ArrayList<>();
+    ChangeEvent end =
+        new EventScope("id", "lake", "sales.orders", null, null, 1, "")
+            .event(EventType.VERSION_COMPLETED, new VersionCompleted(null, "2", false, records))
+            .decode();
+    Cause cause = new Cause(EventScope.causedBy("id", end), end, false);
+    state.main.versionCompleted(
+        end, new BuiltInAlerts(Section.read("", AlertSettings::read), cause, out::add));
+    state.grouping.closeAll(out::add);
+    return out.stream().map(alert -> alert.decode().data(Alert.class)).toList();
+  }
+
+  private static <T> T frozen(StateCodec<T> format, String name, int version) throws IOException {
+    String file = "/state/alerts/%s-v%d.bin".formatted(name, version);
+    try (InputStream in = StateFormatsTest.class.getResourceAsStream(file)) {
+      return format.decode(version, in.readAllBytes());
     }
   }
 }
