@@ -17,6 +17,10 @@ public final class DiscoveryMemory {
   private final Map<String, Absence> absences = new HashMap<>();
   private final Map<TableName, Long> waitingSinceMs = new HashMap<>();
   private final Map<String, Long> hiddenSinceMs = new HashMap<>();
+
+  /** Of the tables that were renamed more than once in a row, by id: the name before the first. */
+  private final Map<String, TableName> firstNames = new HashMap<>();
+
   private Set<String> givenUp = Set.of();
   private final FailedLoads failedLoads = new FailedLoads();
   private Set<TableName> searched = Set.of();
@@ -78,6 +82,19 @@ public final class DiscoveryMemory {
     return waiting.stream()
         .filter(name -> nowMs - waitingSinceMs.computeIfAbsent(name, first -> nowMs) > patienceMs)
         .collect(Collectors.toSet());
+  }
+
+  /** Notes that a table is renamed again, soon after it left this name. */
+  void renamedAgain(TrackedTable table, TableName left) {
+    firstNames.putIfAbsent(table.id(), left);
+  }
+
+  @Nullable TableName firstNameOf(TrackedTable table) {
+    return firstNames.get(table.id());
+  }
+
+  void keepFirstNames(Set<String> recentlyRenamed) {
+    firstNames.keySet().retainAll(recentlyRenamed);
   }
 
   /** Whether an unwatched name is known not to be a watched table's new one. */

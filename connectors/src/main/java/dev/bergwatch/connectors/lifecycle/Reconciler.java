@@ -132,6 +132,7 @@ public final class Reconciler {
 
   private void renameOrDrop(List<TrackedTable> absent, boolean allLoaded) {
     findMoves(absent);
+    memory.keepFirstNames(ids(registry.tables().stream().filter(table -> justLeft(table) != null)));
     memory.countAbsences(ids(absent.stream()), moves.keySet(), observation.anyUnreadable(), nowMs);
     long checkedMs = observation.checkedMs();
     for (TrackedTable table : absent) {
@@ -208,6 +209,7 @@ public final class Reconciler {
     } else {
       return;
     }
+    Optional.ofNullable(justLeft(table)).ifPresent(left -> memory.renamedAgain(table, left));
     changed.add(
         table.directed(
             new LifecycleChange.Renamed(to, observation.scope().matches().test(to), predecessor),
@@ -226,13 +228,19 @@ public final class Reconciler {
   }
 
   private @Nullable String successorOf(TrackedTable table) {
-    TableName former = nowMs - table.renamedAtMs() < SET_ASIDE_MS ? table.formerName() : null;
-    for (LoadResult there : Arrays.asList(observation.at(table.name()), observation.at(former))) {
+    for (LoadResult there :
+        Arrays.asList(observation.at(table.name()), observation.at(justLeft(table)))) {
       if (there instanceof LoadResult.Seen seen && table.isNot(seen)) {
         return seen.uuid();
       }
     }
-    return null;
+    // To exchange two names through a third renames the old table twice.
+    TrackedTable heir = holders.get(memory.firstNameOf(table));
+    return heir == null || observation.isAbsent(heir) ? null : heir.uuid();
+  }
+
+  private @Nullable TableName justLeft(TrackedTable table) {
+    return nowMs - table.renamedAtMs() < SET_ASIDE_MS ? table.formerName() : null;
   }
 
   private boolean isAdmissible(TableName name, boolean allAccounted, boolean twinExcused) {

@@ -164,13 +164,36 @@ class ReconcilerTest {
       catalog.put("db.a", uuid);
       for (int i = 0; i < 6; i++) {
         list().admitted().forEach(cursor -> ids.add(cursor.tableId()));
-        List.copyOf(registry.directives())
-            .forEach(
-                directive ->
-                    registry.acknowledge(directive.tableId(), directive.number(), "{}", WATCHED));
+        acknowledge();
       }
     }
     assertThat(ids).hasSize(4).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aTableThatExchangedNamesThroughAThirdIsDroppedAsReplaced() {
+    catalog.put("db.next", "B");
+    list();
+    moveInPlainSight("db.a", "db.aside");
+    moveInPlainSight("db.next", "db.a");
+    moveInPlainSight("db.aside", "db.next");
+    catalog.remove("db.next");
+    IntStream.range(0, 3).forEach(i -> list());
+    assertThat(changes()).containsExactly(new LifecycleChange.Dropped("B"));
+  }
+
+  private void moveInPlainSight(String from, String to) {
+    move(from, to);
+    list();
+    assertThat(changes()).singleElement().isInstanceOf(LifecycleChange.Renamed.class);
+    acknowledge();
+  }
+
+  private void acknowledge() {
+    List.copyOf(registry.directives())
+        .forEach(
+            directive ->
+                registry.acknowledge(directive.tableId(), directive.number(), "{}", WATCHED));
   }
 
   /**
