@@ -117,7 +117,9 @@ final class TestAlertCommand extends Subcommand implements Callable<Integer> {
             : hook.severities().stream().max(Comparator.naturalOrder()).orElse(Severity.INFO);
     Event alert = TestAlert.of(level, about, labels, Instant.now());
     String webhook = hook.endpoint().name();
-    if (!hook.wants(alert.decode())) {
+    // One that is only for the watchdog takes any request for a sign of life, so it must be named.
+    boolean forced = name != null && hook.severities().isEmpty();
+    if (!forced && !hook.wants(alert.decode())) {
       return new Item(
           webhook, Outcome.SKIPPED, level.label(), "its severities or tables leave this alert out");
     }

@@ -75,6 +75,20 @@ class PagerCommandsTest {
   }
 
   @Test
+  void aDeadMansSwitchGetsATestAlertOnlyByName() throws IOException {
+    String alerts =
+        """
+        alerts:
+          watchdog: {webhooks: switch}
+          webhooks: [{name: switch, url: "%s", severities: []}]
+        """;
+    Files.writeString(config, lake.yaml() + alerts.formatted(receiver.url("/switch")));
+    assertThat(Invocation.of("test-alert", "-c", config).out()).startsWith("skipped");
+    Invocation.of("test-alert", "switch", "-c", config).succeeded();
+    assertThat(receiver.accepted("/switch")).hasSize(1);
+  }
+
+  @Test
   void aTestAlertAboutATableIsRoutedAsItsOwnWouldBe() {
     Invocation.of("test-alert", "pager", "-c", config, "--table", "lake.sales.orders").succeeded();
     assertThat(receiver.accepted("/pager"))
