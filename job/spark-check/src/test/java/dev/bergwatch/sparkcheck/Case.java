@@ -95,6 +95,10 @@ record Case(String name, int requests, List<String> setUp, String damage) {
                   "positions", "'format-version' = '2', 'write.delete.granularity' = 'partition'")
               .after("DELETE FROM $t WHERE id = 1")
               .then("DELETE FROM $t WHERE id = 2"),
+          mergeOnRead("dangling", "'format-version' = '2'")
+              .after("DELETE FROM $t WHERE id = 1")
+              .then(
+                  "CALL `my-lake`.system.rewrite_data_files(table => '$t', options => map('rewrite-all', 'true'))"),
           twice("manifests", 1, "(id int)", "id", "(1)")
               .after(
                   "ALTER TABLE $t SET TBLPROPERTIES ('bergwatch.maintenance.min-small-manifests' = '2')")
