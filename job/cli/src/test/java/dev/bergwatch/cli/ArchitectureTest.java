@@ -63,6 +63,8 @@ class ArchitectureTest {
       connectors.source.reader
       connectors.source.split
       connectors.source.config
+      connectors.notification
+      connectors.detect
       connectors.kafka
       connectors.lifecycle
       connectors.scan.filter
