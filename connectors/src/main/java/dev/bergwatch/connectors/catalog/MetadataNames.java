@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the name of a metadata file tells. A codec may stand before or after the usual ending. */
-final class MetadataNames {
+public final class MetadataNames {
   /** What writers put before {@code .metadata.json}. */
   static final List<String> CODECS =
       List.of("gz", "gzip", "zstd", "zst", "xz", "bz2", "lz4", "deflate", "snappy", "br");
@@ -21,7 +21,7 @@ final class MetadataNames {
 
   private MetadataNames() {}
 
-  static boolean isMetadata(String fileName) {
+  public static boolean isMetadata(String fileName) {
     return !fileName.startsWith(".") && ENDING.matcher(fileName).find();
   }
 
@@ -40,7 +40,7 @@ final class MetadataNames {
     return isBareUuid(fileName) ? -1 : number(CATALOG, fileName);
   }
 
-  static boolean isBareUuid(String fileName) {
+  public static boolean isBareUuid(String fileName) {
     return UUID.matcher(stem(fileName)).matches();
   }
 
