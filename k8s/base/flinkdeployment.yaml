@@ -56,6 +56,8 @@ spec:
           ports:
             - name: metrics
               containerPort: 9249
+            - name: notifications # only the JobManager listens
+              containerPort: 8090
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:

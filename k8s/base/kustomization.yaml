@@ -3,6 +3,7 @@ kind: Kustomization
 resources:
   - flinkdeployment.yaml
   - rbac.yaml
+  - service.yaml
 # The ConfigMap's name ends in a hash of the file, so an edit changes the FlinkDeployment,
 # and the operator restarts the job from its last checkpoint.
 configMapGenerator:

@@ -12,6 +12,10 @@ nameReference:
     fieldSpecs:
       - kind: FlinkDeployment
         path: spec/serviceAccount
+  - kind: FlinkDeployment
+    fieldSpecs:
+      - kind: Service
+        path: spec/selector/app
 images:
   - kind: FlinkDeployment
     path: spec/image

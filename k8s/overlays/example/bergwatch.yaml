@@ -18,3 +18,9 @@ kafka:
     username="bergwatch" password="${file:/etc/bergwatch/secrets/kafka-password}";
   topics:
     replication: 3
+http:
+  port: 8090
+  bind: 0.0.0.0
+  token: ${file:/etc/bergwatch/secrets/notification-token}
+notifications:
+  hook: {format: plain}   # POST http://bergwatch-notifications.bergwatch:8090/v1/notifications/hook

@@ -7,7 +7,6 @@ spec:
     execution.checkpointing.dir: s3://example-flink/bergwatch/checkpoints
     execution.checkpointing.savepoint-dir: s3://example-flink/bergwatch/savepoints
     high-availability.storageDir: s3://example-flink/bergwatch/ha
-  jobManager:
-    replicas: 2 # a standby shortens a failover
+  # No standby JobManager: the Service would send it half the notifications, and it does not listen.
   job:
     parallelism: 2

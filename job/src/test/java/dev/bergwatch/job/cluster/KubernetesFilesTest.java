@@ -83,11 +83,29 @@ class KubernetesFilesTest {
         .contains(" " + spec.at("/job/jarURI").asText().replace("local://", "") + "\n");
   }
 
+  @Test
+  void theServiceLeadsToThePortThatTheExampleListensOn() throws IOException {
+    JsonNode service = file("base/service.yaml").get("spec");
+    JsonNode port = spec("base").at("/podTemplate/spec/containers/0/ports/1");
+    JsonNode http = file("overlays/example/bergwatch.yaml").get("http");
+
+    assertThat(service.at("/selector/app"))
+        .isEqualTo(file("base/flinkdeployment.yaml").at("/metadata/name"));
+    assertThat(service.at("/ports/0/targetPort")).isEqualTo(port.get("name"));
+    assertThat(http.get("port")).isEqualTo(port.get("containerPort"));
+    assertThat(http.get("bind").asText()).isEqualTo("0.0.0.0");
+    // A standby would be selected too, and does not listen.
+    assertThat(spec("overlays/example").at("/jobManager/replicas").asInt(1)).isOne();
+  }
+
   private static JsonNode spec(String folder) throws IOException {
-    String yaml = Files.readString(Checkout.resolve("k8s/" + folder + "/flinkdeployment.yaml"));
+    return file(folder + "/flinkdeployment.yaml").get("spec");
+  }
+
+  private static JsonNode file(String path) throws IOException {
+    String yaml = Files.readString(Checkout.resolve("k8s/" + path));
     return EventJson.mapper()
-        .valueToTree(new Load(LoadSettings.builder().build()).loadFromString(yaml))
-        .get("spec");
+        .valueToTree(new Load(LoadSettings.builder().build()).loadFromString(yaml));
   }
 
   private static Map<String, ConfigOption<?>> flinkOptions() throws IllegalAccessException {
