@@ -8,10 +8,12 @@ import dev.bergwatch.connectors.kafka.Topics;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.Table;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -26,6 +28,7 @@ final class ChangesFeed implements AutoCloseable {
 
   private final Map<String, Long> arrivalNanos = new ConcurrentHashMap<>();
   private final Map<EventType, Long> counts = new ConcurrentHashMap<>();
+  private final Set<ByteBuffer> discoveredKeys = ConcurrentHashMap.newKeySet();
   private final KafkaConsumer<?, ?> offsets;
   private final Thread thread;
   private volatile @Nullable String trouble;
@@ -49,6 +52,11 @@ final class ChangesFeed implements AutoCloseable {
 
   long count(EventType type) {
     return counts.getOrDefault(type, 0L);
+  }
+
+  /** Each counts once, even if its event was repeated. */
+  int tablesDiscovered() {
+    return discoveredKeys.size();
   }
 
   /** A gap or a failure, neither of which any benchmark should cause. */
@@ -83,6 +91,8 @@ final class ChangesFeed implements AutoCloseable {
     if (type == EventType.VERSION_COMPLETED) {
       String file = EventJson.tree(record.value()).at("/data/metadata_file").asText();
       arrivalNanos.putIfAbsent(file, System.nanoTime());
+    } else if (type == EventType.TABLE_DISCOVERED) {
+      discoveredKeys.add(ByteBuffer.wrap(record.key()));
     } else if (type == EventType.GAP_DETECTED || type == EventType.TABLE_FAILED) {
       trouble = new String(record.value(), StandardCharsets.UTF_8);
     }

@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.iceberg.Table;
 
 /**
@@ -45,17 +46,37 @@ final class Commits {
 
   /** Goes round the tables, in a new order each time so that no table keeps step with its polls. */
   Commits(List<Table> tables, Duration every, BiConsumer<Table, Random> change) {
+    this(tables, every, change, Long.MAX_VALUE, table -> {});
+  }
+
+  /** One append to each table, at 10 a second. What follows each is no part of the commit. */
+  static Commits appendToEach(List<Table> tables, Consumer<Table> afterwards) {
+    return new Commits(
+        tables, Duration.ofMillis(100), WideTable::appendOne, tables.size(), afterwards);
+  }
+
+  private Commits(
+      List<Table> tables,
+      Duration every,
+      BiConsumer<Table, Random> change,
+      long limit,
+      Consumer<Table> afterwards) {
     Random random = new Random(1);
     List<Table> round = new ArrayList<>();
     Runnable commit =
         () -> {
+          if (commits.size() >= limit) {
+            return;
+          }
           if (round.isEmpty()) {
             round.addAll(tables);
             Collections.shuffle(round, random);
           }
           Table table = round.remove(round.size() - 1);
           change.accept(table, random);
-          commits.add(new Commit(FolderTable.head(table), System.nanoTime()));
+          long returnedNanos = System.nanoTime();
+          commits.add(new Commit(FolderTable.head(table), returnedNanos));
+          afterwards.accept(table);
         };
     writing = writer.scheduleAtFixedRate(commit, 0, every.toMillis(), TimeUnit.MILLISECONDS);
   }

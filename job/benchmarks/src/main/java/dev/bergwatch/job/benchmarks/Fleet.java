@@ -16,7 +16,6 @@ final class Fleet {
   private static final int ACTIVE = 50;
   private static final int PINNED = 10;
   private static final int SAMPLED = 100;
-  private static final int BUDGET = 200;
 
   private final Bench bench;
   private final RestCatalog catalog;
@@ -55,15 +54,15 @@ final class Fleet {
 
       appends.forget();
       long from = System.nanoTime();
-      long polls = catalog.polls();
-      long listings = catalog.listings();
+      long polls = catalog.polls().count();
+      long listings = catalog.listings().count();
       Commits rare = new Commits(pinned, Duration.ofMillis(1_100), Commits::setProperty);
       Commits once = new Commits(sampled, Duration.ofMillis(100), Commits::setProperty);
       job.until(() -> once.count() >= SAMPLED);
       Commits.Latency others = once.finish(job);
       double window = Bench.secondsSince(from);
-      double pollRate = (catalog.polls() - polls) / window;
-      double listingRate = (catalog.listings() - listings) / window;
+      double pollRate = (catalog.polls().count() - polls) / window;
+      double listingRate = (catalog.listings().count() - listings) / window;
       rare.stop();
       Commits.Latency actives = appends.finish(job);
       Commits.Latency overridden = rare.finish(job);
@@ -72,18 +71,18 @@ final class Fleet {
       bench.target(overridden.p99() < 3, "in overrides: %s (p99 under 3 s)", overridden);
       bench.target(others.p99() < 90, "idle: %s (p99 under 90 s)", others);
       bench.target(
-          pollRate <= BUDGET,
+          pollRate <= LiveJob.BUDGET,
           "%.1f polls a second (at most %d), and %.2f listings",
           pollRate,
-          BUDGET,
+          LiveJob.BUDGET,
           listingRate);
       bench.target(
-          job.storageRequests() == 0,
+          job.storageReads().count() == 0,
           "%d storage requests for idle tables (none)",
-          job.storageRequests());
+          job.storageReads().count());
       long perTable = job.checkpointBytes() / all;
       bench.target(perTable < 4_000, "checkpoint: %,d bytes a table (under 4,000)", perTable);
-      bench.note("live heap: %,d MB of 1 GB", job.heapBytes() >> 20);
+      bench.note("live heap: %,d MB of 1 GB", job.process().heapBytes() >> 20);
     }
   }
 

@@ -34,7 +34,7 @@ record FolderIO(String bucketFolder) implements FileIO {
     }
   }
 
-  private Path path(String location) {
+  Path path(String location) {
     return Path.of(location.replace(BUCKET, bucketFolder));
   }
 

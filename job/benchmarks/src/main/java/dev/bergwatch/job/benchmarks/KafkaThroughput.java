@@ -26,7 +26,7 @@ final class KafkaThroughput {
         long all = changes + manifests.size() + fixtures.files();
         job.until(() -> job.feed().recordsIn(Topics.DEFAULT.nameOf(Topic.FILES)) >= all);
         double ours = Bench.secondsSince(start);
-        job.stop();
+        job.process().stop();
 
         Process baseline = Launch.baseline("-Xmx6g", "producer", sameTable, job.brokers()).start();
         double theirs = Double.parseDouble(Launch.output(baseline));

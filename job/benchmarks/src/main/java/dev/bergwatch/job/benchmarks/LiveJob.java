@@ -15,22 +15,24 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** {@code bergwatch run} as a process with a 1 GB heap, between a catalog and a real broker. */
 final class LiveJob implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  /** The job's default for {@code max-polls-per-second}. */
+  static final int BUDGET = 200;
+
+  /** Three rounds of 100,000 tables at the default budget fit in. */
+  private static final Duration PATIENCE = Duration.ofMinutes(30);
 
   private final EmbeddedBroker broker;
   private final FolderS3 s3;
-  private final Process process;
   private final ChangesFeed feed;
   private final Path state;
-  private final Path log;
+  private final Path config;
+  private final Map<String, String> kafka;
+  private JobProcess process;
 
   /** The settings are lines of the configuration's {@code watch} section. */
   LiveJob(Bench bench, RestCatalog catalog, String... watch) throws IOException {
@@ -39,33 +41,42 @@ final class LiveJob implements AutoCloseable {
 
   LiveJob(Bench bench, RestCatalog catalog, Duration checkpointInterval, String... watch)
       throws IOException {
+    this(
+        bench,
+        new FolderS3(bench.scratch("empty-bucket"), Duration.ZERO),
+        Baselines.PRODUCER,
+        "%s\ncheckpoint-interval: %s\nwatch: {%s}"
+            .formatted(catalog.settings(), checkpointInterval, String.join(", ", watch)));
+  }
+
+  /** The settings are the whole configuration but for Kafka and the state. Closes the storage. */
+  LiveJob(Bench bench, FolderS3 s3, Map<String, String> producer, String settings)
+      throws IOException {
+    this.s3 = s3;
     state = bench.scratch("state");
-    log = bench.scratch("job.log");
+    config = bench.scratch("bergwatch.yaml");
     broker = EmbeddedBroker.start(bench.scratch("broker"));
-    s3 = new FolderS3(bench.scratch("empty-bucket"), Duration.ZERO);
-    Map<String, String> kafka = new HashMap<>(Baselines.PRODUCER);
+    kafka = new HashMap<>(producer);
     kafka.put("bootstrap.servers", broker.bootstrapServers());
-    String yaml =
-        """
-        catalogs: {lake: {type: rest, uri: "%s"}}
-        kafka: %s
-        state-dir: %s
-        checkpoint-interval: %s
-        watch: {%s}
-        """
-            .formatted(
-                catalog.uri(),
-                json(kafka),
-                json(state.toString()),
-                checkpointInterval,
-                String.join(", ", watch));
-    Path config = Files.writeString(bench.scratch("bergwatch.yaml"), yaml);
-    process =
-        s3.reachedBy(Launch.bergwatch("-Xmx1g", "run", "--config", config.toString()))
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+    process = launch(settings);
     feed = new ChangesFeed(broker.bootstrapServers());
+  }
+
+  private JobProcess launch(String settings) throws IOException {
+    Files.writeString(
+        config,
+        "kafka: %s\nstate-dir: %s\n%s\n".formatted(json(kafka), json(state.toString()), settings));
+    return new JobProcess(
+        s3.reachedBy(Launch.bergwatch("-Xmx1g", "run", "--config", config.toString())));
+  }
+
+  /** Starts a stopped job again, on the state that it left. */
+  void resume(String settings) throws IOException {
+    process = launch(settings);
+  }
+
+  JobProcess process() {
+    return process;
   }
 
   String brokers() {
@@ -76,9 +87,9 @@ final class LiveJob implements AutoCloseable {
     return feed;
   }
 
-  /** How often the job has asked for anything under {@link FolderIO#BUCKET}. */
-  long storageRequests() {
-    return s3.requests();
+  /** What the job has asked for under {@link FolderIO#BUCKET}. */
+  Requests storageReads() {
+    return s3.reads();
   }
 
   /** Waits for a condition, and gives up at once if the job dies or reports a loss. */
@@ -92,26 +103,10 @@ final class LiveJob implements AutoCloseable {
             () -> {
               if (!process.isAlive() || feed.trouble() != null) {
                 throw new IllegalStateException(
-                    Objects.toString(feed.trouble(), "The job ended")
-                        + "\n"
-                        + Files.readString(log));
+                    Objects.toString(feed.trouble(), "The job ended") + "\n" + process.log());
               }
               return condition.call();
             });
-  }
-
-  /** The job's live objects, after a full collection. */
-  long heapBytes() throws IOException, InterruptedException {
-    String histogram =
-        Launch.output(
-            new ProcessBuilder(
-                    Launch.jdkTool("jcmd"), Long.toString(process.pid()), "GC.class_histogram")
-                .start());
-    Matcher total = Pattern.compile("Total +\\d+ +(\\d+)").matcher(histogram);
-    if (!total.find()) {
-      throw new IllegalStateException("jcmd gave no histogram: " + histogram);
-    }
-    return Long.parseLong(total.group(1));
   }
 
   /** The size of the next checkpoint to complete. */
@@ -139,17 +134,9 @@ final class LiveJob implements AutoCloseable {
     return new String(EventJson.bytes(value), StandardCharsets.UTF_8);
   }
 
-  /** Ends the job, and leaves the broker running. */
-  void stop() throws InterruptedException {
-    process.destroy();
-    if (!process.waitFor(30, TimeUnit.SECONDS)) {
-      process.destroyForcibly().waitFor();
-    }
-  }
-
   @Override
   public void close() throws InterruptedException {
-    stop();
+    process.stop();
     feed.close();
     s3.close();
     broker.close();

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.util.concurrent.ExecutorService;
 
 /** An HTTP server on 127.0.0.1. */
@@ -24,6 +25,13 @@ final class Loopback implements AutoCloseable {
 
   String uri() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  /** For a server in another process. */
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
   }
 
   static void answer(HttpExchange exchange, int status, byte[] body) {

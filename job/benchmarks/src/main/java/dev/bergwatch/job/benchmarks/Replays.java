@@ -99,7 +99,7 @@ final class Replays {
     try (FolderS3 s3 = new FolderS3(fixtures.bucket(), Duration.ofMillis(30))) {
       Timed ours = Launch.piped(s3.reachedBy(Launch.bergwatch("", "replay", head)));
       expectSingleFileCommits(fixtures.s3CommitCount(), ours);
-      long requests = s3.requests();
+      long requests = s3.reads().count();
       Timed serial =
           Launch.piped(s3.reachedBy(Launch.baseline(AMPLE_HEAP, "serial", list.toString())));
       Bench.expect("files fetched", all.size(), serial.lines());

@@ -8,81 +8,107 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reading half of Iceberg's REST protocol, for one namespace, answered from memory. Iceberg's
- * own servlet parses a table's metadata for every 304, on the cores that the job is measured on.
+ * The reading half of Iceberg's REST protocol, for top-level namespaces, answered from memory.
+ * Iceberg's own servlet parses a table's metadata for every 304, on the cores that the job is
+ * measured on.
  */
 final class RestCatalog implements AutoCloseable {
   static final String NAMESPACE = "bench";
 
-  private static final String TABLES = "/v1/namespaces/" + NAMESPACE + "/tables";
+  private static final Pattern TABLES =
+      Pattern.compile("/v1/namespaces/([^/]+)/tables(?:/([^/]+))?");
 
   /** A table's current version. The JSON is made only if the client does not have it yet. */
   record Head(String location, Supplier<String> json) {}
 
-  private final Map<String, Supplier<Head>> tables = new ConcurrentSkipListMap<>();
-  private final AtomicLong polls = new AtomicLong();
-  private final AtomicLong listings = new AtomicLong();
+  private final Map<String, RestNamespace> namespaces = new ConcurrentSkipListMap<>();
+  private final Requests requests = new Requests();
+  private final Requests polls = new Requests();
+  private final Requests fullLoads = new Requests();
+  private final Requests listings = new Requests();
   private final Loopback server;
 
   RestCatalog() throws IOException {
     server = new Loopback(this::serve);
   }
 
-  String uri() {
-    return server.uri();
+  /** The job's {@code catalogs} section. */
+  String settings() {
+    return "catalogs: {lake: {type: rest, uri: '%s'}}".formatted(server.uri());
+  }
+
+  RestNamespace namespace(String name) {
+    return namespaces.computeIfAbsent(name, RestNamespace::new);
   }
 
   Table register(String name, Table table) {
-    tables.put(
-        name,
-        () -> {
-          TableMetadata current = FolderTable.metadata(table);
-          return new Head(
-              current.metadataFileLocation(), () -> TableMetadataParser.toJson(current));
-        });
+    namespace(NAMESPACE)
+        .put(
+            name,
+            () -> {
+              TableMetadata current = FolderTable.metadata(table);
+              return new Head(
+                  current.metadataFileLocation(), () -> TableMetadataParser.toJson(current));
+            });
     return table;
   }
 
   /** For a table that never changes. */
   void register(String name, Head head) {
-    tables.put(name, () -> head);
+    namespace(NAMESPACE).put(name, () -> head);
   }
 
   void drop(String name) {
-    tables.remove(name);
+    namespace(NAMESPACE).drop(name);
   }
 
-  long polls() {
-    return polls.get();
+  /** Of every kind. */
+  Requests requests() {
+    return requests;
   }
 
-  long listings() {
-    return listings.get();
+  Requests polls() {
+    return polls;
+  }
+
+  /** The polls that were answered with a table's metadata. */
+  Requests fullLoads() {
+    return fullLoads;
+  }
+
+  /** Of one namespace's tables. */
+  Requests listings() {
+    return listings;
   }
 
   private void serve(HttpExchange exchange) {
+    requests.add();
     String path = exchange.getRequestURI().getPath();
-    if (path.startsWith(TABLES + "/")) {
-      polls.incrementAndGet();
-      load(exchange, tables.get(path.substring(TABLES.length() + 1)));
-    } else if (path.equals(TABLES)) {
-      listings.incrementAndGet();
-      List<?> names =
-          tables.keySet().stream()
-              .map(name -> Map.of("namespace", List.of(NAMESPACE), "name", name))
-              .toList();
-      json(exchange, 200, Map.of("identifiers", names));
+    Matcher tables = TABLES.matcher(path);
+    if (tables.matches()) {
+      RestNamespace namespace = namespaces.get(tables.group(1));
+      String table = tables.group(2);
+      (table == null ? listings : polls).add();
+      if (table != null) {
+        load(exchange, namespace == null ? null : namespace.head(table));
+      } else if (namespace != null) {
+        Loopback.answer(exchange, 200, namespace.listing());
+      } else {
+        absent(exchange, "NoSuchNamespaceException");
+      }
     } else if (path.equals("/v1/namespaces")) {
       boolean nested = String.valueOf(exchange.getRequestURI().getQuery()).contains("parent=");
-      json(exchange, 200, Map.of("namespaces", nested ? List.of() : List.of(List.of(NAMESPACE))));
+      List<?> names = nested ? List.of() : namespaces.keySet().stream().map(List::of).toList();
+      json(exchange, 200, Map.of("namespaces", names));
     } else if (path.equals("/v1/config")) {
       json(exchange, 200, Map.of("defaults", Map.of(), "overrides", Map.of()));
     } else {
@@ -90,17 +116,17 @@ final class RestCatalog implements AutoCloseable {
     }
   }
 
-  private static void load(HttpExchange exchange, @Nullable Supplier<Head> table) {
-    if (table == null) {
+  private void load(HttpExchange exchange, @Nullable Head head) {
+    if (head == null) {
       absent(exchange, "NoSuchTableException");
       return;
     }
-    Head head = table.get();
     String etag = "\"" + Fingerprint.of(head.location()) + "\"";
     if (etag.equals(exchange.getRequestHeaders().getFirst("If-None-Match"))) {
       Loopback.answer(exchange, 304, new byte[0]);
       return;
     }
+    fullLoads.addFor(head.location());
     exchange.getResponseHeaders().set("ETag", etag);
     TextBuffer body = new TextBuffer().append("{\"metadata-location\":").quoted(head.location());
     body.append(",\"metadata\":").append(head.json().get()).append('}');

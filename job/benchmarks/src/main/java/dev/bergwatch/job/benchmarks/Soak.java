@@ -70,7 +70,7 @@ final class Soak {
           replaceOldest(job);
         }
         checkpoint[sample] = job.checkpointBytes();
-        heap[sample] = job.heapBytes();
+        heap[sample] = job.process().heapBytes();
         bench.note(
             "%,6d commits: live heap %.1f MB, checkpoint %,d bytes",
             commits, heap[sample] / 1048576.0, checkpoint[sample]);

@@ -49,8 +49,11 @@ final class WideTable {
   }
 
   static Table create(FileIO io, String location, Map<String, String> properties) {
-    return FolderTable.create(
-        io, TableMetadata.newTableMetadata(SCHEMA, SPEC, location, properties));
+    return FolderTable.create(io, firstVersion(location, properties));
+  }
+
+  static TableMetadata firstVersion(String location, Map<String, String> properties) {
+    return TableMetadata.newTableMetadata(SCHEMA, SPEC, location, properties);
   }
 
   static void appendOne(Table table, Random random) {
