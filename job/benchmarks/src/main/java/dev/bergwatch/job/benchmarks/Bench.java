@@ -15,9 +15,11 @@ final class Bench implements AutoCloseable {
   private final Path kept;
   private final Path scratch;
   private final double scale;
+  private final int discoveryBudget;
   private boolean allMet = true;
 
-  Bench(Path work, double scale) throws IOException {
+  Bench(Path work, double scale, int discoveryBudget) throws IOException {
+    this.discoveryBudget = discoveryBudget;
     this.scale = scale;
     this.kept = Files.createDirectories(work.resolve("tables-" + scale));
     this.scratch = Files.createTempDirectory(work, "run");
@@ -25,6 +27,11 @@ final class Bench implements AutoCloseable {
 
   int scaled(int full) {
     return Math.max(1, (int) Math.round(full * scale));
+  }
+
+  /** Polls a second, for a benchmark that may hurry through discovery. */
+  int discoveryBudget() {
+    return discoveryBudget;
   }
 
   /** For tables that later runs use again. */

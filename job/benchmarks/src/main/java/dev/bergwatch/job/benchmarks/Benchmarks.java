@@ -31,6 +31,8 @@ public final class Benchmarks implements Callable<Integer> {
     KAFKA(KafkaThroughput::run),
     LATENCY(CommitLatency::run),
     FLEET(Fleet::run),
+    NOTIFICATIONS(Notifications::run),
+    SWEEPS(Sweeps::run),
     SOAK(Soak::run);
 
     private final Body body;
@@ -53,6 +55,12 @@ public final class Benchmarks implements Callable<Integer> {
       description = "Where tables are kept between runs. Default: target/benchmarks.")
   private Path work = Bench.CHECKOUT.resolve("target/benchmarks");
 
+  @Option(
+      names = "--discovery-budget",
+      paramLabel = "POLLS",
+      description = "Polls a second while sweeps discovers its tables. Default: ${DEFAULT-VALUE}.")
+  private int discoveryBudget = LiveJob.BUDGET;
+
   public static void main(String[] args) {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
     // Without it, the JDK's server adds 40 ms to a response.
@@ -73,7 +81,7 @@ public final class Benchmarks implements Callable<Integer> {
     boolean allMet = true;
     for (Benchmark benchmark : chosen) {
       System.out.println(benchmark.name().toLowerCase(Locale.ROOT));
-      try (Bench bench = new Bench(work.toAbsolutePath(), scale)) {
+      try (Bench bench = new Bench(work.toAbsolutePath().normalize(), scale, discoveryBudget)) {
         benchmark.body.run(bench);
         allMet &= bench.allMet();
       }
