@@ -33,6 +33,10 @@
     <iceberg.version>1.11.0</iceberg.version>
     <kafka.version>4.2.0</kafka.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <hive.version>2.3.10</hive.version>
+    <thrift.version>0.14.1</thrift.version>
+    <!-- The one that iceberg-nessie brings. -->
+    <nessie.version>0.107.5</nessie.version>
     <jetty.version>12.1.15</jetty.version>
     <parquet.version>1.17.1</parquet.version>
     <slf4j.version>2.0.17</slf4j.version>

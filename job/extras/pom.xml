@@ -20,7 +20,6 @@
 
   <properties>
     <to>${project.build.directory}/lib</to>
-    <hive.version>2.3.10</hive.version>
   </properties>
 
   <build>
@@ -106,7 +105,7 @@
         <dependency>
           <groupId>org.apache.thrift</groupId>
           <artifactId>libthrift</artifactId>
-          <version>0.14.1</version>
+          <version>${thrift.version}</version>
           <exclusions>
             <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
           </exclusions>

@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -118,6 +120,16 @@ public final class CatalogClient implements AutoCloseable {
                         listed.key().equals(plain.key()) && !(wellFormed && listed.equals(plain)))
                 .flatMap(listed -> find(listed, uuid).stream())
                 .findFirst());
+  }
+
+  /** The catalog's name in the names of its tables. */
+  public String name() {
+    return name;
+  }
+
+  /** Lends the open catalog for one request that only reads. It may be made twice. */
+  public <T> T read(Function<Catalog, T> request) {
+    return connections.call(connection -> request.apply(connection.poller().catalog()));
   }
 
   @Override
