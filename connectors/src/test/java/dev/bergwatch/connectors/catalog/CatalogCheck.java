@@ -1,5 +1,7 @@
 package dev.bergwatch.connectors.catalog;
 
+import dev.bergwatch.connectors.detect.NessieSweepCheck;
+import dev.bergwatch.connectors.detect.SweepCheck;
 import dev.bergwatch.connectors.tail.Replay;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
@@ -11,6 +13,8 @@ import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.FileInfo;
 import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.PropertyChange;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,13 +29,13 @@ import org.jspecify.annotations.Nullable;
  * Takes a table through its life in a catalog that runs elsewhere; see {@code .ci/checks}. It uses
  * no test library, so that its class path can be just what users are told to install.
  */
-final class CatalogCheck {
+public final class CatalogCheck {
   private CatalogCheck() {}
 
   /**
    * The catalog's properties as {@code key=value}; {@code writer.key=value} is for commits only.
    */
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     Map<String, String> reader = new HashMap<>();
     Map<String, String> writer = new HashMap<>();
     for (String argument : arguments) {
@@ -42,6 +46,10 @@ final class CatalogCheck {
         CatalogClient client =
             CatalogClient.open(Lake.NAME, new ConfiguredCatalog(Lake.NAME, reader))) {
       play(lake, client, "glue".equals(reader.get("type")));
+      SweepCheck.play(lake);
+      if ("nessie".equals(reader.get("type"))) {
+        NessieSweepCheck.play(lake, Path.of(System.getProperty("access")));
+      }
     }
   }
 
@@ -95,7 +103,7 @@ final class CatalogCheck {
         .toList();
   }
 
-  static void expect(String what, @Nullable Object actual, @Nullable Object expected) {
+  public static void expect(String what, @Nullable Object actual, @Nullable Object expected) {
     if (!Objects.equals(actual, expected)) {
       throw new AssertionError(what + ": expected " + expected + ", but got " + actual);
     }
