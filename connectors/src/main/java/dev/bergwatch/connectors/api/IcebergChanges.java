@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.api;
 
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.source.MetadataSource;
 import dev.bergwatch.connectors.source.config.PollingSettings;
 import dev.bergwatch.connectors.source.config.SourceNeeds;
@@ -133,12 +134,18 @@ public final class IcebergChanges {
             usual.maxPollsPerSecond(),
             usual.discoveryInterval(),
             usual.dropAfter(),
-            Duration.ZERO);
+            Duration.ZERO,
+            true);
     TableFilter tables = new TableFilter(include, exclude);
     WatchSettings watch = new WatchSettings(tables, tail, new Overrides<>(List.of()), polling);
     SourceSettings settings =
         new SourceSettings(
-            new LinkedHashMap<>(catalogs), watch, null, SourceNeeds.NONE, troubles -> {});
+            new LinkedHashMap<>(catalogs),
+            watch,
+            NotificationSettings.NONE,
+            null,
+            SourceNeeds.NONE,
+            troubles -> {});
     return env.fromSource(
             new MetadataSource(settings), WatermarkStrategy.noWatermarks(), "Iceberg changes")
         .uid(uid)

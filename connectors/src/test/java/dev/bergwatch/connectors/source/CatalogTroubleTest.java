@@ -237,7 +237,8 @@ class CatalogTroubleTest {
                 pace.maxPollsPerSecond(),
                 pace.discoveryInterval(),
                 pace.dropAfter(),
-                Duration.ofMillis(1)));
+                Duration.ofMillis(1),
+                true));
     source.parallelism = 1;
     source.start().untilCaughtUp();
     try (Traffic.Fault fault = server.traffic().fail(".", 403)) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.Threads;
+import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.source.config.PollingSettings;
 import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
@@ -62,7 +63,8 @@ final class DrivenSource implements AutoCloseable {
           10_000,
           Duration.ofMillis(300),
           Duration.ofMillis(600),
-          Duration.ZERO);
+          Duration.ZERO,
+          true);
 
   /** What a transactional sink would have committed, and what any sink was handed. */
   final List<Event> committed = new ArrayList<>();
@@ -70,6 +72,7 @@ final class DrivenSource implements AutoCloseable {
   final List<Event> emitted = new ArrayList<>();
   final List<List<String>> caughtUp = new ArrayList<>();
   WatchSettings watch = watching(List.of("*"), List.of());
+  NotificationSettings notifications = NotificationSettings.NONE;
   Duration transactionTimeout;
   List<Glob> ticked = List.of();
   int parallelism = 2;
@@ -145,6 +148,7 @@ final class DrivenSource implements AutoCloseable {
         new SourceSettings(
             Map.copyOf(catalogs),
             watch,
+            notifications,
             transactionTimeout,
             new SourceNeeds(ticked, Duration.ZERO, List.of("owner")),
             caughtUp::add);

@@ -53,7 +53,8 @@ class SimulationTest {
             TableFilter.ALL,
             TailSettings.DEFAULT,
             new Overrides<>(List.of()),
-            new PollingSettings(interval, 200, interval, Duration.ofMinutes(2), Duration.ZERO));
+            new PollingSettings(
+                interval, 200, interval, Duration.ofMinutes(2), Duration.ZERO, true));
     source.stepMs = STEP_SECONDS * 1_000;
     try (source) {
       source.start().untilCaughtUp().checkpoint();

@@ -14,6 +14,7 @@ import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.settings.WatchSection;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
+import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.model.policy.Masking;
 import java.nio.file.Path;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public record Config(
     Map<String, Map<String, String>> catalogs,
     WatchSettings watch,
+    NotificationSettings notifications,
     @Nullable KafkaSettings kafka,
     AlertSettings alerts,
     LineageSettings lineage,
@@ -100,6 +102,13 @@ public record Config(
     WatchSettings watch =
         WatchSection.read(root.section("watch"), root.section("masking"), catalogs.keySet());
     KafkaSettings kafka = KafkaSection.read(root.section("kafka"));
+    NotificationSettings notifications =
+        NotificationsSection.read(
+            root.section("http"),
+            root.section("notifications"),
+            catalogs,
+            kafka,
+            watch.tail().masking());
     AlertSettings alerts = AlertSettings.read(root.section("alerts"), watch.tail().masking());
     LineageSettings lineage = LineageSettings.read(root.section("lineage"), catalogs.keySet());
     MaintenanceSettings maintenance = MaintenanceSettings.read(root.section("maintenance"));
@@ -126,6 +135,7 @@ public record Config(
     return new Config(
         catalogs,
         watch,
+        notifications,
         kafka,
         alerts,
         lineage,

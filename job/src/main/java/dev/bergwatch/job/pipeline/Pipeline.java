@@ -45,8 +45,9 @@ public final class Pipeline {
   public static void addTo(StreamExecutionEnvironment env, Config config, HostLink host) {
     configure(env, config);
 
+    SourceSettings source = sourceSettings(config, host);
     DataStream<Event> all =
-        env.fromSource(source(config, host), WatermarkStrategy.noWatermarks(), "metadata")
+        env.fromSource(new MetadataSource(source), WatermarkStrategy.noWatermarks(), "metadata")
             .uid("metadata");
     DataStream<Event> changes =
         Feeds.select(all, "without-files", "without-files", event -> !event.type().fileLevel());
@@ -76,7 +77,7 @@ public final class Pipeline {
         .collect(Collectors.toCollection(() -> EnumSet.noneOf(Topic.class)));
   }
 
-  private static MetadataSource source(Config config, HostLink host) {
+  private static SourceSettings sourceSettings(Config config, HostLink host) {
     Map<String, CatalogLoader> catalogs = new LinkedHashMap<>();
     config.configuredCatalogs().forEach(catalog -> catalogs.put(catalog.name(), catalog));
     KafkaSettings kafka = config.kafka();
@@ -84,13 +85,13 @@ public final class Pipeline {
         kafka != null && kafka.delivery() == Delivery.EXACTLY_ONCE
             ? kafka.transactionTimeout()
             : null;
-    return new MetadataSource(
-        new SourceSettings(
-            catalogs,
-            config.watch(),
-            transactionTimeout,
-            config.alerts().sourceNeeds(),
-            host::caughtUp));
+    return new SourceSettings(
+        catalogs,
+        config.watch(),
+        config.notifications(),
+        transactionTimeout,
+        config.alerts().sourceNeeds(),
+        host::caughtUp);
   }
 
   private static void configure(StreamExecutionEnvironment env, Config config) {

@@ -17,9 +17,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds docs/configuration.md to what the code reads. The feeds have pages of their own. */
+/**
+ * Holds docs/configuration.md to what the code reads. Feeds and notifications have pages of their
+ * own.
+ */
 class ConfigDocsTest {
-  private static final Pattern FEEDS = Pattern.compile("(alerts|lineage|maintenance|footers)\\..*");
+  private static final Pattern FEEDS =
+      Pattern.compile("(alerts|lineage|maintenance|footers|http)\\..*");
   private static final Pattern SETTING_ROW =
       Pattern.compile("\\| (`[^|]+`) \\| ?(?:`([^`]*)`)? ?\\| .+ \\|");
 

@@ -47,6 +47,8 @@ public enum EventType {
 
   /** Inside the job only: the table is no longer watched, so state kept for it can go. */
   TABLE_RELEASED("table.released", NoData.class, Route.SIGNAL),
+  /** Inside the job only: a message or a catalog's log says who made a version of the table. */
+  AUTHOR_CLAIMED("author.claimed", AuthorClaim.class, Route.SIGNAL),
   /** Inside the job only: stands in for the heartbeat, where that is switched off. */
   READER_STATUS("reader.status", Heartbeat.class, Route.SIGNAL);
 

@@ -10,13 +10,15 @@ import java.time.Duration;
  * @param discoveryInterval the wait between two listings of a catalog
  * @param dropAfter how long, at least, a table must be absent before it counts as dropped
  * @param heartbeatInterval zero for no heartbeats
+ * @param bulkDetection whether a catalog that can tell many pointers at once is asked that way
  */
 public record PollingSettings(
     Duration pollInterval,
     int maxPollsPerSecond,
     Duration discoveryInterval,
     Duration dropAfter,
-    Duration heartbeatInterval)
+    Duration heartbeatInterval,
+    boolean bulkDetection)
     implements Serializable {
 
   public static final PollingSettings DEFAULT =
@@ -25,5 +27,6 @@ public record PollingSettings(
           200,
           Duration.ofSeconds(5),
           Duration.ofSeconds(10),
-          Duration.ofSeconds(30));
+          Duration.ofSeconds(30),
+          true);
 }

@@ -1,10 +1,14 @@
 package dev.bergwatch.connectors.source.config;
 
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.detect.BulkDetector;
+import dev.bergwatch.connectors.notification.NotificationSettings;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.iceberg.flink.CatalogLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record SourceSettings(
     Map<String, CatalogLoader> catalogs,
     WatchSettings watch,
+    NotificationSettings notifications,
     @Nullable Duration transactionTimeout,
     SourceNeeds needs,
     CaughtUpAction onCaughtUp)
@@ -35,5 +40,23 @@ public record SourceSettings(
 
   public boolean covers(TableName table) {
     return catalogs.containsKey(table.catalog()) && watch.tables().matches(table.key());
+  }
+
+  /** Whether the catalog is asked for all of its pointers at once. */
+  public boolean sweeps(String catalog) {
+    CatalogLoader loader = catalogs.get(catalog);
+    return watch.polling().bulkDetection() && loader != null && BulkDetector.supports(loader);
+  }
+
+  /** The catalogs whose tables can get an {@code author.claimed} signal. */
+  public Set<String> catalogsWithAuthors() {
+    Set<String> names = new TreeSet<>(notifications.catalogsWithAuthors());
+    catalogs.forEach(
+        (name, loader) -> {
+          if (sweeps(name) && BulkDetector.namesAuthors(loader)) {
+            names.add(name);
+          }
+        });
+    return names;
   }
 }

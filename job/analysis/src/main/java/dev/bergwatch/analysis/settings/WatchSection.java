@@ -52,7 +52,8 @@ public final class WatchSection {
         watch.integer("max-polls-per-second", usual.maxPollsPerSecond(), 1, Integer.MAX_VALUE),
         watch.interval("discovery-interval", usual.discoveryInterval()),
         watch.duration("drop-after", usual.dropAfter()),
-        watch.duration("heartbeat-interval", usual.heartbeatInterval()));
+        watch.duration("heartbeat-interval", usual.heartbeatInterval()),
+        watch.flag("bulk-detection", usual.bulkDetection()));
   }
 
   private static TableOverride override(Section override, TailSettings tail, Set<String> catalogs) {

@@ -80,7 +80,13 @@ record EventSummary(JsonNode data) {
       case MAINTENANCE_RESOLVED ->
           partition() + (data.has("action") ? text("action") + ": " : "") + words("reason");
       case FILE_INSPECTED -> fileName("path");
-      case TABLE_DROPPED, TABLE_RECOVERED, TABLE_CURRENT, TABLE_RELEASED, READER_STATUS -> "";
+      case TABLE_DROPPED,
+          TABLE_RECOVERED,
+          TABLE_CURRENT,
+          TABLE_RELEASED,
+          READER_STATUS,
+          AUTHOR_CLAIMED ->
+          "";
     };
   }
 
