@@ -3,15 +3,19 @@ package dev.bergwatch.connectors.catalog;
 import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.TableFilter;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -65,6 +69,14 @@ public final class CatalogClient implements AutoCloseable {
   private Listing list(Predicate<String> worthListing, List<Glob> include) {
     return connections.call(
         connection -> Lister.list(name, connection.poller(), worthListing, include, tokens));
+  }
+
+  /** The tables directly in one namespace. It throws unless it has them all. */
+  public Set<TableName> listTables(List<String> namespace) {
+    return read(catalog -> catalog.listTables(Namespace.of(namespace.toArray(String[]::new))))
+        .stream()
+        .map(table -> TableName.of(name, table))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   /**

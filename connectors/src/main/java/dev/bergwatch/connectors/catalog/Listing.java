@@ -1,7 +1,9 @@
 package dev.bergwatch.connectors.catalog;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The tables of a catalog, as far as they could be listed.
@@ -46,6 +48,26 @@ public record Listing(Set<TableName> tables, List<BlindSpot> blindSpots, Set<Lis
       return startsWith(home, namespace)
           && scope != (home.size() == namespace.size() ? Scope.NAMESPACES : Scope.TABLES);
     }
+  }
+
+  /** Whether no blind spot reaches the tables of the namespace. */
+  public boolean canSee(List<String> namespace) {
+    return blindSpots.stream().noneMatch(spot -> spot.reaches(namespace));
+  }
+
+  /**
+   * With these tables in place of what those namespaces had. It is this one if they are the same.
+   */
+  public Listing with(Set<List<String>> namespaces, Set<TableName> theirTables) {
+    Predicate<TableName> gone =
+        table -> namespaces.contains(table.namespace()) && !theirTables.contains(table);
+    if (tables.containsAll(theirTables) && tables.stream().noneMatch(gone)) {
+      return this;
+    }
+    Set<TableName> merged = new LinkedHashSet<>(tables);
+    merged.removeIf(gone);
+    merged.addAll(theirTables);
+    return new Listing(merged, blindSpots, named);
   }
 
   /** Whether this listing is evidence that there is no such table. */

@@ -9,9 +9,6 @@ package dev.bergwatch.connectors.lifecycle;
 record Absence(long sinceMs, int listings, long clearSinceMs) {
   private static final int LISTINGS_TO_CONFIRM = 3;
 
-  /** How much longer a drop waits while a name that might be the table's cannot be read. */
-  static final int PATIENCE_IN_DOUBT = 10;
-
   static Absence beginning(long nowMs) {
     return new Absence(nowMs, 1, nowMs);
   }
@@ -29,7 +26,8 @@ record Absence(long sinceMs, int listings, long clearSinceMs) {
    */
   boolean isConfirmed(long nowMs, long patienceMs, long checkedMs) {
     boolean clear = nowMs - clearSinceMs >= patienceMs && clearSinceMs <= checkedMs;
-    boolean waitedOut = nowMs - sinceMs >= patienceMs * PATIENCE_IN_DOUBT && sinceMs <= checkedMs;
+    boolean waitedOut =
+        nowMs - sinceMs >= patienceMs * Reconciler.PATIENCE_IN_DOUBT && sinceMs <= checkedMs;
     return listings >= LISTINGS_TO_CONFIRM && (clear || waitedOut);
   }
 }

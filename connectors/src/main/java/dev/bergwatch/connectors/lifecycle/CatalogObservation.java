@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One listing, and the loads that it takes to make sense of it. */
 public final class CatalogObservation {
-  /** More new names than this wait for the next round, so that the first ones get going. */
-  private static final int MAX_NEW_NAMES = 200;
+  /** How many names that did not load are tried in one round for a table that has left its own. */
+  private static final int MAX_FAILED_NAMES = 200;
 
   /** How many unwatched names are searched in one round for a table that has left its own. */
   private static final int MAX_UNWATCHED_NAMES = 200;
@@ -28,25 +28,37 @@ public final class CatalogObservation {
   private final TableRegistry registry;
   private final DiscoveryMemory memory;
   private final WatchScope scope;
+  private final KnownNames known;
   private final Listing listing;
+  private final int maxNewNames;
+  private final Set<TableName> untracked;
   private final ReaderFindings readers;
   private final Map<TableName, LoadResult> loads = new HashMap<>();
   private final SortedMap<String, TableName> unwatched = new TreeMap<>();
 
+  /**
+   * @param maxNewNames more than this wait for the next round, so that the first ones get going
+   */
   public CatalogObservation(
       TableRegistry registry,
       DiscoveryMemory memory,
       WatchScope scope,
-      Listing listing,
-      ReaderFindings readers) {
+      KnownNames known,
+      ReaderFindings readers,
+      int maxNewNames) {
     this.registry = registry;
     this.memory = memory;
     this.scope = scope;
-    this.listing = listing;
+    this.known = known;
+    this.listing = known.listing();
+    this.maxNewNames = maxNewNames;
     this.readers = readers;
-    listing.tables().stream()
-        .filter(scope.matches().negate())
-        .forEach(name -> unwatched.put(name.key(), name));
+    Set<TableName> outside =
+        listing.tables().stream().filter(scope.matches().negate()).collect(Collectors.toSet());
+    outside.forEach(name -> unwatched.put(name.key(), name));
+    this.untracked = new LinkedHashSet<>(listing.tables());
+    registry.tables().forEach(table -> untracked.remove(table.name()));
+    outside.forEach(untracked::remove);
     memory.failedLoads().retain(remembered());
   }
 
@@ -59,7 +71,7 @@ public final class CatalogObservation {
     untracked().stream()
         .filter(name -> memory.failedLoads().lastResult(name) == null)
         .sorted(Comparator.comparing(name -> !registry.history().isNew(name)))
-        .limit(MAX_NEW_NAMES)
+        .limit(maxNewNames)
         .forEach(names::add);
     memory.failedLoads().due().forEach(names::add);
     Set<String> uuidsSeen = new HashSet<>();
@@ -93,14 +105,14 @@ public final class CatalogObservation {
       unsearched().limit(MAX_UNWATCHED_NAMES).forEach(names::add);
       // A migration renames an Iceberg table onto the name that another kind of table has just
       // left.
-      failedBeforeAbsence().limit(MAX_NEW_NAMES).forEach(names::add);
+      failedBeforeAbsence().limit(MAX_FAILED_NAMES).forEach(names::add);
     }
     names.removeAll(loads.keySet());
     return names;
   }
 
-  public void add(Map<TableName, LoadResult> results) {
-    loads.putAll(results);
+  public void add(TableName name, LoadResult result) {
+    loads.put(name, result);
   }
 
   TableRegistry registry() {
@@ -117,6 +129,16 @@ public final class CatalogObservation {
 
   Listing listing() {
     return listing;
+  }
+
+  /** Whether every namespace was listed just now. */
+  boolean isWhole() {
+    return known.isWhole();
+  }
+
+  /** It does not load, and its namespace has not been listed since. */
+  boolean needsListing(TrackedTable table) {
+    return loads.get(table.name()) instanceof LoadResult.Missing && !known.isFresh(table.name());
   }
 
   /** What this round's load showed or, for a name that failed earlier, that one. */
@@ -159,6 +181,7 @@ public final class CatalogObservation {
   /** Its reader cannot find it, and yet nothing shows that it has gone. */
   boolean isUnexplained(TrackedTable table) {
     return readers.notFound().contains(table.id())
+        && known.isFresh(table.name())
         && table.outstanding() == null
         && !isAbsent(table)
         && !isNoTable(table)
@@ -171,6 +194,7 @@ public final class CatalogObservation {
         && table.outstanding() == null
         && readers.neverFound().contains(table.id())
         && at(table.name()) instanceof LoadResult.Missing
+        && known.isFresh(table.name())
         && !isAbsent(table);
   }
 
@@ -183,10 +207,7 @@ public final class CatalogObservation {
 
   /** Listed, matching, and no tracked table's name. */
   Set<TableName> untracked() {
-    Set<TableName> names = new LinkedHashSet<>(listing.tables());
-    registry.tables().forEach(table -> names.remove(table.name()));
-    names.removeIf(scope.matches().negate());
-    return names;
+    return untracked;
   }
 
   Set<TableName> unwatched() {
@@ -243,10 +264,11 @@ public final class CatalogObservation {
 
   /** The names whose failed loads matter: the unwatched ones only while a table is absent. */
   private Set<TableName> remembered() {
-    Set<TableName> names = untracked();
-    if (memory.anyAbsence()) {
-      names.addAll(unwatched.values());
+    if (!memory.anyAbsence()) {
+      return untracked;
     }
+    Set<TableName> names = new HashSet<>(untracked);
+    names.addAll(unwatched.values());
     return names;
   }
 

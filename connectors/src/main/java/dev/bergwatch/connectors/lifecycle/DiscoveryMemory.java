@@ -54,7 +54,7 @@ public final class DiscoveryMemory {
             .filter(
                 id ->
                     nowMs - hiddenSinceMs.computeIfAbsent(id, first -> nowMs)
-                        > patienceMs * Absence.PATIENCE_IN_DOUBT)
+                        > patienceMs * Reconciler.PATIENCE_IN_DOUBT)
             .collect(Collectors.toSet());
   }
 

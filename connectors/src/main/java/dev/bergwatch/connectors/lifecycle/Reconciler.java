@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * in doubt waits for a later listing.
  */
 public final class Reconciler {
+  /** How much longer a drop waits while a name that might be the table's cannot be read. */
+  public static final int PATIENCE_IN_DOUBT = 10;
 
   /**
    * Each holds a schema. A name that is taken after this many others were left has no predecessor.
@@ -52,6 +54,8 @@ public final class Reconciler {
 
   /** The new names of absent tables, by table id. */
   private final Map<String, TableName> moves = new HashMap<>();
+
+  private boolean dropAwaitsListing;
 
   private Reconciler(CatalogObservation observation, long nowMs, long patienceMs) {
     this.observation = observation;
@@ -113,18 +117,26 @@ public final class Reconciler {
     memory.countHidden(
         ids(registry.tables().stream().filter(observation::isHidden)), nowMs, patienceMs);
     observation.rememberFailedLoads(history, nowMs);
+    List<TrackedTable> unlisted =
+        registry.tables().stream().filter(observation::needsListing).toList();
     return new RegistryUpdate(
         changed,
         admitted,
         spentTombstones,
         history.visited(admitted.stream().map(Cursor::name).toList()),
         ids(registry.tables().stream().filter(observation::isUnexplained)),
+        Stream.concat(absent.stream(), unlisted.stream())
+            .map(table -> table.name().namespace())
+            .collect(Collectors.toSet()),
+        dropAwaitsListing,
         unloaded,
         !absent.isEmpty(),
         unloaded > 0
+            || !unlisted.isEmpty()
             || observation.failedBeforeAbsence().findAny().isPresent()
             || absent.stream().anyMatch(table -> absenceOf(table).isRecent(nowMs, patienceMs)),
         absent.isEmpty()
+            && unlisted.isEmpty()
             && besideUnreadable.isEmpty()
             && unloaded == 0
             && registry.directives().isEmpty());
@@ -140,8 +152,17 @@ public final class Reconciler {
       if (target != null) {
         rename(table, target);
       } else if (allLoaded && absenceOf(table).isConfirmed(nowMs, patienceMs, checkedMs)) {
-        changed.add(table.directed(new LifecycleChange.Dropped(successorOf(table)), nowMs));
+        drop(table);
       }
+    }
+  }
+
+  /** It may have moved to any namespace, so the last word is with a listing of them all. */
+  private void drop(TrackedTable table) {
+    if (observation.isWhole()) {
+      changed.add(table.directed(new LifecycleChange.Dropped(successorOf(table)), nowMs));
+    } else {
+      dropAwaitsListing = true;
     }
   }
 

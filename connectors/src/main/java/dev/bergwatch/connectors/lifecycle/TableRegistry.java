@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,11 @@ public final class TableRegistry {
 
   public boolean tracks(String tableId) {
     return tables.containsKey(tableId);
+  }
+
+  /** Its present name, or the new one while a rename is still to go out. */
+  public Optional<TableName> nameOf(String tableId) {
+    return Optional.ofNullable(tables.get(tableId)).map(TrackedTable::name);
   }
 
   /** The decisions whose events are not known to be out, oldest first. */

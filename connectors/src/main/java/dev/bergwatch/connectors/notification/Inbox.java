@@ -4,7 +4,10 @@ import dev.bergwatch.connectors.detect.Hint;
 import dev.bergwatch.connectors.notification.NotificationSettings.Source;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.model.policy.Masking;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.flink.metrics.Counter;
@@ -29,7 +32,15 @@ final class Inbox {
 
   /** Shared by all sources. */
   record Counters(Counter received, Counter malformed, Counter ignored, Counter failures) {
+    /** An enumerator that is started again gets the same group, which refuses a name twice. */
+    private static final Map<MetricGroup, Counters> REGISTERED =
+        Collections.synchronizedMap(new WeakHashMap<>());
+
     static Counters in(MetricGroup metrics) {
+      return REGISTERED.computeIfAbsent(metrics, Counters::register);
+    }
+
+    private static Counters register(MetricGroup metrics) {
       return new Counters(
           metrics.counter("notificationsReceived", new ThreadSafeSimpleCounter()),
           metrics.counter("notificationsMalformed", new ThreadSafeSimpleCounter()),

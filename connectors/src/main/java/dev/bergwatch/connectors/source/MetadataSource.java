@@ -9,7 +9,6 @@ import dev.bergwatch.connectors.source.reader.TableReader;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.model.event.Event;
-import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -58,7 +57,7 @@ public final class MetadataSource
   @Override
   public SplitEnumerator<TableSplit, EnumeratorState> createEnumerator(
       SplitEnumeratorContext<TableSplit> context) {
-    return restoreEnumerator(context, new EnumeratorState(List.of(), List.of()));
+    return restoreEnumerator(context, EnumeratorState.empty());
   }
 
   @Override

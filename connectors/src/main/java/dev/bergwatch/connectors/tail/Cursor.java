@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.model.digest.Digest;
+import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
@@ -77,6 +78,13 @@ public record Cursor(
   /** The newest version that events have spoken of. */
   public @Nullable Digest latest() {
     return transition == null ? digest : transition.target();
+  }
+
+  /** Whether the version with this file name is the last that was reported, or a recent one. */
+  public boolean hasReported(String fileName) {
+    return digest != null
+        && (digest.version().fileName().equals(fileName)
+            || recent.contains(new VersionRef(fileName, 0).identity()));
   }
 
   /** For events that no version records. */

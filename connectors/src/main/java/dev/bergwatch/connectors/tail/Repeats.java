@@ -45,6 +45,11 @@ final class Repeats {
             && (isSame(baseline.target().version(), discovered) || baseline.lostVersions() > 0);
   }
 
+  /** The cursor is known to be at the head. */
+  void none() {
+    possible = false;
+  }
+
   void caughtUp(TableHead head) {
     caughtUpTo = head.version().ref();
   }

@@ -77,6 +77,14 @@ public final class Tail {
   }
 
   /**
+   * Takes the place of a run, where the catalog shows without a load that the cursor is at the
+   * head.
+   */
+  public void stillAtHead() {
+    repeats.none();
+  }
+
+  /**
    * Ends the version that is being reported, if there is one, and goes no further.
    *
    * @param head null if the table is gone; what is open is then closed with a gap

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Plays listings of a catalog into a registry, as the source's discovery does. */
 public final class Listings {
@@ -31,12 +30,13 @@ public final class Listings {
             registry,
             memory,
             scope,
-            new Listing(listed, List.of()),
-            new ReaderFindings(notFound, Set.of(), Map.of(), Long.MAX_VALUE));
+            new KnownNames(new Listing(listed, List.of()), null),
+            new ReaderFindings(notFound, Set.of(), Map.of(), Long.MAX_VALUE),
+            200);
     for (Set<TableName> names = observation.namesToLoad();
         !names.isEmpty();
         names = observation.namesToLoad()) {
-      observation.add(names.stream().collect(Collectors.toMap(name -> name, load)));
+      names.forEach(name -> observation.add(name, load.apply(name)));
     }
     RegistryUpdate update = Reconciler.reconcile(observation, nowMs, patience);
     registry.apply(update);

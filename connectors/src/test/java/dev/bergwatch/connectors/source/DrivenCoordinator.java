@@ -12,6 +12,7 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
 import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 
 /** Flink's side of the enumerator. Its periodic calls are made by whoever runs {@code timers}. */
 record DrivenCoordinator(
@@ -41,7 +42,7 @@ record DrivenCoordinator(
 
   @Override
   public SplitEnumeratorMetricGroup metricGroup() {
-    throw new UnsupportedOperationException();
+    return UnregisteredMetricsGroup.createSplitEnumeratorMetricGroup();
   }
 
   @Override

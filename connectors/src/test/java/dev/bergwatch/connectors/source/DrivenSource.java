@@ -161,7 +161,7 @@ final class DrivenSource implements AutoCloseable {
             this::assign);
     EnumeratorState state =
         stored.enumerator() == null
-            ? new EnumeratorState(List.of(), List.of())
+            ? EnumeratorState.empty()
             : unchecked(
                 () ->
                     EnumeratorState.CODEC.decode(

@@ -1,6 +1,7 @@
 package dev.bergwatch.model.event;
 
 import dev.bergwatch.model.Internal;
+import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -12,7 +13,8 @@ import java.nio.charset.StandardCharsets;
  */
 @SuppressWarnings("ArrayRecordComponent") // A copy or a wrapper per file would double the garbage.
 @Internal
-public record Event(String tableId, String key, EventType type, String id, byte[] json) {
+public record Event(String tableId, String key, EventType type, String id, byte[] json)
+    implements Serializable {
 
   /** Parses the JSON into its typed form. */
   public ChangeEvent decode() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.catalog.TableName;
-import dev.bergwatch.connectors.concurrent.RateLimiter;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.lifecycle.CatalogObservation;
 import dev.bergwatch.connectors.lifecycle.DiscoveryMemory;
@@ -15,12 +14,17 @@ import dev.bergwatch.connectors.lifecycle.RegistryUpdate;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
 import dev.bergwatch.connectors.lifecycle.WatchScope;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
-import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.connectors.source.split.Baseline;
 import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.connectors.tail.Cursor;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
@@ -31,9 +35,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Lists one catalog again and again: it lists, loads the names that need explaining, and
- * reconciles. It is driven by the coordinator's thread and leaves to the pool all I/O, and all work
- * that visits every table.
+ * Finds out which tables one catalog has, round after round: it lists the catalog or some of its
+ * namespaces, loads the names that need explaining, and reconciles. It is driven by the
+ * coordinator's thread and leaves to the pool all I/O, and all work that visits every table.
  */
 final class Discovery implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
@@ -53,55 +57,107 @@ final class Discovery implements AutoCloseable {
   private final DiscoveryMemory memory = new DiscoveryMemory();
   private final ListingPace pace;
   private final ListingDeadline deadline;
-  private final RateLimiter loadRate;
+  private final EarlyListings early;
+  private final LoadPace loadPace;
 
-  /** What is being waited for; null between two listings. */
+  /** To be listed in the next round, since a table may have left each. */
+  private final Set<List<String>> namespacesInDoubt = new HashSet<>();
+
+  /** This round's. */
+  private final Map<TableName, Loaded> loads = new HashMap<>();
+
+  /** Null before the first listing, and after one that failed. */
+  private @Nullable ListingCache cache;
+
+  /** What is being waited for; null between two rounds. */
   private @Nullable Runnable step;
 
   private boolean readingRegistry;
   private boolean failing;
-  private long dueMs;
   private Set<List<String>> blindSpots = Set.of();
 
   interface Listener {
     ReaderFindings findings(String catalog);
 
-    void reconciled(TableRegistry registry, RegistryUpdate update);
+    /** Whether sweeps of the catalog work just now. */
+    boolean isSweeping(String catalog);
+
+    /** Some of the admitted tables have a baseline. */
+    void reconciled(TableRegistry registry, RegistryUpdate update, List<Baseline> baselines);
 
     void failed(String catalog, String cause);
   }
 
   Discovery(
       TableRegistry registry,
-      SourceSettings settings,
+      CatalogClient client,
+      WatchSettings watch,
       WatchScope scope,
       SourceRuntime runtime,
       Listener listener) {
     this.registry = registry;
-    this.client =
-        CatalogClient.open(
-            registry.catalog(), requireNonNull(settings.catalogs().get(registry.catalog())));
-    this.watch = settings.watch();
+    this.client = client;
+    this.watch = watch;
     this.scope = scope;
     this.runtime = runtime;
     this.listener = listener;
     this.pace = new ListingPace(watch.polling().discoveryInterval(), runtime.random());
     this.deadline = new ListingDeadline(runtime.clock());
-    this.loadRate = new RateLimiter(watch.polling().maxPollsPerSecond() / 2.0, 100);
+    this.early = new EarlyListings(watch.polling().maxPollsPerSecond());
+    this.loadPace = new LoadPace(watch.polling().maxPollsPerSecond());
   }
 
   /** Goes on as far as it can without waiting. */
   void advance() {
+    long nowMs = nowMs();
     if (step != null) {
       step.run();
-    } else if (nowMs() >= dueMs) {
-      list();
+    } else if (pace.isListingDue(nowMs)) {
+      list(null, true);
+    } else if (cache != null) {
+      boolean due = pace.isRoundDue(nowMs);
+      Set<List<String>> namespaces = new HashSet<>(early.takeDue(nowMs));
+      if (due || !namespaces.isEmpty()) {
+        namespaces.addAll(namespacesInDoubt);
+        list(cache.canListAlone(namespaces) ? namespaces : null, due);
+      }
     }
   }
 
-  /** There is a reason to list again soon. */
-  void wake() {
-    dueMs = 0;
+  /** The table is not found under its name, or has left it for good. */
+  void lookInto(TableName name) {
+    if (scope.matches().test(name)) {
+      namespacesInDoubt.add(name.namespace());
+    }
+    pace.wantRound();
+  }
+
+  /** A hint may be about a table that is not known yet. */
+  void hinted(TableName name, boolean lifecycle) {
+    if (cache != null
+        && scope.matches().test(name)
+        && (lifecycle || !cache.listing().tables().contains(name))) {
+      early.want(
+          cache.namespaces().contains(name.namespace())
+              ? name.namespace()
+              : EarlyListings.WHOLE_CATALOG,
+          nowMs());
+    }
+  }
+
+  void hintedAtUnknown(String folder) {
+    early.wantFor(folder, nowMs());
+  }
+
+  /** The catalog may be down, and a listing is what reports that. */
+  void sweepsFailed() {
+    if (cache != null) {
+      pace.wantListing();
+    }
+  }
+
+  LoadPace loadPace() {
+    return loadPace;
   }
 
   /** While it is, the registry must not change. */
@@ -114,16 +170,21 @@ final class Discovery implements AutoCloseable {
     client.close();
   }
 
-  private void list() {
+  /**
+   * @param namespaces null for all
+   * @param needed false if only hints ask for it
+   */
+  private void list(@Nullable Set<List<String>> namespaces, boolean needed) {
     long startedMs = nowMs();
-    dueMs = Long.MAX_VALUE;
+    ListingCache last = cache;
+    namespacesInDoubt.clear();
+    pace.started(namespaces == null);
     deadline.start();
-    Future<Listing> listing =
-        runtime.executor().submit(() -> client.list(watch.tables(), deadline::progressed));
+    Future<ListingCache> listing = runtime.executor().submit(() -> fetch(last, namespaces));
     await(
         () -> {
           if (listing.isDone()) {
-            listed(listing, startedMs);
+            listed(listing, startedMs, !needed);
           } else {
             deadline
                 .miss()
@@ -136,10 +197,21 @@ final class Discovery implements AutoCloseable {
         });
   }
 
-  private void listed(Future<Listing> done, long startedMs) {
-    Listing listing;
+  private ListingCache fetch(@Nullable ListingCache last, @Nullable Set<List<String>> namespaces) {
+    Optional<ListingCache> refreshed =
+        last == null || namespaces == null
+            ? Optional.empty()
+            : last.refreshed(namespaces, client, deadline::progressed);
+    return refreshed.orElseGet(
+        () -> ListingCache.ofWhole(client.list(watch.tables(), deadline::progressed)));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A listing that has not changed is the same instance.
+  private void listed(Future<ListingCache> done, long startedMs, boolean onlyHinted) {
+    ListingCache last = cache;
+    ListingCache listed;
     try {
-      listing = Threads.join(done);
+      listed = Threads.join(done);
     } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
       if (!failing && LOG.isDebugEnabled()) {
         LOG.debug("A listing of {} failed: {}", registry.catalog(), Failures.stackTrace(e));
@@ -147,18 +219,32 @@ final class Discovery implements AutoCloseable {
       failed(Failures.describe(e));
       return;
     }
+    long nowMs = nowMs();
     failing = false;
-    pace.listed(Duration.ofMillis(nowMs() - startedMs));
-    warnOfNew(listing.blindSpots());
+    cache = listed;
+    if (onlyHinted) {
+      early.spent(listed.requests(), nowMs - startedMs, nowMs);
+    }
+    if (listed.names().isWhole()) {
+      pace.listedWhole(nowMs - startedMs, nowMs);
+      warnOfNew(listed.listing().blindSpots());
+    } else if (onlyHinted && requireNonNull(last).listing() == listed.listing()) {
+      step = null;
+      return;
+    }
     readingRegistry = true;
     ReaderFindings findings = listener.findings(registry.catalog());
+    int batch = loadPace.batch();
     compute(
-        () -> new CatalogObservation(registry, memory, scope, listing, findings), this::examine);
+        () -> new CatalogObservation(registry, memory, scope, listed.names(), findings, batch),
+        this::examine);
   }
 
   private void failed(String cause) {
     failing = true;
-    rest(pace.afterFailure());
+    cache = null;
+    step = null;
+    pace.failed(nowMs());
     listener.failed(registry.catalog(), cause);
   }
 
@@ -175,14 +261,15 @@ final class Discovery implements AutoCloseable {
   }
 
   private void load(CatalogObservation observation, Set<TableName> names, Duration patience) {
-    TableLoads loads = new TableLoads(names, patience, client, runtime);
+    TableLoads running = new TableLoads(names, patience, client, watch, runtime);
     await(
         () ->
-            loads
-                .advance(loadRate)
+            running
+                .advance(loadPace.rate())
                 .ifPresent(
                     results -> {
-                      observation.add(results);
+                      loads.putAll(results);
+                      results.forEach((name, loaded) -> observation.add(name, loaded.result()));
                       examine(observation);
                     }));
   }
@@ -191,16 +278,24 @@ final class Discovery implements AutoCloseable {
     long nowMs = nowMs();
     compute(
         () -> Reconciler.reconcile(observation, nowMs, watch.polling().dropAfter()),
-        update -> {
-          rest(pace.after(update));
-          listener.reconciled(registry, update);
-        });
+        this::reconciled);
   }
 
-  private void rest(Duration wait) {
+  private void reconciled(RegistryUpdate update) {
+    List<Baseline> baselines = new ArrayList<>();
+    for (Cursor admitted : update.admitted()) {
+      Loaded loaded = loads.get(admitted.name());
+      if (loaded != null && loaded.isBaselineOf(admitted)) {
+        baselines.add(requireNonNull(loaded.baseline()));
+      }
+    }
     step = null;
     readingRegistry = false;
-    dueMs = Math.min(dueMs, nowMs() + wait.toMillis());
+    namespacesInDoubt.addAll(update.namespaces());
+    pace.reconciled(update, listener.isSweeping(registry.catalog()), nowMs());
+    loadPace.roundEnded(loads.values(), update.unloaded() > 0);
+    loads.clear();
+    listener.reconciled(registry, update, baselines);
   }
 
   /** A failure here is a bug, and fails the job. */

@@ -2,7 +2,6 @@ package dev.bergwatch.connectors.source.enumerator;
 
 import dev.bergwatch.connectors.lifecycle.ReaderFindings;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +30,10 @@ final class ReaderStatuses {
     return stream().flatMap(status -> status.notFound().stream()).collect(Collectors.toSet());
   }
 
+  boolean anyShortOfBudget(String catalog) {
+    return stream().anyMatch(status -> status.shortOfBudget().contains(catalog));
+  }
+
   boolean allCaughtUp(int readers, int tables) {
     return byReader.size() == readers
         && stream().allMatch(ReaderStatus::caughtUp)
@@ -43,14 +46,13 @@ final class ReaderStatuses {
     Map<String, Long> oldestChecksMs = new HashMap<>();
     long othersCheckedMs = byReader.size() == readers ? Long.MAX_VALUE : Long.MIN_VALUE;
     for (Received received : byReader.values()) {
-      Map<String, Long> ages = received.status().checkAgesMs().get(catalog);
+      ReaderStatus.CheckAges ages = received.status().checks().get(catalog);
       if (ages == null) {
         return new ReaderFindings(notFound(), neverFound, Map.of(), Long.MIN_VALUE);
       }
-      ages.forEach((id, ageMs) -> oldestChecksMs.put(id, received.atMs() - ageMs));
-      if (ages.size() == ReaderStatus.MAX_CHECK_AGES) {
-        othersCheckedMs =
-            Math.min(othersCheckedMs, received.atMs() - Collections.min(ages.values()));
+      ages.oldestMs().forEach((id, ageMs) -> oldestChecksMs.put(id, received.atMs() - ageMs));
+      if (ages.othersMs() != null) {
+        othersCheckedMs = Math.min(othersCheckedMs, received.atMs() - ages.othersMs());
       }
     }
     return new ReaderFindings(notFound(), neverFound, oldestChecksMs, othersCheckedMs);

@@ -2,12 +2,18 @@ package dev.bergwatch.connectors.source.enumerator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.detect.BulkDetector;
 import dev.bergwatch.connectors.lifecycle.ReaderFindings;
 import dev.bergwatch.connectors.lifecycle.RegistryUpdate;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
 import dev.bergwatch.connectors.lifecycle.WatchScope;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
 import dev.bergwatch.connectors.source.config.SourceSettings;
+import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.connectors.source.split.Baseline;
+import dev.bergwatch.connectors.source.split.HintReceipt;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.TableSplit;
@@ -61,7 +67,12 @@ public final class TableEnumerator
   private final Map<Integer, ReaderInstructions> sentByReader = new HashMap<>();
 
   /** Null once anything that it holds has changed. */
-  private @Nullable EnumeratorState snapshot;
+  private EnumeratorState.@Nullable Tables snapshot;
+
+  private final HintPositions restoredPositions;
+
+  /** Null until the start. */
+  private @Nullable HintRelay relay;
 
   private int nextReader;
   private boolean caughtUp;
@@ -76,6 +87,7 @@ public final class TableEnumerator
     this.runtime = runtime;
     this.scope = new WatchScope(settings.watch().selection(), settings::covers);
     this.unassigned = new ArrayDeque<>(state.unassigned());
+    this.restoredPositions = state.positions();
     for (TableRegistry registry : state.registries()) {
       if (!settings.catalogs().containsKey(registry.catalog())) {
         // If the catalog comes back, its tables are discovered, not created.
@@ -90,16 +102,28 @@ public final class TableEnumerator
 
   @Override
   public void start() {
-    for (String catalog : settings.catalogs().keySet()) {
-      TableRegistry registry = registries.computeIfAbsent(catalog, TableRegistry::new);
-      discoveries.put(catalog, new Discovery(registry, settings, scope, runtime, this));
-    }
+    Map<String, SweepLoop> sweeps = new TreeMap<>();
+    WatchSettings watch = settings.watch();
+    settings
+        .catalogs()
+        .forEach(
+            (catalog, loader) -> {
+              TableRegistry registry = registries.computeIfAbsent(catalog, TableRegistry::new);
+              CatalogClient client = CatalogClient.open(catalog, loader);
+              discoveries.put(
+                  catalog, new Discovery(registry, client, watch, scope, runtime, this));
+              BulkDetector.of(
+                      loader, client, watch.tables(), restoredPositions.commitLogs().get(catalog))
+                  .filter(detector -> settings.sweeps(catalog))
+                  .ifPresent(
+                      detector ->
+                          sweeps.put(
+                              catalog, new SweepLoop(catalog, detector, watch.polling(), runtime)));
+            });
+    relay =
+        new HintRelay(settings.notifications(), restoredPositions, context, discoveries, sweeps);
     // Only as a timer: Flink has one thread for these calls, which a hung catalog would take.
-    context.callAsync(
-        () -> this,
-        (self, failure) -> discoveries.values().forEach(Discovery::advance),
-        0,
-        TICK_MS);
+    context.callAsync(() -> this, (self, failure) -> tick(), 0, TICK_MS);
   }
 
   @Override
@@ -108,9 +132,17 @@ public final class TableEnumerator
   }
 
   @Override
-  public void reconciled(TableRegistry registry, RegistryUpdate update) {
+  public boolean isSweeping(String catalog) {
+    return relay().isSweeping(catalog);
+  }
+
+  @Override
+  public void reconciled(TableRegistry registry, RegistryUpdate update, List<Baseline> baselines) {
     snapshot = registry.apply(update) ? null : snapshot;
-    update.admitted().forEach(cursor -> unassigned.add(new TableSplit(cursor, TableStatus.NEW, 0)));
+    update
+        .admitted()
+        .forEach(cursor -> unassigned.add(new TableSplit(cursor, TableStatus.NEW, null, 0)));
+    assign(baselines);
     if (failures.remove(registry.catalog()) != null) {
       LOG.info("Catalog {} can be listed again", registry.catalog());
     }
@@ -131,13 +163,17 @@ public final class TableEnumerator
 
   @Override
   public void handleSourceEvent(int reader, SourceEvent event) {
+    if (event instanceof HintReceipt receipt) {
+      relay().answered(reader, receipt);
+      return;
+    }
     ReaderStatus status = (ReaderStatus) event;
     Set<String> known = statuses.notFound();
     statuses.put(reader, status, runtime.clock().millis());
     for (TableRegistry registry : registries.values()) {
-      if (status.notFound().stream().anyMatch(id -> registry.tracks(id) && !known.contains(id))) {
-        listAgain(registry);
-      }
+      status.notFound().stream()
+          .filter(id -> !known.contains(id))
+          .forEach(id -> registry.nameOf(id).ifPresent(this::lookInto));
       Discovery discovery = discoveries.get(registry.catalog());
       if (discovery == null || !discovery.isReadingRegistry()) {
         record(status, registry);
@@ -150,6 +186,7 @@ public final class TableEnumerator
   public void addReader(int reader) {
     statuses.remove(reader);
     sentByReader.remove(reader);
+    relay().readerStarted(reader);
     publish();
   }
 
@@ -168,15 +205,25 @@ public final class TableEnumerator
   @Override
   public EnumeratorState snapshotState(long checkpointId) {
     if (snapshot == null) {
-      snapshot = new EnumeratorState(registries.values(), unassigned);
+      snapshot = new EnumeratorState.Tables(registries.values(), unassigned);
     }
-    return snapshot;
+    return new EnumeratorState(snapshot, relay == null ? restoredPositions : relay.positions());
   }
 
   @Override
   public void close() {
+    Optional.ofNullable(relay).ifPresent(HintRelay::close);
     runtime.executor().shutdownNow();
     discoveries.values().forEach(Discovery::close);
+  }
+
+  private void tick() {
+    relay().advance();
+    discoveries.values().forEach(Discovery::advance);
+  }
+
+  private HintRelay relay() {
+    return requireNonNull(relay, "The enumerator has not been started");
   }
 
   private void record(ReaderStatus status, TableRegistry registry) {
@@ -184,23 +231,23 @@ public final class TableEnumerator
         .identified()
         .forEach((id, uuid) -> snapshot = registry.identify(id, uuid) ? null : snapshot);
     for (ReaderStatus.Done done : status.done()) {
+      Optional<TableName> name = registry.nameOf(done.tableId());
       if (registry.acknowledge(done.tableId(), done.directive(), done.schemaJson(), scope)) {
         snapshot = null;
-        listAgain(registry);
+        name.ifPresent(this::lookInto);
+        name.ifPresent(relay()::nameTaken);
       }
     }
   }
 
-  private void listAgain(TableRegistry registry) {
-    settled.remove(registry.catalog());
-    Optional.ofNullable(discoveries.get(registry.catalog())).ifPresent(Discovery::wake);
+  private void lookInto(TableName name) {
+    settled.remove(name.catalog());
+    Optional.ofNullable(discoveries.get(name.catalog()))
+        .ifPresent(discovery -> discovery.lookInto(name));
   }
 
   private void publish() {
-    // Tables stay where they are put, so the first reader to arrive must not get them all.
-    if (context.registeredReaders().size() == context.currentParallelism()) {
-      assign();
-    }
+    assign(List.of());
     ReaderInstructions instructions = instructions();
     for (int reader : context.registeredReaders().keySet()) {
       if (!instructions.equals(sentByReader.put(reader, instructions))) {
@@ -217,16 +264,29 @@ public final class TableEnumerator
     }
   }
 
-  private void assign() {
+  /** A baseline that cannot go out with its table is not kept. */
+  private void assign(List<Baseline> baselines) {
+    // Tables stay where they are put, so the first reader to arrive must not get them all.
+    if (context.registeredReaders().size() < context.currentParallelism()) {
+      return;
+    }
+    Map<String, Integer> owners = new HashMap<>();
     while (!unassigned.isEmpty()) {
       Map<Integer, List<TableSplit>> batch = new HashMap<>();
       for (int i = 0; i < MAX_PER_MESSAGE && !unassigned.isEmpty(); i++) {
+        TableSplit split = unassigned.remove();
         nextReader = (nextReader + 1) % context.currentParallelism();
-        batch.computeIfAbsent(nextReader, reader -> new ArrayList<>()).add(unassigned.remove());
+        batch.computeIfAbsent(nextReader, reader -> new ArrayList<>()).add(split);
+        owners.put(split.summary().id(), nextReader);
+        relay().nameTaken(split.summary().name());
       }
       context.assignSplits(new SplitsAssignment<>(batch));
       snapshot = null;
     }
+    baselines.forEach(
+        baseline ->
+            context.sendEventToSourceReader(
+                requireNonNull(owners.get(baseline.tableId())), baseline));
   }
 
   private ReaderInstructions instructions() {
@@ -251,16 +311,25 @@ public final class TableEnumerator
             .flatMap(registry -> registry.unidentified().stream())
             .collect(Collectors.toSet()),
         unexplained,
-        catalogsWhere(RegistryUpdate::anyAbsent),
-        catalogsWhere(update -> update.unloaded() > 0),
+        lastUpdates.entrySet().stream()
+            .filter(update -> update.getValue().anyAbsent())
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet()),
+        shareBudgets(),
         Map.copyOf(failures));
   }
 
-  private Set<String> catalogsWhere(Predicate<RegistryUpdate> condition) {
-    return lastUpdates.entrySet().stream()
-        .filter(entry -> condition.test(entry.getValue()))
-        .map(Map.Entry::getKey)
-        .collect(Collectors.toSet());
+  /** Returns the readers' shares. */
+  private Map<String, Double> shareBudgets() {
+    Map<String, Double> shares = new HashMap<>();
+    discoveries.forEach(
+        (catalog, discovery) -> {
+          discovery
+              .loadPace()
+              .share(statuses.anyShortOfBudget(catalog), relay().sweepsShare(catalog));
+          shares.put(catalog, discovery.loadPace().readersShare());
+        });
+    return shares;
   }
 
   private boolean isCaughtUp() {

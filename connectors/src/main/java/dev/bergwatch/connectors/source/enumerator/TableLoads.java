@@ -8,8 +8,8 @@ import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.RateLimiter;
 import dev.bergwatch.connectors.concurrent.Threads;
-import dev.bergwatch.connectors.lifecycle.LoadResult;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
+import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.storage.ParseMemory;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -26,27 +26,34 @@ final class TableLoads {
   private static final int MAX_CONCURRENT = 16;
 
   private final CatalogClient client;
+  private final WatchSettings watch;
   private final SourceRuntime runtime;
   private final long patienceMs;
   private final Deque<TableName> waiting;
-  private final Map<TableName, Future<LoadResult>> running = new HashMap<>();
-  private final Map<TableName, LoadResult> results = new HashMap<>();
+  private final Map<TableName, Future<Loaded>> running = new HashMap<>();
+  private final Map<TableName, Loaded> results = new HashMap<>();
   private long progressMs;
 
   /**
    * Once nothing has happened for {@code patience}, the names that are left count as unreadable.
    */
-  TableLoads(Set<TableName> names, Duration patience, CatalogClient client, SourceRuntime runtime) {
+  TableLoads(
+      Set<TableName> names,
+      Duration patience,
+      CatalogClient client,
+      WatchSettings watch,
+      SourceRuntime runtime) {
+    this.watch = watch;
     this.client = client;
     this.runtime = runtime;
     this.patienceMs = patience.toMillis();
     this.waiting = new ArrayDeque<>(names);
     this.progressMs = runtime.clock().millis();
-    names.forEach(name -> results.put(name, new LoadResult.Unreadable()));
+    names.forEach(name -> results.put(name, Loaded.UNREADABLE));
   }
 
   /** Starts what the rate allows. Gives the results once there will be no more. */
-  Optional<Map<TableName, LoadResult>> advance(RateLimiter rate) {
+  Optional<Map<TableName, Loaded>> advance(RateLimiter rate) {
     long nowMs = runtime.clock().millis();
     for (TableName name : List.copyOf(running.keySet())) {
       if (requireNonNull(running.get(name)).isDone()) {
@@ -61,21 +68,22 @@ final class TableLoads {
       progressMs = nowMs;
     }
     if ((waiting.isEmpty() && running.isEmpty()) || nowMs - progressMs > patienceMs) {
-      running.values().forEach(load -> load.cancel(true));
+      // Not interrupted: one that is still loading classes would leave them broken for good.
+      running.values().forEach(load -> load.cancel(false));
       return Optional.of(results);
     }
     return Optional.empty();
   }
 
-  private LoadResult load(TableName name) {
+  private Loaded load(TableName name) {
     try (MemoryBudget.Lease memory = runtime.memory().lease()) {
       return ParseMemory.charging(memory, 0, () -> client.poll(name, null))
               instanceof Poll.Found found
-          ? LoadResult.Seen.of(found.head())
-          : new LoadResult.Missing();
+          ? Loaded.of(found, watch.settingsOf(name.key()), runtime.clock())
+          : Loaded.MISSING;
     } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError e) {
       // The table's reader meets the same failure, and reports it.
-      return new LoadResult.Unreadable();
+      return Loaded.UNREADABLE;
     }
   }
 }

@@ -21,8 +21,11 @@ final class Activity {
     return nowMs < activeUntilMs;
   }
 
-  /** A poll took the table from one cursor to the other, which is at its head. */
-  void polled(Cursor before, Cursor after, long nowMs) {
+  /**
+   * A poll took the table from one cursor to the other, which is at its head. Returns whether the
+   * table had changed.
+   */
+  boolean polled(Cursor before, Cursor after, long nowMs) {
     VersionRef head = requireNonNull(after.digest()).version();
     Digest known = before.digest();
     if (known == null) {
@@ -30,7 +33,9 @@ final class Activity {
     } else if (!known.version().equals(head)) {
       int passed = after.recent().indexOf(known.version().identity());
       changed(after.recent().size() - passed, nowMs);
+      return true;
     }
+    return false;
   }
 
   void changed(int versions, long nowMs) {

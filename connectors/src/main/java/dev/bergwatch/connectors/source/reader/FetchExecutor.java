@@ -29,7 +29,6 @@ final class FetchExecutor implements AutoCloseable {
   private final FetchQueue queue;
   private final Semaphore largeFetches;
   private final SourceRuntime runtime;
-  private final PollScheduler scheduler = new PollScheduler();
 
   /** Tables that wait for a permit to make a large fetch. */
   private final Set<String> deferred = new LinkedHashSet<>();
@@ -44,26 +43,24 @@ final class FetchExecutor implements AutoCloseable {
     this.runtime = runtime;
   }
 
-  /** Gives the table the place that its state asks for, or none. */
-  void reschedule(TableSplitState table) {
-    deferred.remove(table.id());
-    scheduler.remove(table.id());
-    if (table.wantsFetch() && table.isDeferred()) {
-      deferred.add(table.id());
-    } else if (table.wantsFetch()) {
-      scheduler.add(table.id(), table.priority(), table.dueMs());
+  /** Says whether the table waits for a permit to make a large fetch. */
+  void defer(String tableId, boolean waits) {
+    if (waits) {
+      deferred.add(tableId);
+    } else {
+      deferred.remove(tableId);
     }
   }
 
   /** Starts the fetches that are due. The function makes the request for a table id. */
-  void dispatch(double pollsPerSecond, Function<String, FetchRequest> requests) {
+  void dispatch(PollScheduler scheduler, Function<String, FetchRequest> requests) {
     for (Iterator<String> waiting = deferred.iterator();
         waiting.hasNext() && largeFetches.tryAcquire(); ) {
       start(requests.apply(waiting.next()), true);
       waiting.remove();
     }
     long nowMs = runtime.clock().millis();
-    scheduler.setRate(pollsPerSecond);
+
     long quick = running.keySet().stream().filter(task -> task.isQuick(nowMs)).count();
     long retries = running.keySet().stream().filter(task -> task.request().retry()).count();
     while (quick++ < MAX_QUICK_FETCHES && running.size() < MAX_THREADS) {

@@ -129,6 +129,7 @@ final class FetchTask implements Runnable, EventSink {
     progressMs = runtime.clock().millis();
     pollMs = progressMs - startedMs;
     if (poll instanceof Poll.Unchanged) {
+      request.tail().stillAtHead();
       return result(Kind.CAUGHT_UP, request.token());
     }
     Poll.Found found =

@@ -2,11 +2,13 @@ package dev.bergwatch.connectors.source.reader;
 
 import dev.bergwatch.connectors.concurrent.TimeQueue;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
+import dev.bergwatch.connectors.source.split.TableSummary;
 import dev.bergwatch.model.event.Heartbeat;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -18,8 +20,9 @@ import java.util.stream.Collectors;
  */
 final class ReaderStats {
   private static final int MAX_NAMED = 20;
+  private static final int MAX_CHECK_AGES = 200;
 
-  // By table id. A table that is watched is in one of these three.
+  // By table id. A table that is watched is in one of these three, or is swept.
   private final Map<String, Heartbeat.Trouble> failing = new LinkedHashMap<>();
   private final Map<String, String> behind = new LinkedHashMap<>();
   private final TimeQueue polled = new TimeQueue();
@@ -31,23 +34,28 @@ final class ReaderStats {
   private final Set<String> catchingUp = new HashSet<>();
   private long lastCaughtUpMark = CheckpointTracker.RESTORED;
 
-  void update(TableSplitState table, boolean inLargeFetch) {
+  /** A table that is {@code swept} has the times of its catalog's sweeps, and none of its own. */
+  void update(TableSplitState table, boolean inLargeFetch, boolean swept) {
     String id = table.id();
+    TableSummary summary = table.summary();
     String failure = table.failure();
     boolean open = table.phase() != TableSplitState.Phase.CLOSED;
-    boolean isBehind = open && failure == null && (inLargeFetch || table.cursor().owesEvents());
+    boolean isBehind = open && failure == null && (inLargeFetch || summary.owesEvents());
     failing.compute(
         id, (key, old) -> failure == null ? null : new Heartbeat.Trouble(table.name(), failure));
     behind.compute(id, (key, old) -> isBehind ? table.name() : null);
     polled.remove(id);
-    if (open && failure == null && !isBehind) {
-      polled.put(id, table.polledAtMs());
+    if (open && failure == null && !isBehind && !swept) {
+      polled.put(id, table.times().polledAtMs());
     }
-    TimeQueue checked = checkedIn(table.cursor().name().catalog());
-    table.checkedAtMs().ifPresentOrElse(ms -> checked.put(id, ms), () -> checked.remove(id));
+    TimeQueue checked = checkedIn(summary.name().catalog());
+    checked.remove(id);
+    if (!swept) {
+      table.checkedAtMs().ifPresent(ms -> checked.put(id, ms));
+    }
     include(watched, id, open);
     include(notFound, id, table.isNotFound());
-    include(neverFound, id, table.isNotFound() && table.cursor().latest() == null);
+    include(neverFound, id, table.isNotFound() && summary.metadataFile() == null);
     include(catchingUp, id, open && table.caughtUpMark() == TableSplitState.NEVER);
     if (table.caughtUpMark() != TableSplitState.NEVER) {
       lastCaughtUpMark = Math.max(lastCaughtUpMark, table.caughtUpMark());
@@ -67,10 +75,16 @@ final class ReaderStats {
     return Set.copyOf(neverFound);
   }
 
-  Map<String, Long> checkAgesMs(String catalog, long nowMs) {
-    return checkedIn(catalog).stream()
-        .limit(ReaderStatus.MAX_CHECK_AGES)
-        .collect(Collectors.toMap(TimeQueue.Entry::id, check -> nowMs - check.timeMs()));
+  ReaderStatus.CheckAges checkAges(String catalog, long sweptAtMs, long nowMs) {
+    List<TimeQueue.Entry> oldest = checkedIn(catalog).stream().limit(MAX_CHECK_AGES).toList();
+    long othersMs =
+        oldest.size() < MAX_CHECK_AGES
+            ? sweptAtMs
+            : Math.min(sweptAtMs, oldest.get(MAX_CHECK_AGES - 1).timeMs());
+    return new ReaderStatus.CheckAges(
+        oldest.stream()
+            .collect(Collectors.toMap(TimeQueue.Entry::id, check -> nowMs - check.timeMs())),
+        othersMs == Long.MAX_VALUE ? null : nowMs - othersMs);
   }
 
   /** When the table that has waited longest was last polled. */

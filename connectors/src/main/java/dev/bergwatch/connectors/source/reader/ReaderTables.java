@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.lifecycle.Directive;
+import dev.bergwatch.connectors.source.split.Baseline;
+import dev.bergwatch.connectors.source.split.HintBatch;
+import dev.bergwatch.connectors.source.split.HintReceipt;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.TableSplit;
@@ -33,13 +36,16 @@ final class ReaderTables implements AutoCloseable {
   /** Each holds a schema. The others follow once these are acknowledged. */
   private static final int MAX_ACKNOWLEDGEMENTS = 200;
 
+  /** Of baselines that wait for a checkpoint. Beyond it, tables are loaded again. */
+  private static final long MAX_BASELINE_BYTES = 32 << 20;
+
   private final ReaderContext context;
   private final ReaderStats stats = new ReaderStats();
-  private final Map<String, FetchExecutor> executors = new LinkedHashMap<>();
+  private final Map<String, ReaderCatalog> catalogs = new LinkedHashMap<>();
   private final Map<String, TableSplitState> byId = new LinkedHashMap<>();
 
   /** Those that have had an input since they last advanced. */
-  private final Set<TableSplitState> woken = new LinkedHashSet<>();
+  private final Set<TableSplitState> changed = new LinkedHashSet<>();
 
   private final Set<TableSplitState> awaitingCheckpoint = new LinkedHashSet<>();
   private final Set<TableSplitState> closed = new LinkedHashSet<>();
@@ -48,6 +54,11 @@ final class ReaderTables implements AutoCloseable {
   private final Map<String, String> identified = new HashMap<>();
 
   private ReaderInstructions instructions = ReaderInstructions.NONE;
+
+  /** By table id. */
+  private final Map<String, Baseline> baselines = new HashMap<>();
+
+  private long baselineBytes;
 
   ReaderTables(ReaderContext context, FetchQueue queue) {
     this.context = context;
@@ -62,17 +73,21 @@ final class ReaderTables implements AutoCloseable {
         .catalogs()
         .forEach(
             (name, loader) ->
-                executors.put(
+                catalogs.put(
                     name,
-                    new FetchExecutor(
-                        CatalogClient.open(name, loader), queue, large, context.runtime())));
+                    new ReaderCatalog(
+                        name,
+                        new FetchExecutor(
+                            CatalogClient.open(name, loader), queue, large, context.runtime()),
+                        context)));
   }
 
   void add(List<TableSplit> splits, boolean restored) {
     for (TableSplit split : splits) {
       TableSplitState table = new TableSplitState(split, restored, context);
       byId.put(table.id(), table);
-      woken.add(table);
+      changed.add(table);
+      index(table);
     }
     follow(instructions);
   }
@@ -83,7 +98,7 @@ final class ReaderTables implements AutoCloseable {
       TableSplitState table = byId.get(directive.tableId());
       if (table != null) {
         table.onDirective(directive);
-        woken.add(table);
+        changed.add(table);
       }
     }
     own(latest.forget().stream()).filter(closed::remove).forEach(table -> byId.remove(table.id()));
@@ -91,30 +106,47 @@ final class ReaderTables implements AutoCloseable {
     own(latest.unidentified().stream()).forEach(this::identify);
   }
 
+  HintReceipt route(HintBatch batch) {
+    ReaderCatalog catalog = requireNonNull(catalogs.get(batch.catalog()));
+    Set<String> unknownFolders = catalog.route(batch, changed::add);
+    if (batch.sweep() != null) {
+      own(catalog.swept().takeDueSignals().stream()).forEach(changed::add);
+    }
+    return new HintReceipt(batch.catalog(), unknownFolders);
+  }
+
+  void offer(Baseline baseline) {
+    if (byId.containsKey(baseline.tableId())
+        && baselineBytes < MAX_BASELINE_BYTES
+        && baselines.putIfAbsent(baseline.tableId(), baseline) == null) {
+      baselineBytes += baseline.sizeBytes();
+    }
+  }
+
   void checkpointCompleted() {
-    woken.addAll(awaitingCheckpoint);
+    changed.addAll(awaitingCheckpoint);
     awaitingCheckpoint.clear();
   }
 
   /** Emits the lifecycle events that may go out now, and starts the fetches that are due. */
   void advance(int readers, Consumer<Event> out) {
-    for (FetchExecutor executor : executors.values()) {
-      executor.cancelStuck().forEach((task, result) -> ended(task, result, out));
+    for (ReaderCatalog catalog : catalogs.values()) {
+      catalog.executor().cancelStuck().forEach((task, result) -> ended(task, result, out));
     }
-    for (TableSplitState table : woken) {
+    for (TableSplitState table : changed) {
       if (table.phase() != TableSplitState.Phase.FETCHING && table.equals(byId.get(table.id()))) {
         table.advance(out);
-        file(table);
+        useBaseline(table, out);
+        file(table, out);
       }
     }
-    woken.clear();
-    executors.forEach(
-        (catalog, executor) -> {
-          double share = instructions.busyCatalogs().contains(catalog) ? 0.5 : 1;
-          executor.dispatch(
-              share * context.settings().watch().polling().maxPollsPerSecond() / readers,
-              tableId -> requireNonNull(byId.get(tableId)).onFetchStart());
-        });
+    changed.clear();
+    int budget = context.settings().watch().polling().maxPollsPerSecond();
+    catalogs.forEach(
+        (name, catalog) ->
+            catalog.dispatch(
+                instructions.budgetShares().getOrDefault(name, 1.0) * budget / readers,
+                tableId -> requireNonNull(byId.get(tableId)).onFetchStart()));
   }
 
   /** Null if the fetch was given up on, and its table has gone on from its own cursor. */
@@ -125,7 +157,7 @@ final class ReaderTables implements AutoCloseable {
   /** All of a batch's events are out. */
   void emitted(FetchQueue.Batch batch, TableSplitState table, Consumer<Event> out) {
     if (batch.result() == null) {
-      stats.update(table, batch.task().isLarge());
+      stats.update(table, batch.task().isLarge(), false);
     } else {
       context.metrics().polled(batch.result());
       ended(batch.task(), batch.result(), out);
@@ -139,6 +171,13 @@ final class ReaderTables implements AutoCloseable {
 
   ReaderStats stats() {
     return stats;
+  }
+
+  /** When the table that has waited longest was last polled or swept. */
+  long oldestPollMs() {
+    return catalogs.values().stream()
+        .mapToLong(catalog -> catalog.swept().checkedAtMs())
+        .reduce(stats.oldestPollMs(context.nowMs()), Math::min);
   }
 
   Map<String, String> failingCatalogs() {
@@ -160,40 +199,67 @@ final class ReaderTables implements AutoCloseable {
         done,
         Map.copyOf(identified),
         instructions.searchingCatalogs().stream()
-            .collect(
-                Collectors.toMap(
-                    catalog -> catalog, catalog -> stats.checkAgesMs(catalog, context.nowMs()))),
+            .collect(Collectors.toMap(name -> name, this::checkAges)),
+        catalogs.entrySet().stream()
+            .filter(catalog -> catalog.getValue().isShortOfBudget())
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet()),
         closed.isEmpty() && stats.isCaughtUp(context.checkpoints()),
         failing.stream().map(table -> table.name() + ": " + table.cause()).toList());
   }
 
   @Override
   public void close() {
-    executors.values().forEach(FetchExecutor::close);
+    catalogs.values().forEach(ReaderCatalog::close);
+  }
+
+  private ReaderStatus.CheckAges checkAges(String catalog) {
+    return stats.checkAges(
+        catalog, requireNonNull(catalogs.get(catalog)).swept().checkedAtMs(), context.nowMs());
+  }
+
+  private void useBaseline(TableSplitState table, Consumer<Event> out) {
+    Baseline baseline =
+        table.phase() == TableSplitState.Phase.AWAITING_CHECKPOINT
+            ? null
+            : baselines.remove(table.id());
+    if (baseline != null) {
+      baselineBytes -= baseline.sizeBytes();
+      table.onBaseline(baseline, out);
+    }
   }
 
   private void ended(FetchTask task, FetchResult result, Consumer<Event> out) {
     TableSplitState table = requireNonNull(tableOf(task));
     executorOf(task).ended(task);
     table.onFetchEnd(result, instructions.unexplained().contains(table.id()), out);
-    file(table);
+    file(table, out);
   }
 
-  private void file(TableSplitState table) {
-    // There is none if the table's catalog has left the configuration.
-    Optional.ofNullable(executors.get(table.cursor().name().catalog()))
-        .ifPresent(executor -> executor.reschedule(table));
+  /** At once, since a hint may be the very next message. */
+  private void index(TableSplitState table) {
+    catalogOf(table).ifPresent(catalog -> catalog.index(table));
+  }
+
+  private void file(TableSplitState table, Consumer<Event> out) {
+    boolean swept = catalogOf(table).map(catalog -> catalog.reschedule(table, out)).orElse(false);
     switch (table.phase()) {
       case AWAITING_CHECKPOINT -> awaitingCheckpoint.add(table);
       case CLOSED -> closed.add(table);
       case IDLE, FETCHING -> {}
     }
-    stats.update(table, false);
+    stats.update(table, false, swept);
     identify(table);
+    table.releaseCursor();
+  }
+
+  /** There is none if the table's catalog has left the configuration. */
+  private Optional<ReaderCatalog> catalogOf(TableSplitState table) {
+    return Optional.ofNullable(catalogs.get(table.summary().name().catalog()));
   }
 
   private void identify(TableSplitState table) {
-    String uuid = table.cursor().uuid();
+    String uuid = table.summary().uuid();
     if (uuid != null && instructions.unidentified().contains(table.id())) {
       identified.put(table.id(), uuid);
     }
@@ -204,6 +270,6 @@ final class ReaderTables implements AutoCloseable {
   }
 
   private FetchExecutor executorOf(FetchTask task) {
-    return requireNonNull(executors.get(task.request().from().name().catalog()));
+    return requireNonNull(catalogs.get(task.request().from().name().catalog())).executor();
   }
 }

@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.source.reader;
 
+import dev.bergwatch.connectors.concurrent.TimeQueue;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Heartbeat;
 import java.time.Duration;
@@ -15,11 +16,18 @@ import org.apache.flink.metrics.MetricGroup;
 final class SourceMetrics {
   private static final long LAG_WINDOW_MS = Duration.ofMinutes(1).toMillis();
 
+  /** A poll may find a change before its notification comes. */
+  private static final long NOTIFICATION_GRACE_MS = 5_000;
+
   private final Map<EventType, Counter> events = new EnumMap<>(EventType.class);
   private final Counter polls;
   private final Counter pollTimeMs;
   private final Counter pollFailures;
   private final Counter gaps;
+  private final Counter changesWithoutNotification;
+
+  /** Tables that changed, by when their notification counts as missing. */
+  private final TimeQueue awaitingNotification = new TimeQueue();
 
   // Written by the task's thread, read by a reporter's.
   private volatile Heartbeat counts =
@@ -43,6 +51,7 @@ final class SourceMetrics {
     pollTimeMs = group.counter("pollTimeMs");
     pollFailures = group.counter("pollFailures");
     gaps = group.counter("gaps");
+    changesWithoutNotification = group.counter("changesWithoutNotification");
     for (EventType type : EventType.values()) {
       if (type.fromSource() && !type.internal()) {
         events.put(
@@ -71,7 +80,20 @@ final class SourceMetrics {
     }
   }
 
+  void changedUnnotified(String tableId, long nowMs) {
+    long deadlineMs = Math.min(awaitingNotification.remove(tableId), nowMs + NOTIFICATION_GRACE_MS);
+    awaitingNotification.put(tableId, deadlineMs);
+  }
+
+  void notified(String tableId) {
+    awaitingNotification.remove(tableId);
+  }
+
   void update(Heartbeat latest, long oldestPoll, long nowMs) {
+    while (awaitingNotification.earliestMs() <= nowMs) {
+      awaitingNotification.removeEarliest();
+      changesWithoutNotification.inc();
+    }
     counts = latest;
     oldestPollMs = oldestPoll;
     if (nowMs >= lagWindowEndMs) {

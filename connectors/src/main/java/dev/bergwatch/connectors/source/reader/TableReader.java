@@ -3,6 +3,8 @@ package dev.bergwatch.connectors.source.reader;
 import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
 import dev.bergwatch.connectors.source.config.SourceSettings;
+import dev.bergwatch.connectors.source.split.Baseline;
+import dev.bergwatch.connectors.source.split.HintBatch;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.TableSplit;
@@ -122,7 +124,14 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    tables.follow((ReaderInstructions) event);
+    if (event instanceof HintBatch hints) {
+      flink.sendSourceEventToCoordinator(tables.route(hints));
+      queue.wake();
+    } else if (event instanceof Baseline baseline) {
+      tables.offer(baseline);
+    } else {
+      tables.follow((ReaderInstructions) event);
+    }
   }
 
   @Override
@@ -172,7 +181,7 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
             .stats()
             .heartbeat(
                 index, flink.currentParallelism(), heartbeatInterval, tables.failingCatalogs());
-    context.metrics().update(heartbeat, tables.stats().oldestPollMs(nowMs), nowMs);
+    context.metrics().update(heartbeat, tables.oldestPollMs(), nowMs);
     ReaderStatus status = tables.status(heartbeat.failing());
     if (!status.equals(sentStatus)) {
       sentStatus = status;

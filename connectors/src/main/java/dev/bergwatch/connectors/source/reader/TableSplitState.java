@@ -3,15 +3,18 @@ package dev.bergwatch.connectors.source.reader;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.TableName;
-import dev.bergwatch.connectors.concurrent.Backoff;
+import dev.bergwatch.connectors.detect.Hint;
 import dev.bergwatch.connectors.lifecycle.Directive;
 import dev.bergwatch.connectors.lifecycle.LifecycleChange;
+import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.source.reader.FetchResult.Kind;
 import dev.bergwatch.connectors.source.reader.PollScheduler.Priority;
+import dev.bergwatch.connectors.source.split.Baseline;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.source.split.TableStatus;
+import dev.bergwatch.connectors.source.split.TableSummary;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Tail;
 import dev.bergwatch.model.digest.Digest;
@@ -35,16 +38,6 @@ import org.jspecify.annotations.Nullable;
 final class TableSplitState {
   static final long NEVER = Long.MAX_VALUE;
 
-  private static final int FAILURES_TO_REPORT = 3;
-  private static final long FAILING_MS_TO_REPORT = 20_000;
-  private static final long MAX_FIRST_RETRY_MS = 1_000;
-  private static final long MAX_RETRY_MS = 30_000;
-
-  /**
-   * After failing for so many times {@code drop-after}, a table no longer holds up others' drops.
-   */
-  private static final int LASTING_FAILURE = 10;
-
   enum Phase {
     /** Waiting for its next poll. */
     IDLE,
@@ -57,13 +50,10 @@ final class TableSplitState {
 
   private final ReaderContext context;
   private final CheckpointTracker checkpoints;
-  private final Activity activity = new Activity();
+  private final String id;
+  private final TablePosition position;
+  private final PollTimes times;
   private Phase phase = Phase.AWAITING_CHECKPOINT;
-
-  // What a checkpoint stores. The cursor moves as events are emitted, not as they are read.
-  private Cursor cursor;
-  private TableStatus status;
-  private TableSplit stored;
 
   // The tracker's marks of its last decision, event and directive, and of first reaching its head.
   private long decisionMark;
@@ -73,39 +63,40 @@ final class TableSplitState {
 
   private Tail tail;
   private @Nullable Directive directive;
-  private @Nullable String token;
   private boolean deliveryUncertain;
   private boolean notFound;
   private boolean deferred;
-  private int failures;
-  private long firstFailureMs;
-  private long dueMs;
-  private long polledAtMs;
-  private long checkedAtMs;
   private long signalledAtMs;
 
   TableSplitState(TableSplit split, boolean restored, ReaderContext context) {
     this.context = context;
     this.checkpoints = context.checkpoints();
-    this.stored = split;
-    this.cursor = split.cursor();
-    this.status = split.status();
+    this.id = split.summary().id();
+    this.position = new TablePosition(split);
+    this.times = new PollTimes(context.nowMs());
     this.tail = newTail();
     followMirrorSettings();
-    this.polledAtMs = context.nowMs();
-
     // That the table exists, under this id and from this start, is itself a decision.
     this.decisionMark = restored ? CheckpointTracker.RESTORED : checkpoints.mark();
     Duration timeout = context.settings().transactionTimeout();
     this.deliveryUncertain =
         timeout != null
             && split.uncommittedSinceMs() != 0
-            && polledAtMs - split.uncommittedSinceMs() > timeout.toMillis();
+            && context.nowMs() - split.uncommittedSinceMs() > timeout.toMillis();
   }
 
   /** The enumerator has decided something. It takes effect with {@link #advance}. */
   void onDirective(Directive latest) {
-    directive = latest.number() > status.directives() ? latest : directive;
+    directive = latest.number() > status().directives() ? latest : directive;
+  }
+
+  void onHint(Hint hint, boolean swept) {
+    if (swept) {
+      times.swept(hint, position.token(), context.nowMs());
+    } else {
+      times.notified(hint, context.nowMs());
+      context.metrics().notified(id);
+    }
   }
 
   /** Emits what may go out now, takes up a directive, and settles the phase. */
@@ -115,27 +106,49 @@ final class TableSplitState {
     }
     if (deliveryUncertain) {
       deliveryUncertain = false;
-      emit(LifecycleEvents.deliveryUncertain(cursor, status, context.nowMs()), out);
-      status = status.counted();
-      cursor = watch().settingsOf(name()).resync() ? cursor.distrusted() : cursor;
+      emit(LifecycleEvents.deliveryUncertain(cursor(), status(), context.nowMs()), out);
+      position.setStatus(status().counted());
+      if (watch().settingsOf(name()).resync()) {
+        position.moveTo(cursor().distrusted());
+      }
     }
-    if (status.held() != null && checkpoints.hold(decisionMark)) {
+    if (status().held() != null && checkpoints.hold(decisionMark)) {
       announce(out);
     }
-    if (directive != null && status.held() == null && renamedTo() == null) {
-      hold(status.holding(directive, context.nowMs()));
+    if (directive != null && status().held() == null && renamedTo() == null) {
+      hold(status().holding(directive, context.nowMs()));
       directive = null;
     }
     phase =
         !checkpoints.hold(decisionMark)
             ? Phase.AWAITING_CHECKPOINT
-            : status.closed() ? Phase.CLOSED : Phase.IDLE;
+            : status().closed() ? Phase.CLOSED : Phase.IDLE;
+  }
+
+  /** Takes the place of the first fetch, unless something has happened to the table since. */
+  void onBaseline(Baseline baseline, Consumer<Event> out) {
+    if (phase == Phase.IDLE && summary().metadataFile() == null && status().directives() == 0) {
+      Cursor from = cursor();
+      baseline.events().forEach(event -> emit(event, out));
+      position.moveTo(baseline.split());
+      tail.stillAtHead();
+      reachedHead();
+      times.baselined(from, cursor(), context.nowMs(), pollInterval());
+    }
+  }
+
+  /** A sweep that began then saw the table at its {@link #isAtSweptPointer pointer}. */
+  void onSwept(long sweptAtMs, Consumer<Event> out) {
+    tail.stillAtHead();
+    reachedHead();
+    signalIfDue(sweptAtMs, out);
   }
 
   FetchRequest onFetchStart() {
     phase = Phase.FETCHING;
-    String unchangedIf = cursor.owesEvents() || isFailing() ? null : token;
-    return new FetchRequest(tail, cursor, unchangedIf, renamedTo(), isFailing(), failures > 0);
+    times.fetchStarted();
+    return new FetchRequest(
+        tail, cursor(), unchangedIf(), renamedTo(), isFailing(), times.isRetrying());
   }
 
   /** Emits a fetched event, and only then moves the cursor. */
@@ -148,7 +161,7 @@ final class TableSplitState {
         context.metrics().committedAgo(context.nowMs() - committedMs);
       }
     }
-    cursor = step.after();
+    position.moveTo(step.after());
   }
 
   /**
@@ -159,19 +172,14 @@ final class TableSplitState {
   void onFetchEnd(FetchResult result, boolean unexplained, Consumer<Event> out) {
     Kind kind = result.kind();
     phase = Phase.IDLE;
-    token = kind == Kind.CAUGHT_UP ? result.detail() : null;
-    polledAtMs = result.startedMs();
-    checkedAtMs =
-        kind == Kind.FAILED || kind == Kind.FINISHED || !result.answered()
-            ? checkedAtMs
-            : polledAtMs;
-    dueMs = polledAtMs + watch().pollIntervalOf(name()).toMillis();
+    position.setToken(kind == Kind.CAUGHT_UP ? result.detail() : null);
+    times.fetchEnded(result, pollInterval());
     deferred = kind == Kind.DEFERRED;
     notFound = kind == Kind.FAILED || !result.answered() ? notFound : kind == Kind.NOT_FOUND;
     switch (kind) {
-      case CAUGHT_UP -> caughtUp(result.request().from(), out);
-      case DECIDED -> hold(status);
-      case READABLE -> hold(status.holding(new LifecycleChange.Recovered(), context.nowMs()));
+      case CAUGHT_UP -> caughtUp(result, out);
+      case DECIDED -> hold(status());
+      case READABLE -> hold(status().holding(new LifecycleChange.Recovered(), context.nowMs()));
       case NOT_FOUND -> caughtUpMark = NEVER;
       case DOUBTED, FINISHED, DEFERRED, FAILED -> {}
     }
@@ -182,72 +190,85 @@ final class TableSplitState {
           "The catalog does not find the table, but its listing does not show that it is gone",
           result);
     } else {
-      failures = 0;
+      times.succeeded();
     }
     advance(out);
   }
 
-  @SuppressWarnings("ReferenceEquality") // Both are immutable, and comparing digests costs more.
   TableSplit snapshot() {
-    long uncommittedSinceMs =
-        deliveryUncertain
-            ? stored.uncommittedSinceMs()
-            : checkpoints.hold(eventMark) ? 0 : checkpoints.uncommittedSinceMs();
-    if (stored.cursor() != cursor
-        || stored.status() != status
-        || stored.uncommittedSinceMs() != uncommittedSinceMs) {
-      stored = new TableSplit(cursor, status, uncommittedSinceMs);
-    }
-    return stored;
+    TableSplit split =
+        position.snapshot(
+            deliveryUncertain
+                ? position.uncommittedSinceMs()
+                : checkpoints.hold(eventMark) ? 0 : checkpoints.uncommittedSinceMs());
+    position.release();
+    return split;
+  }
+
+  /** Keeps the cursor as stored bytes alone, if it has not moved since they were made. */
+  void releaseCursor() {
+    position.release();
   }
 
   /**
    * Present if every directive that it has taken up is carried out, and a checkpoint holds that.
    */
   Optional<ReaderStatus.Done> acknowledgement() {
-    Digest digest = cursor.latest();
+    if (status().holdsDirective() || !checkpoints.hold(directiveMark)) {
+      return Optional.empty();
+    }
+    Digest digest = cursor().latest();
     String schema = digest == null ? null : digest.definition().schemaJson();
-    return Optional.of(new ReaderStatus.Done(id(), status.directives(), schema))
-        .filter(done -> !status.holdsDirective() && checkpoints.hold(directiveMark));
+    return Optional.of(new ReaderStatus.Done(id, status().directives(), schema));
   }
 
   boolean wantsFetch() {
-    return phase == Phase.IDLE && (directive != null || context.settings().covers(cursor.name()));
+    return phase == Phase.IDLE
+        && (directive != null || context.settings().covers(summary().name()));
+  }
+
+  /** Whether a poll would find no change, if the pointer is still where a sweep last saw it. */
+  boolean isAtSweptPointer() {
+    return phase == Phase.IDLE && directive == null && times.isSweptAt(unchangedIf());
   }
 
   Priority priority() {
-    if (failures > 0) {
+    if (times.isRetrying()) {
       return Priority.RETRYING;
     }
     return watch().exemptFromBudget(name())
         ? Priority.OVERRIDDEN
-        : activity.isActive(context.nowMs()) ? Priority.ACTIVE : Priority.IDLE;
+        : times.isActive(context.nowMs()) ? Priority.ACTIVE : Priority.IDLE;
   }
 
   String id() {
-    return cursor.tableId();
+    return id;
   }
 
   String name() {
-    return cursor.name().key();
+    return summary().name().key();
   }
 
   Phase phase() {
     return phase;
   }
 
-  Cursor cursor() {
-    return cursor;
+  TableSummary summary() {
+    return position.summary();
+  }
+
+  PollTimes times() {
+    return times;
   }
 
   /** The cause, while it is known to be failing. */
   @Nullable String failure() {
-    return status.closed() ? null : status.failure();
+    return status().closed() ? null : status().failure();
   }
 
   /** Whether the last poll found no table under its name, or another one. */
   boolean isNotFound() {
-    return notFound && !status.closed();
+    return notFound && !status().closed();
   }
 
   /** Whether it has more to report than a small fetch may yield. */
@@ -255,21 +276,19 @@ final class TableSplitState {
     return deferred;
   }
 
-  long dueMs() {
-    return dueMs;
-  }
-
-  long polledAtMs() {
-    return polledAtMs;
-  }
-
   /** When a poll last showed whose its name is. Empty if it is no use waiting for the next. */
   OptionalLong checkedAtMs() {
-    boolean lasting =
-        failures > 0
-            && polledAtMs - firstFailureMs
-                > LASTING_FAILURE * watch().polling().dropAfter().toMillis();
-    return status.closed() || lasting ? OptionalLong.empty() : OptionalLong.of(checkedAtMs);
+    return status().closed()
+        ? OptionalLong.empty()
+        : times.checkedAtMs(watch().polling().dropAfter());
+  }
+
+  /** When it is next to get a {@code table.current} signal, if a feed wants any. */
+  OptionalLong signalDueMs() {
+    SourceNeeds needs = context.settings().needs();
+    return Glob.anyMatches(needs.tickedTables(), name())
+        ? OptionalLong.of(signalledAtMs + needs.tickInterval().toMillis())
+        : OptionalLong.empty();
   }
 
   long caughtUpMark() {
@@ -277,17 +296,17 @@ final class TableSplitState {
   }
 
   private void announce(Consumer<Event> out) {
-    directiveMark = status.holdsDirective() ? checkpoints.mark() : directiveMark;
-    TableName before = cursor.name();
-    cursor =
+    directiveMark = status().holdsDirective() ? checkpoints.mark() : directiveMark;
+    TableName before = summary().name();
+    position.moveTo(
         LifecycleEvents.announce(
-            cursor, status, tail, context.settings().needs(), event -> emit(event, out));
-    status = status.announced();
-    if (!cursor.name().equals(before)) {
+            cursor(), status(), tail, context.settings().needs(), event -> emit(event, out)));
+    position.setStatus(status().announced());
+    if (!summary().name().equals(before)) {
       tail = newTail();
       followMirrorSettings();
       notFound = false;
-      checkedAtMs = 0;
+      times.renamed();
     }
     if (isFailing()) {
       reachedHead();
@@ -297,41 +316,55 @@ final class TableSplitState {
   /** A table that is already watched when a mirror is first asked for owes it an inventory. */
   private void followMirrorSettings() {
     boolean wanted = watch().settingsOf(name()).buildsMirrors();
-    if (wanted && Boolean.FALSE.equals(status.mirrored()) && cursor.latest() != null) {
-      cursor = cursor.owingInventory();
+    if (wanted && Boolean.FALSE.equals(status().mirrored()) && summary().metadataFile() != null) {
+      position.moveTo(cursor().owingInventory());
     }
-    status = status.withMirror(wanted);
+    position.setStatus(status().withMirror(wanted));
   }
 
-  private void caughtUp(Cursor from, Consumer<Event> out) {
-    reachedHead();
-    activity.polled(from, cursor, polledAtMs);
-    if (polledAtMs - signalledAtMs >= context.settings().needs().tickInterval().toMillis()
-        && Glob.anyMatches(context.settings().needs().tickedTables(), name())) {
-      signalledAtMs = polledAtMs;
-      emit(cursor.current(polledAtMs, "current/" + polledAtMs), out);
-    }
-  }
-
-  /** One failure is retried without a word; an episode is reported once. */
-  private void failed(String cause, FetchResult result) {
+  private void caughtUp(FetchResult result, Consumer<Event> out) {
     long nowMs = context.nowMs();
-    firstFailureMs = failures++ == 0 ? result.progressMs() : firstFailureMs;
+    Cursor head = cursor();
+    boolean watched = caughtUpMark != NEVER;
+    reachedHead();
+    boolean unnotified =
+        times.caughtUp(
+            result.request().from(),
+            head,
+            nowMs,
+            claim ->
+                emit(
+                    head.scope(nowMs, "claim/" + nowMs)
+                        .event(EventType.AUTHOR_CLAIMED, claim, claim),
+                    out));
+    if (unnotified && watched && context.settings().notifications().covers(head.name().catalog())) {
+      context.metrics().changedUnnotified(id, nowMs);
+    }
+    signalIfDue(result.startedMs(), out);
+  }
+
+  private void signalIfDue(long currentAtMs, Consumer<Event> out) {
+    if (currentAtMs > signalledAtMs && currentAtMs >= signalDueMs().orElse(NEVER)) {
+      signalledAtMs = currentAtMs;
+      emit(cursor().current(currentAtMs, "current/" + currentAtMs), out);
+    }
+  }
+
+  private void failed(String cause, FetchResult result) {
+    FailedPolls failures = times.failed(result);
     if (isFailing()) {
       reachedHead();
-    } else if (failures >= FAILURES_TO_REPORT
-        || result.endedMs() - firstFailureMs >= FAILING_MS_TO_REPORT) {
-      hold(status.holding(new LifecycleChange.Failed(cause), nowMs));
+    } else if (failures.deserveReport(result.endedMs())) {
+      hold(status().holding(new LifecycleChange.Failed(cause), context.nowMs()));
     }
-    long firstMs = Math.min(watch().pollIntervalOf(name()).toMillis(), MAX_FIRST_RETRY_MS);
-    dueMs =
-        nowMs + new Backoff(firstMs, MAX_RETRY_MS).delayMs(failures, context.runtime().random());
+    times.pollAt(
+        context.nowMs() + failures.retryDelayMs(pollInterval(), context.runtime().random()));
   }
 
   private void hold(TableStatus decided) {
-    status = decided;
+    position.setStatus(decided);
     decisionMark = checkpoints.mark();
-    dueMs = 0;
+    times.pollAt(0);
   }
 
   private void reachedHead() {
@@ -343,14 +376,19 @@ final class TableSplitState {
     eventMark = event.type().internal() ? eventMark : checkpoints.mark();
   }
 
+  /** The token, unless there is something to do even if the head has not moved. */
+  private @Nullable String unchangedIf() {
+    return summary().owesEvents() || isFailing() ? null : position.token();
+  }
+
   /**
    * A version is not split between two Kafka keys: it is finished first, by the new name's files.
    */
   private @Nullable TableName renamedTo() {
     return directive != null
             && directive.change() instanceof LifecycleChange.Renamed renamed
-            && cursor.transition() != null
-            && cursor.begun()
+            && cursor().transition() != null
+            && cursor().begun()
             && context.settings().catalogs().containsKey(renamed.to().catalog())
         ? renamed.to()
         : null;
@@ -358,6 +396,18 @@ final class TableSplitState {
 
   private boolean isFailing() {
     return failure() != null;
+  }
+
+  private Cursor cursor() {
+    return position.cursor();
+  }
+
+  private TableStatus status() {
+    return position.status();
+  }
+
+  private Duration pollInterval() {
+    return watch().pollIntervalOf(name());
   }
 
   private Tail newTail() {

@@ -15,7 +15,7 @@ import org.apache.flink.api.connector.source.SourceEvent;
  * @param unidentified tables whose UUID the enumerator would like to learn
  * @param unexplained tables that cannot be found, though nothing shows that they were dropped
  * @param searchingCatalogs where a table is missing, and may have taken another's name
- * @param busyCatalogs where discovery is using half of the polling budget
+ * @param budgetShares by catalog, how much of the polling budget discovery and sweeps leave
  * @param failingCatalogs the cause, by name
  */
 public record ReaderInstructions(
@@ -24,10 +24,10 @@ public record ReaderInstructions(
     Set<String> unidentified,
     Set<String> unexplained,
     Set<String> searchingCatalogs,
-    Set<String> busyCatalogs,
+    Map<String, Double> budgetShares,
     Map<String, String> failingCatalogs)
     implements SourceEvent {
 
   public static final ReaderInstructions NONE =
-      new ReaderInstructions(List.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Map.of());
+      new ReaderInstructions(List.of(), Set.of(), Set.of(), Set.of(), Set.of(), Map.of(), Map.of());
 }

@@ -13,9 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param notFound tables that are not found under their names
  * @param neverFound those of them that have never been read
  * @param identified UUIDs that were asked for, by table id
- * @param checkAgesMs for each catalog that misses a table: how long ago the tables that have waited
- *     longest were last found under their names, by id. Not times, since two machines' clocks
- *     differ.
+ * @param checks for each catalog that misses a table
+ * @param shortOfBudget the catalogs where tables that should not wait do, for want of polls
  * @param caughtUp whether each table has been at its head or failing, and a checkpoint holds that
  * @param troubles a line for each of the first few failing tables
  */
@@ -25,12 +24,21 @@ public record ReaderStatus(
     Set<String> neverFound,
     List<Done> done,
     Map<String, String> identified,
-    Map<String, Map<String, Long>> checkAgesMs,
+    Map<String, CheckAges> checks,
+    Set<String> shortOfBudget,
     boolean caughtUp,
     List<String> troubles)
     implements SourceEvent {
 
-  public static final int MAX_CHECK_AGES = 200;
+  /**
+   * How long ago tables were last found under their names. Not times, since two machines' clocks
+   * differ.
+   *
+   * @param oldestMs by id, for those that have waited longest
+   * @param othersMs no other has waited longer; null if there is no other
+   */
+  public record CheckAges(Map<String, Long> oldestMs, @Nullable Long othersMs)
+      implements Serializable {}
 
   /** A directive whose event is out for good, and the table's last schema. */
   public record Done(String tableId, int directive, @Nullable String schemaJson)

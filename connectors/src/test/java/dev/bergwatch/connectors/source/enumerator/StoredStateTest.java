@@ -104,6 +104,7 @@ class StoredStateTest {
               "timed out",
               false,
               null),
+          null,
           19);
 
   @Test
