@@ -8,17 +8,23 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.apache.flink.runtime.metrics.groups.InternalSourceReaderMetricGroup;
 import org.apache.flink.util.UserCodeClassLoader;
 
 /** Flink's side of one reader. */
-record DrivenReader(int index, int readers, Consumer<SourceEvent> coordinator, Consumer<Event> out)
+record DrivenReader(
+    int index,
+    int readers,
+    Consumer<SourceEvent> coordinator,
+    Consumer<Event> out,
+    MetricGroup metrics)
     implements SourceReaderContext, ReaderOutput<Event> {
 
   @Override
   public SourceReaderMetricGroup metricGroup() {
-    return UnregisteredMetricsGroup.createSourceReaderMetricGroup();
+    return InternalSourceReaderMetricGroup.mock(metrics);
   }
 
   @Override

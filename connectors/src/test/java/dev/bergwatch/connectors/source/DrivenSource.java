@@ -71,6 +71,8 @@ final class DrivenSource implements AutoCloseable {
 
   final List<Event> emitted = new ArrayList<>();
   final List<List<String>> caughtUp = new ArrayList<>();
+  final RecordedMetrics metrics = new RecordedMetrics();
+
   WatchSettings watch = watching(List.of("*"), List.of());
   NotificationSettings notifications = NotificationSettings.NONE;
   Duration transactionTimeout;
@@ -131,6 +133,22 @@ final class DrivenSource implements AutoCloseable {
     watch =
         new WatchSettings(
             watch.tables(), change.apply(watch.tail()), watch.overrides(), watch.polling());
+  }
+
+  void poll(Duration interval, int perSecond, Duration discoveryInterval) {
+    watch =
+        new WatchSettings(
+            watch.tables(),
+            watch.tail(),
+            watch.overrides(),
+            new PollingSettings(
+                interval, perSecond, discoveryInterval, BRISK.dropAfter(), Duration.ZERO, true));
+  }
+
+  /** Runs for so long, with checkpoints. */
+  DrivenSource runFor(Duration time) {
+    long endMs = nowMs() + time.toMillis();
+    return until(() -> nowMs() >= endMs);
   }
 
   void skip(Duration time) {
@@ -327,7 +345,7 @@ final class DrivenSource implements AutoCloseable {
                       enumerator.handleSourceEvent(index, overTheWire(event));
                     }
                   });
-      self[0] = new DrivenReader(index, parallelism, send, this::collect);
+      self[0] = new DrivenReader(index, parallelism, send, this::collect, metrics);
       TableReader reader = new TableReader(settings, self[0], runtime());
       outputs.put(index, self[0]);
       readers.put(index, reader);

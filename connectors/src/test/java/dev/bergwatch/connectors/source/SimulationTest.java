@@ -56,11 +56,17 @@ class SimulationTest {
             new PollingSettings(
                 interval, 200, interval, Duration.ofMinutes(2), Duration.ZERO, true));
     source.stepMs = STEP_SECONDS * 1_000;
+    Hooks hooks = seed % 2 == 0 ? new Hooks(source) : null;
     try (source) {
       source.start().untilCaughtUp().checkpoint();
       for (long step = 0; step < LENGTH.toSeconds() / STEP_SECONDS; step++) {
         if (random.nextInt(15) == 0) {
           writers.act();
+        }
+        if (hooks != null && random.nextInt(15) == 0) {
+          // Nothing ties these to the commits, so each is early, late, repeated or wrong.
+          hooks.table(
+              "db." + SimulatedWriters.NAMES.get(random.nextInt(SimulatedWriters.NAMES.size())));
         }
         if (random.nextInt(12) == 0) {
           fault(random);

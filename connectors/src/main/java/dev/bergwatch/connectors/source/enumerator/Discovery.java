@@ -82,8 +82,12 @@ final class Discovery implements AutoCloseable {
     /** Whether sweeps of the catalog work just now. */
     boolean isSweeping(String catalog);
 
-    /** Some of the admitted tables have a baseline. */
-    void reconciled(TableRegistry registry, RegistryUpdate update, List<Baseline> baselines);
+    /** Each admitted table has a start, and some have a baseline. */
+    void reconciled(
+        TableRegistry registry,
+        RegistryUpdate update,
+        List<Cursor> starts,
+        List<Baseline> baselines);
 
     void failed(String catalog, String cause);
   }
@@ -282,11 +286,16 @@ final class Discovery implements AutoCloseable {
   }
 
   private void reconciled(RegistryUpdate update) {
+    List<Cursor> starts = new ArrayList<>();
     List<Baseline> baselines = new ArrayList<>();
     for (Cursor admitted : update.admitted()) {
       Loaded loaded = loads.get(admitted.name());
       if (loaded != null && loaded.isBaselineOf(admitted)) {
+        // Its time is in the baseline's events, which a reader may have to make again.
+        starts.add(requireNonNull(loaded.start()));
         baselines.add(requireNonNull(loaded.baseline()));
+      } else {
+        starts.add(admitted);
       }
     }
     step = null;
@@ -295,7 +304,7 @@ final class Discovery implements AutoCloseable {
     pace.reconciled(update, listener.isSweeping(registry.catalog()), nowMs());
     loadPace.roundEnded(loads.values(), update.unloaded() > 0);
     loads.clear();
-    listener.reconciled(registry, update, baselines);
+    listener.reconciled(registry, update, starts, baselines);
   }
 
   /** A failure here is a bug, and fails the job. */

@@ -24,23 +24,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * What loading a name showed.
  *
- * @param baseline what the table's reader would make of the same load, if the table is then
- *     admitted as one that was there before it was watched
+ * @param start the cursor of a table that was there before it was watched, and is admitted now
+ * @param baseline what its reader would make of the same load
  */
-record Loaded(LoadResult result, @Nullable Baseline baseline) {
-  static final Loaded UNREADABLE = new Loaded(new LoadResult.Unreadable(), null);
-  static final Loaded MISSING = new Loaded(new LoadResult.Missing(), null);
+record Loaded(LoadResult result, @Nullable Cursor start, @Nullable Baseline baseline) {
+  static final Loaded UNREADABLE = new Loaded(new LoadResult.Unreadable(), null, null);
+  static final Loaded MISSING = new Loaded(new LoadResult.Missing(), null, null);
 
   /** A larger one is left to the reader, since it must fit a message. */
   private static final int MAX_BASELINE_BYTES = 1 << 20;
 
   static Loaded of(Poll.Found found, TailSettings settings, InstantSource clock) {
+    TableHead head = found.head();
+    Origin origin = new Origin(false, clock.millis(), head.version().ref(), null);
+    Cursor start =
+        Cursor.before(head.name().tableId(head.uuid(), 0), head.name(), head.uuid(), origin);
     return new Loaded(
-        LoadResult.Seen.of(found.head()),
-        settings.start().equals(Start.LATEST) ? baseline(found, settings, clock) : null);
+        LoadResult.Seen.of(head),
+        start,
+        settings.start().equals(Start.LATEST)
+            ? baseline(found, start, new Tail(settings, clock))
+            : null);
   }
 
-  /** Whether the baseline is the one that this cursor leads to. */
+  /** Whether the table was admitted as {@link #start} supposes. */
   boolean isBaselineOf(Cursor admitted) {
     Origin origin = requireNonNull(admitted.origin());
     return baseline != null
@@ -55,25 +62,19 @@ record Loaded(LoadResult result, @Nullable Baseline baseline) {
   }
 
   /** Under this start, the first events are made from the head alone. */
-  private static @Nullable Baseline baseline(
-      Poll.Found found, TailSettings settings, InstantSource clock) {
-    TableHead head = found.head();
-    Origin origin = new Origin(false, clock.millis(), head.version().ref(), null);
-    AtomicReference<Cursor> cursor =
-        new AtomicReference<>(
-            Cursor.before(head.name().tableId(head.uuid(), 0), head.name(), head.uuid(), origin));
+  private static @Nullable Baseline baseline(Poll.Found found, Cursor start, Tail tail) {
+    AtomicReference<Cursor> cursor = new AtomicReference<>(start);
     List<Event> events = new ArrayList<>();
     Tail.Outcome outcome;
     try {
       outcome =
-          new Tail(settings, clock)
-              .advance(
-                  head,
-                  requireNonNull(cursor.get()),
-                  (event, after) -> {
-                    Optional.ofNullable(event).ifPresent(events::add);
-                    cursor.set(after);
-                  });
+          tail.advance(
+              found.head(),
+              start,
+              (event, after) -> {
+                Optional.ofNullable(event).ifPresent(events::add);
+                cursor.set(after);
+              });
     } catch (RuntimeException e) {
       // The reader meets the same failure, and reports it.
       return null;

@@ -18,6 +18,7 @@ import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.source.split.TableStatus;
+import dev.bergwatch.connectors.tail.Cursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -137,11 +138,13 @@ public final class TableEnumerator
   }
 
   @Override
-  public void reconciled(TableRegistry registry, RegistryUpdate update, List<Baseline> baselines) {
+  public void reconciled(
+      TableRegistry registry,
+      RegistryUpdate update,
+      List<Cursor> starts,
+      List<Baseline> baselines) {
     snapshot = registry.apply(update) ? null : snapshot;
-    update
-        .admitted()
-        .forEach(cursor -> unassigned.add(new TableSplit(cursor, TableStatus.NEW, null, 0)));
+    starts.forEach(cursor -> unassigned.add(new TableSplit(cursor, TableStatus.NEW, null, 0)));
     assign(baselines);
     if (failures.remove(registry.catalog()) != null) {
       LOG.info("Catalog {} can be listed again", registry.catalog());

@@ -70,6 +70,29 @@ class PollSchedulerTest {
   }
 
   @Test
+  void aStormOfWakeUpsLeavesActiveAndIdleTablesTheirShare() {
+    add(1_000, Priority.WOKEN);
+    List<String> idle = add(1_000, Priority.IDLE);
+    List<String> active = add(1_000, Priority.ACTIVE);
+    run();
+    assertThat(polls).isLessThanOrEqualTo(200 * SECONDS);
+    assertThat(longestWait(idle)).isLessThan(21_000);
+    assertThat(longestWait(active)).isLessThan(21_000);
+  }
+
+  @Test
+  void aSweptTableIsPolledOnceAnHourUnlessSweepsFail() {
+    scheduler.setRate(200);
+    scheduler.setSweeping(true);
+    add(2, Priority.SWEPT);
+    assertThat(scheduler.next(3_599_000, true)).isNull();
+    assertThat(scheduler.next(3_600_000, true)).isNotNull();
+    assertThat(scheduler.next(3_600_000, true)).isNull();
+    scheduler.setSweeping(false);
+    assertThat(scheduler.next(3_600_000, true)).isNotNull();
+  }
+
+  @Test
   void tablesThatChangeOnceSoonGiveTheirPollsBack() {
     List<String> idle = add(10_000, Priority.IDLE);
     add(50, Priority.ACTIVE);
