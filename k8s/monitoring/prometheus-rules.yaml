@@ -56,3 +56,10 @@ groups:
         annotations:
           summary: Alerts are not reaching a webhook
           description: They are still in the alerts topic. The log names the webhook.
+      - alert: BergwatchNotificationsMissing
+        expr: sum by (job_name) (increase(flink_taskmanager_job_task_operator_bergwatch_changesWithoutNotification[10m])) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Tables keep changing without a notification
+          description: Polling still finds each change, but late and without its author. Look at the hook, topic or queue.

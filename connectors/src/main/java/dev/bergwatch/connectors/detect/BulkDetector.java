@@ -61,6 +61,10 @@ public final class BulkDetector implements AutoCloseable {
     return loader instanceof ConfiguredCatalog ours && ours.type().equals("nessie");
   }
 
+  public boolean namesAuthors() {
+    return namesAuthors(loader);
+  }
+
   /** How the catalog is swept, in words that follow "by". */
   public String method() {
     return requireNonNull(METHODS.get(loader.type()));

@@ -28,4 +28,16 @@ public final class SweepPace {
     return Collections.max(
         List.of(pollInterval, took.multipliedBy(INTERVAL_IN_SWEEPS), withinBudget));
   }
+
+  /**
+   * Whether sweeps at this interval find a change about as soon as polling each table would. They
+   * do not in a metastore of many tables, few of them Iceberg's.
+   */
+  public static boolean keepsUpWithPolling(
+      Duration interval, Duration pollInterval, int maxPollsPerSecond, int tables) {
+    Duration round =
+        Collections.max(
+            List.of(pollInterval, Duration.ofSeconds(tables).dividedBy(maxPollsPerSecond)));
+    return interval.compareTo(round.multipliedBy(2)) <= 0;
+  }
 }

@@ -75,6 +75,18 @@ class BulkDetectionTest {
   }
 
   @Test
+  void sweepsThatWouldBeSlowerThanPollingGiveWayToIt() {
+    source.watch = DrivenSource.watching(List.of("lake.db.t0"), List.of());
+    // A quarter of this budget is a sweep every four seconds.
+    source.poll(SECOND, 1, MINUTE);
+    source.parallelism = 1;
+    source.start().untilCaughtUp().runFor(Duration.ofSeconds(20));
+    long polls = polls();
+    source.runFor(Duration.ofSeconds(10));
+    assertThat(polls() - polls).isBetween(5L, 10L);
+  }
+
+  @Test
   void aSweepFindsCreatesRenamesAndDropsWithoutWaitingForAListing() {
     source.start().untilCaughtUp();
     lake.create("db.fresh");

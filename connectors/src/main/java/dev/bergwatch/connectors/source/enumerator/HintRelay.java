@@ -23,6 +23,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes hints from notifications and sweeps to every reader, and to discovery where they may be
@@ -122,7 +123,7 @@ final class HintRelay implements SweepLoop.Listener, AutoCloseable {
   }
 
   @Override
-  public void swept(String catalog, List<Hint> hints, HintBatch.SweepEnd end) {
+  public void swept(String catalog, List<Hint> hints, HintBatch.@Nullable SweepEnd end) {
     tellDiscovery(catalog, hints.stream().filter(hint -> hint.metadataFile() != null).toList());
     List<List<Hint>> batches = hints.isEmpty() ? List.of(List.of()) : batches(hints);
     for (int i = 0; i < batches.size(); i++) {

@@ -29,6 +29,11 @@ final class SweepLoop implements AutoCloseable {
   /** Clients have timeouts, but not all. Readers poll for themselves long before this. */
   private static final long LIMIT_MS = Duration.ofMinutes(15).toMillis();
 
+  /** The first sweep also has to connect, so one slow sweep proves nothing. */
+  private static final int SLOW_TO_GIVE_WAY = 3;
+
+  private static final long REASSESS_MS = Duration.ofMinutes(5).toMillis();
+
   /** Readers are told of each change in the share, so it moves in steps. */
   private static final double SHARE_STEP = 0.01;
 
@@ -47,6 +52,7 @@ final class SweepLoop implements AutoCloseable {
   private long startedMs;
   private long dueMs;
   private int failures;
+  private int slowSweeps;
   private double share;
 
   private static final class Wanted {
@@ -60,7 +66,10 @@ final class SweepLoop implements AutoCloseable {
 
   interface Listener {
 
-    void swept(String catalog, List<Hint> hints, HintBatch.SweepEnd end);
+    /**
+     * @param end null if readers should go on polling
+     */
+    void swept(String catalog, List<Hint> hints, HintBatch.@Nullable SweepEnd end);
 
     /** Only for the first of some failures in a row. */
     void sweepsFailed(String catalog);
@@ -83,8 +92,9 @@ final class SweepLoop implements AutoCloseable {
     next.names.add(name);
   }
 
+  /** Whether sweeps succeed, and are worth their cost. */
   boolean isWorking() {
-    return failures == 0;
+    return failures == 0 && slowSweeps < SLOW_TO_GIVE_WAY;
   }
 
   /** Of the polling budget. */
@@ -133,17 +143,29 @@ final class SweepLoop implements AutoCloseable {
       LOG.info("Bulk detection in catalog {} works again", catalog);
     }
     failures = 0;
-    long intervalMs =
+    Duration interval =
         SweepPace.interval(
-                polling.pollInterval(),
-                polling.maxPollsPerSecond(),
-                Duration.ofMillis(nowMs - startedMs),
-                sweep.requests())
-            .toMillis();
-    dueMs = startedMs + intervalMs;
+            polling.pollInterval(),
+            polling.maxPollsPerSecond(),
+            Duration.ofMillis(nowMs - startedMs),
+            sweep.requests());
+    long intervalMs = interval.toMillis();
+    slowSweeps =
+        SweepPace.keepsUpWithPolling(
+                interval, polling.pollInterval(), polling.maxPollsPerSecond(), sweep.tables())
+            ? 0
+            : slowSweeps + 1;
+    dueMs =
+        startedMs
+            + (isWorking() || detector.namesAuthors()
+                ? intervalMs
+                : Math.max(intervalMs, REASSESS_MS));
     double used = 1000.0 * sweep.requests() / Math.max(1, intervalMs) / polling.maxPollsPerSecond();
     share = Math.floor(used / SHARE_STEP) * SHARE_STEP;
-    listener.swept(catalog, sweep.hints(), new HintBatch.SweepEnd(startedMs, intervalMs));
+    listener.swept(
+        catalog,
+        sweep.hints(),
+        slowSweeps == 0 ? new HintBatch.SweepEnd(startedMs, intervalMs) : null);
   }
 
   private void failed(Throwable cause, long nowMs, Listener listener) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.ExpireSnapshots.CleanupLevel;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -22,6 +23,9 @@ final class Soak {
   private static final int COMMITS_PER_DROP = 200;
   private static final int RETAINED = 30;
   private static final int SAMPLES = 10;
+
+  /** The source remembers the last holder of this many names. */
+  private static final int VACATED_NAMES = 256;
 
   /** The first tables have all been replaced by then, so the lake is in its steady state. */
   private static final int STEADY_SAMPLE = 2;
@@ -40,7 +44,7 @@ final class Soak {
   private Soak(Bench bench, RestCatalog catalog) {
     this.bench = bench;
     this.catalog = catalog;
-    IntStream.range(0, TABLES).forEach(i -> create());
+    IntStream.range(0, TABLES).forEach(i -> live.add(create()));
   }
 
   static void run(Bench bench) throws Exception {
@@ -62,6 +66,7 @@ final class Soak {
             "discovery-interval: 500ms",
             "drop-after: 1s")) {
       job.until(() -> job.feed().count(EventType.VERSION_COMPLETED) == TABLES);
+      vacateNames(job);
       int commits = 0;
       for (int sample = 0; sample < SAMPLES; sample++) {
         while (commits < perSample * (sample + 1)) {
@@ -97,6 +102,15 @@ final class Soak {
         .forEach(Threads::join);
   }
 
+  /** As a job that has run for long has done, so that growth up to that bound is not measured. */
+  private void vacateNames(LiveJob job) {
+    List<Named> passing = Stream.generate(this::create).limit(VACATED_NAMES).toList();
+    job.until(() -> passing.stream().allMatch(each -> job.feed().hasHeadOf(each.table())));
+    passing.forEach(each -> catalog.drop(each.name()));
+    dropped += VACATED_NAMES;
+    job.until(() -> job.feed().count(EventType.TABLE_DROPPED) == dropped);
+  }
+
   private void commit(Table table) {
     table.newAppend().appendFile(WideTable.file(random)).commit();
     if (FolderTable.metadata(table).snapshots().size() >= RETAINED + 10) {
@@ -112,7 +126,7 @@ final class Soak {
   /** A table is dropped only once all its commits are out, which also holds the writer back. */
   private void replaceOldest(LiveJob job) {
     retired.add(live.remove(0));
-    create();
+    live.add(create());
     if (retired.size() > 3) {
       Named oldest = retired.remove();
       job.until(() -> job.feed().hasHeadOf(oldest.table()));
@@ -121,14 +135,14 @@ final class Soak {
     }
   }
 
-  private void create() {
+  private Named create() {
     String name = "t" + created++;
     Map<String, String> properties =
         Map.of(
             TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "30",
             TableProperties.MANIFEST_MIN_MERGE_COUNT, "20");
     Table table = WideTable.create(FolderIO.LOCAL, bench.scratch(name).toString(), properties);
-    live.add(new Named(name, catalog.register(name, table)));
+    return new Named(name, catalog.register(name, table));
   }
 
   /** Means of three samples, since one may catch a table in the middle of a version. */
