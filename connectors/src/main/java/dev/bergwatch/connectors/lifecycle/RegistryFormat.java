@@ -1,11 +1,14 @@
 package dev.bergwatch.connectors.lifecycle;
 
 import dev.bergwatch.connectors.catalog.Listing;
+import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.connectors.tail.CursorFormat;
+import dev.bergwatch.connectors.tail.StoredIdentity;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A registry as stored. To change anything, add a format and keep reading the earlier ones. */
 public final class RegistryFormat {
@@ -24,7 +27,7 @@ public final class RegistryFormat {
   public static TableRegistry read(StateReader in, int format) {
     return new TableRegistry(
         in.text(),
-        in.list(RegistryFormat::readTable),
+        in.list(from -> readTable(from, format)),
         in.list(
             from ->
                 new NameTombstone(
@@ -50,20 +53,29 @@ public final class RegistryFormat {
   }
 
   private static void writeTable(StateWriter out, TrackedTable table) {
-    CursorFormat.writeName(out.text(table.id()).number(table.generation()), table.name());
-    out.optionalText(table.uuid())
+    new StoredIdentity(table.id(), table.name(), table.uuid()).write(out);
+    out.number(table.generation())
         .optional(table.formerName(), CursorFormat::writeName)
         .number(table.renamedAtMs())
         .number(table.directives())
         .optional(table.outstanding(), LifecycleChangeFormat::write);
   }
 
-  private static TrackedTable readTable(StateReader in) {
+  private static TrackedTable readTable(StateReader in, int format) {
+    if (format < 3) {
+      return readTable(in, in.text(), in.integer(), CursorFormat.readName(in), in.optionalText());
+    }
+    StoredIdentity table = StoredIdentity.read(in);
+    return readTable(in, table.id(), in.integer(), table.name(), table.uuid());
+  }
+
+  private static TrackedTable readTable(
+      StateReader in, String id, int generation, TableName name, @Nullable String uuid) {
     return new TrackedTable(
-        in.text(),
-        in.integer(),
-        CursorFormat.readName(in),
-        in.optionalText(),
+        id,
+        generation,
+        name,
+        uuid,
         in.optional(CursorFormat::readName),
         in.number(),
         in.integer(),

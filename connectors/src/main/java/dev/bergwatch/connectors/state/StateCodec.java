@@ -48,6 +48,21 @@ public record StateCodec<T>(String what, Encoder<T> encoder, List<Decoder<T>> de
     return new StateCodec<>(what, encoder, all);
   }
 
+  /** With one more format, which is {@linkplain StateWriter#packed packed}. */
+  public StateCodec<T> withPackedFormat(
+      BiConsumer<T, StateWriter> write, Function<StateReader, T> read) {
+    List<Decoder<T>> all = new ArrayList<>(decoders);
+    all.add(bytes -> StateReader.readPacked(bytes, what, read));
+    return new StateCodec<>(
+        what,
+        value -> {
+          StateWriter out = StateWriter.packed();
+          write.accept(value, out);
+          return out.toBytes();
+        },
+        all);
+  }
+
   /** Encodes each instance once, for values that most checkpoints store again unchanged. */
   public StateCodec<T> caching(Function<T, AtomicReference<byte @Nullable []>> cacheOf) {
     return new StateCodec<>(
@@ -59,6 +74,14 @@ public record StateCodec<T>(String what, Encoder<T> encoder, List<Decoder<T>> de
           return bytes;
         },
         decoders);
+  }
+
+  /** For values that are held as the bytes of the latest format. Earlier ones are converted. */
+  public StateCodec<byte[]> encoded() {
+    List<Decoder<byte[]>> all = new ArrayList<>();
+    decoders.subList(0, version() - 1).forEach(old -> all.add(bytes -> encode(old.decode(bytes))));
+    all.add(bytes -> bytes);
+    return new StateCodec<>(what, bytes -> bytes, all);
   }
 
   public int version() {

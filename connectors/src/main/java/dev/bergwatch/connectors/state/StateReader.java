@@ -18,8 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class StateReader {
   private final ByteBuffer bytes;
 
-  private StateReader(ByteBuffer bytes) {
+  /** Null unless the value is packed. */
+  private final @Nullable ByteBuffer noise;
+
+  private StateReader(ByteBuffer bytes, @Nullable ByteBuffer noise) {
     this.bytes = bytes;
+    this.noise = noise;
   }
 
   /**
@@ -31,15 +35,35 @@ public final class StateReader {
   public static <T> T read(byte[] packed, String what, Function<StateReader, T> read)
       throws IOException {
     try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(packed))) {
-      StateReader reader = new StateReader(ByteBuffer.wrap(in.readAllBytes()));
-      T value = read.apply(reader);
-      if (reader.bytes.hasRemaining()) {
-        throw new IOException(reader.bytes.remaining() + " bytes are left over");
-      }
-      return value;
+      return new StateReader(ByteBuffer.wrap(in.readAllBytes()), null).whole(read);
     } catch (IOException | RuntimeException e) {
-      throw new IOException("The stored " + what + " is damaged: " + e, e);
+      throw damaged(what, e);
     }
+  }
+
+  /** As {@link #read}, for what a {@link StateWriter#packed} writer wrote. */
+  public static <T> T readPacked(byte[] bytes, String what, Function<StateReader, T> read)
+      throws IOException {
+    try {
+      Packing parts = Packing.of(bytes);
+      return new StateReader(ByteBuffer.wrap(parts.words()), ByteBuffer.wrap(parts.noise()))
+          .whole(read);
+    } catch (IOException | RuntimeException e) {
+      throw damaged(what, e);
+    }
+  }
+
+  private <T> T whole(Function<StateReader, T> read) throws IOException {
+    T value = read.apply(this);
+    int left = bytes.remaining() + (noise == null ? 0 : noise.remaining());
+    if (left > 0) {
+      throw new IOException(left + " bytes are left over");
+    }
+    return value;
+  }
+
+  private static IOException damaged(String what, Exception cause) {
+    return new IOException("The stored " + what + " is damaged: " + cause, cause);
   }
 
   /** Refuses state from a later release, which this one would misread. */
@@ -67,7 +91,7 @@ public final class StateReader {
   }
 
   public long bits() {
-    return bytes.getLong();
+    return (noise == null ? bytes : noise).getLong();
   }
 
   public boolean flag() {
@@ -75,9 +99,16 @@ public final class StateReader {
   }
 
   public String text() {
+    if (noise != null) {
+      return PackedText.read(bytes, noise);
+    }
     byte[] utf8 = new byte[integer()];
     bytes.get(utf8);
     return new String(utf8, StandardCharsets.UTF_8);
+  }
+
+  public String schema() {
+    return noise == null ? text() : PackedSchema.read(this);
   }
 
   public @Nullable String optionalText() {

@@ -16,6 +16,25 @@ import org.jspecify.annotations.Nullable;
 public final class StateWriter {
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
+  /** Null unless the value is packed. */
+  private final @Nullable NoiseWriter noise;
+
+  public StateWriter() {
+    this(null);
+  }
+
+  private StateWriter(@Nullable NoiseWriter noise) {
+    this.noise = noise;
+  }
+
+  /**
+   * Writes the same values in a smaller form, for what is stored of every table. {@link
+   * StateReader#readPacked} reads it.
+   */
+  public static StateWriter packed() {
+    return new StateWriter(new NoiseWriter());
+  }
+
   /** Small numbers, negative ones too, take few bytes. */
   public StateWriter number(long value) {
     long zigzag = (value << 1) ^ (value >> 63);
@@ -29,7 +48,11 @@ public final class StateWriter {
 
   /** For ids and hashes, which use all their bits. */
   public StateWriter bits(long value) {
-    bytes.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+    if (noise != null) {
+      noise.add(value);
+    } else {
+      bytes.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+    }
     return this;
   }
 
@@ -39,9 +62,22 @@ public final class StateWriter {
 
   /** Of any length, unlike {@code writeUTF}. */
   public StateWriter text(String value) {
+    if (noise != null) {
+      PackedText.write(value, bytes, noise);
+      return this;
+    }
     byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
     number(utf8.length);
     bytes.writeBytes(utf8);
+    return this;
+  }
+
+  /** Any text, which takes least room if it is Iceberg's JSON of a schema. */
+  public StateWriter schema(String json) {
+    if (noise == null) {
+      return text(json);
+    }
+    PackedSchema.write(this, json);
     return this;
   }
 
@@ -75,6 +111,9 @@ public final class StateWriter {
 
   /** Compressed, since schemas and paths repeat themselves; the checksum also exposes damage. */
   public byte[] toBytes() {
+    if (noise != null) {
+      return new Packing(bytes.toByteArray(), noise.toBytes()).toBytes();
+    }
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new DeflaterOutputStream(packed)) {
       bytes.writeTo(out);

@@ -5,16 +5,15 @@ import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 
 /**
- * A cursor as stored, in format 1. Whoever stores one stores the format beside it; to change
+ * A cursor as stored, in format 2. Whoever stores one stores the format beside it; to change
  * anything here, add a format and keep reading this one.
  */
 public final class CursorFormat {
   private CursorFormat() {}
 
   public static void write(StateWriter out, Cursor cursor) {
-    writeName(out.text(cursor.tableId()), cursor.name());
-    out.optionalText(cursor.uuid())
-        .optional(cursor.origin(), CursorFormat::writeOrigin)
+    new StoredIdentity(cursor.tableId(), cursor.name(), cursor.uuid()).write(out);
+    out.optional(cursor.origin(), CursorFormat::writeOrigin)
         .optional(cursor.digest(), DigestFormat::write)
         .list(cursor.recent(), StateWriter::bits)
         .number(cursor.epoch())
@@ -22,17 +21,26 @@ public final class CursorFormat {
         .optional(cursor.transition(), CursorFormat::writeTransition);
   }
 
+  /** Reads the format that {@link #write} writes. */
   public static Cursor read(StateReader in) {
+    return read(in, 2);
+  }
+
+  public static Cursor read(StateReader in, int format) {
+    StoredIdentity table =
+        format == 1
+            ? new StoredIdentity(in.text(), readName(in), in.optionalText())
+            : StoredIdentity.read(in);
     return new Cursor(
-        in.text(),
-        readName(in),
-        in.optionalText(),
+        table.id(),
+        table.name(),
+        table.uuid(),
         in.optional(CursorFormat::readOrigin),
-        in.optional(DigestFormat::read),
+        in.optional(from -> DigestFormat.read(from, format)),
         in.list(StateReader::bits),
         in.integer(),
         in.constant(Cursor.InventoryDue.class),
-        in.optional(CursorFormat::readTransition));
+        in.optional(from -> readTransition(from, format)));
   }
 
   public static void writeName(StateWriter out, TableName name) {
@@ -82,10 +90,10 @@ public final class CursorFormat {
         .number(position.filesRemoved());
   }
 
-  private static VersionTransition readTransition(StateReader in) {
+  private static VersionTransition readTransition(StateReader in, int format) {
     return new VersionTransition(
         in.constant(VersionTransition.Kind.class),
-        DigestFormat.read(in),
+        DigestFormat.read(in, format),
         in.integer(),
         in.list(StateReader::bits),
         in.list(StateReader::bits),

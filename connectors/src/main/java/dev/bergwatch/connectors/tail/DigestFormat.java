@@ -9,31 +9,30 @@ import dev.bergwatch.model.digest.PropertyValue;
 import dev.bergwatch.model.digest.RefState;
 import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.StatisticsChange;
+import java.util.List;
 
 /** A digest as stored inside a cursor; see {@link CursorFormat}. */
 final class DigestFormat {
   private DigestFormat() {}
 
+  /** The order lets a packed value hold the table's UUID and its head's id once. */
   static void write(StateWriter out, Digest digest) {
-    writeVersion(out, digest.version());
+    writeVersion(out.optionalText(digest.uuid()), digest.version());
     Definition definition = digest.definition();
-    out.optionalText(digest.uuid())
-        .number(definition.formatVersion())
+    out.number(definition.formatVersion())
         .text(definition.location())
         .map(definition.properties(), (to, value) -> to.text(value.text()).flag(value.masked()))
-        .text(definition.schemaJson())
+        .schema(definition.schemaJson())
         .text(definition.specJson())
-        .text(definition.sortOrderJson())
-        .map(
+        .text(definition.sortOrderJson());
+    long lastId = lastId(AncestryFormat.write(out, digest.snapshots()));
+    out.map(
             digest.refs(),
             (to, ref) ->
-                to.bits(ref.snapshotId())
+                to.optional(ref.snapshotId() == lastId ? null : ref.snapshotId(), StateWriter::bits)
                     .flag(ref.branch())
                     .optionalText(ref.manifestList())
                     .text(ref.retention()))
-        .list(
-            digest.snapshots().nodes().toList(),
-            (to, node) -> to.bits(node.id()).bits(node.parent()).number(node.marks()))
         .list(
             digest.statistics(),
             (to, file) ->
@@ -43,29 +42,57 @@ final class DigestFormat {
                     .number(file.sizeBytes()));
   }
 
-  static Digest read(StateReader in) {
+  static Digest read(StateReader in, int format) {
+    if (format == 1) {
+      return readFirstFormat(in);
+    }
+    String uuid = in.optionalText();
+    VersionRef version = readVersion(in);
+    Definition definition = readDefinition(in);
+    List<Ancestry.Node> nodes = AncestryFormat.read(in);
+    return new Digest(
+        version,
+        uuid,
+        definition,
+        in.map(from -> readRef(from, from.flag() ? from.bits() : lastId(nodes))),
+        Ancestry.ofNodes(nodes.stream()),
+        in.list(DigestFormat::readStatistics));
+  }
+
+  private static Digest readFirstFormat(StateReader in) {
     return new Digest(
         readVersion(in),
         in.optionalText(),
-        new Definition(
-            in.integer(),
-            in.text(),
-            in.map(from -> new PropertyValue(from.text(), from.flag())),
-            in.text(),
-            in.text(),
-            in.text()),
-        in.map(from -> new RefState(from.bits(), from.flag(), from.optionalText(), from.text())),
+        readDefinition(in),
+        in.map(from -> readRef(from, from.bits())),
         Ancestry.ofNodes(
             in
                 .list(from -> new Ancestry.Node(from.bits(), from.bits(), (byte) from.number()))
                 .stream()),
-        in.list(
-            from ->
-                new StatisticsChange.File(
-                    from.constant(StatisticsChange.Kind.class),
-                    from.text(),
-                    from.text(),
-                    from.number())));
+        in.list(DigestFormat::readStatistics));
+  }
+
+  private static long lastId(List<Ancestry.Node> nodes) {
+    return nodes.isEmpty() ? Ancestry.NO_PARENT : nodes.get(nodes.size() - 1).id();
+  }
+
+  private static Definition readDefinition(StateReader in) {
+    return new Definition(
+        in.integer(),
+        in.text(),
+        in.map(from -> new PropertyValue(from.text(), from.flag())),
+        in.schema(),
+        in.text(),
+        in.text());
+  }
+
+  private static RefState readRef(StateReader in, long snapshotId) {
+    return new RefState(snapshotId, in.flag(), in.optionalText(), in.text());
+  }
+
+  private static StatisticsChange.File readStatistics(StateReader in) {
+    return new StatisticsChange.File(
+        in.constant(StatisticsChange.Kind.class), in.text(), in.text(), in.number());
   }
 
   static void writeVersion(StateWriter out, VersionRef version) {

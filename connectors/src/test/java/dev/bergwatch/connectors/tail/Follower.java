@@ -110,7 +110,7 @@ final class Follower {
   }
 
   private byte[] stored() {
-    StateWriter out = new StateWriter();
+    StateWriter out = StateWriter.packed();
     CursorFormat.write(out, cursor);
     assertThat(read(out.toBytes())).isEqualTo(cursor);
     return out.toBytes();
@@ -155,7 +155,7 @@ final class Follower {
 
   static Cursor read(byte[] checkpoint) {
     try {
-      return StateReader.read(checkpoint, "cursor", CursorFormat::read);
+      return StateReader.readPacked(checkpoint, "cursor", CursorFormat::read);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
