@@ -1,6 +1,5 @@
 package dev.bergwatch.job.maintenance;
 
-import dev.bergwatch.analysis.maintenance.MaintenanceState;
 import dev.bergwatch.analysis.maintenance.MaintenanceStateFormat;
 import dev.bergwatch.connectors.state.CodecTypeSerializer;
 import dev.bergwatch.connectors.state.StateCodec;
@@ -8,39 +7,40 @@ import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 
 /**
- * Gives Flink the {@link MaintenanceStateFormat}. Checkpoints name its snapshot class, which must
- * not move.
+ * Gives Flink states that are encoded in the latest {@link MaintenanceStateFormat}, and never
+ * written to. Checkpoints name its snapshot class, which must not move.
  */
-final class LedgerSerializer extends CodecTypeSerializer<MaintenanceState> {
+final class LedgerSerializer extends CodecTypeSerializer<byte[]> {
   private static final long serialVersionUID = 1L;
+  private static final StateCodec<byte[]> CODEC = MaintenanceStateFormat.CODEC.encoded();
 
   @Override
-  protected StateCodec<MaintenanceState> codec() {
-    return MaintenanceStateFormat.CODEC;
+  protected StateCodec<byte[]> codec() {
+    return CODEC;
   }
 
   @Override
   public boolean isImmutableType() {
-    return false;
+    return true;
   }
 
   @Override
-  public MaintenanceState createInstance() {
-    return new MaintenanceState();
+  public byte[] createInstance() {
+    return new byte[0];
   }
 
   @Override
-  public MaintenanceState copy(MaintenanceState from) {
-    return from.copy();
+  public byte[] copy(byte[] from) {
+    return from;
   }
 
   @Override
-  public TypeSerializerSnapshot<MaintenanceState> snapshotConfiguration() {
+  public TypeSerializerSnapshot<byte[]> snapshotConfiguration() {
     return new Stored();
   }
 
   /** Each value carries its own version, so every release is compatible as it is. */
-  public static final class Stored extends SimpleTypeSerializerSnapshot<MaintenanceState> {
+  public static final class Stored extends SimpleTypeSerializerSnapshot<byte[]> {
     public Stored() {
       super(LedgerSerializer::new);
     }

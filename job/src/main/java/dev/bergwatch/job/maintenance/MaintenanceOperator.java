@@ -13,8 +13,6 @@ import dev.bergwatch.job.config.Config;
 import dev.bergwatch.job.operator.GuardedOperator;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -23,6 +21,7 @@ import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +35,7 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
   private static final long serialVersionUID = 1L;
   private static final String STATE = "ledger";
   private static final long TICK_MS = 100;
+  private static final int TICKS_PER_COUNT = 10;
   private static final long MAX_DRAIN_MS = 60_000;
 
   private final MaintenanceSettings settings;
@@ -44,7 +44,8 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
 
   private transient @Nullable LiveTables tables;
   private transient MaintenanceTrigger trigger;
-  private transient ValueState<MaintenanceState> stored;
+  private transient Ledger ledger;
+  private transient long ticks;
   private transient volatile int tablesDue;
 
   public MaintenanceOperator(Config config) {
@@ -57,7 +58,14 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
   @Override
   public void open() throws Exception {
     super.open();
-    stored = getPartitionedState(new ValueStateDescriptor<>(STATE, new LedgerSerializer()));
+    ValueState<byte[]> stored =
+        getPartitionedState(new ValueStateDescriptor<>(STATE, new LedgerSerializer()));
+    ledger =
+        new Ledger(
+            tableId -> {
+              setCurrentKey(tableId);
+              return stored;
+            });
     MetricGroup metrics = metrics();
     Counter requested = metrics.counter("maintenanceRequested");
     Counter resolved = metrics.counter("maintenanceResolved");
@@ -102,6 +110,13 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
     trigger.accept(element.getValue(), now());
   }
 
+  /** Flink calls this before it takes the keyed state. */
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    ledger.save();
+  }
+
   /**
    * The end of {@code run --once}: what is due is finished, and the rest waits for the next run.
    */
@@ -127,26 +142,12 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
 
   @Override
   public @Nullable MaintenanceState get(String tableId) {
-    setCurrentKey(tableId);
-    try {
-      return stored.value();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return ledger.get(tableId);
   }
 
   @Override
   public void put(String tableId, @Nullable MaintenanceState state) {
-    setCurrentKey(tableId);
-    try {
-      if (state == null) {
-        stored.clear();
-      } else {
-        stored.update(state);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    ledger.put(tableId, state);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
@@ -162,6 +163,9 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
 
   private void tick() {
     trigger.tick(now());
-    tablesDue = trigger.tablesDue(now());
+    // Counting visits every table that is due, and at first sight that is all of them.
+    if (ticks++ % TICKS_PER_COUNT == 0) {
+      tablesDue = trigger.tablesDue(now());
+    }
   }
 }

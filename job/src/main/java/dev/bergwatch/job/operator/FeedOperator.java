@@ -6,7 +6,9 @@ import dev.bergwatch.analysis.feed.TableFeed;
 import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.model.event.Event;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
@@ -69,12 +71,8 @@ public final class FeedOperator<S, O> extends GuardedOperator<O> {
 
   private void run(Call call, BiFunction<@Nullable S, Consumer<O>, @Nullable S> step)
       throws IOException {
-    CodecSerializer<S> serializer = new CodecSerializer<>(feed.codec());
     byte[] bytes = stored.value();
-    S before =
-        bytes == null
-            ? null
-            : SimpleVersionedSerialization.readVersionAndDeSerialize(serializer, bytes);
+    S before = bytes == null ? null : decode(bytes);
     AtomicReference<@Nullable S> result = new AtomicReference<>();
     List<O> out = new ArrayList<>();
     if (!guard.run(call, this::emitFailure, () -> result.set(step.apply(before, out::add)))) {
@@ -84,9 +82,26 @@ public final class FeedOperator<S, O> extends GuardedOperator<O> {
     if (after == null) {
       stored.clear();
     } else {
-      stored.update(SimpleVersionedSerialization.writeVersionAndSerialize(serializer, after));
+      stored.update(encode(after));
       feed.timerMs(after).ifPresent(timeMs -> wakeAfter(timeMs, TIMER_STEP_MS));
     }
     out.forEach(this::emit);
+  }
+
+  /** The format's number in one byte, then the value. */
+  private byte[] encode(S state) throws IOException {
+    byte[] value = feed.codec().encode(state);
+    return ByteBuffer.allocate(1 + value.length)
+        .put((byte) feed.codec().version())
+        .put(value)
+        .array();
+  }
+
+  /** Release 0.1.0 wrote Flink's header of eight bytes, of which the first is zero. */
+  private S decode(byte[] bytes) throws IOException {
+    return bytes[0] == 0
+        ? SimpleVersionedSerialization.readVersionAndDeSerialize(
+            new CodecSerializer<>(feed.codec()), bytes)
+        : feed.codec().decode(bytes[0], Arrays.copyOfRange(bytes, 1, bytes.length));
   }
 }

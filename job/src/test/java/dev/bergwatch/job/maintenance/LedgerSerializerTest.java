@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bergwatch.analysis.maintenance.MaintenanceState;
+import dev.bergwatch.analysis.maintenance.MaintenanceStateFormat;
 import dev.bergwatch.analysis.maintenance.SampleState;
+import dev.bergwatch.connectors.state.StateCodec;
 import java.io.IOException;
 import java.util.Base64;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -19,10 +21,26 @@ class LedgerSerializerTest {
           + "sZKBiYWNSSnINTzIM8Q13tfRz9PNNTgkmImBiU9AiIGBgUUFJufiGOIY7+bp4xqMwySWREM2JpEGBghg"
           + "gdLcUFd8UXCNCPAMco0P9nMMCPbwDwlmZGBJMmJi+AdV8J+RAQaYpGTkAO3FXFk=";
 
+  /** Never to be regenerated either. */
+  private static final String VERSION_2 =
+      "AgAAALzLScxO/V+cmJNarAc2tfg/k3myYep/pjJzNJUNC1b/+5nElAQsDsoTS5Iz9EBhVAIsWfKS"
+          + "U/WKU0tKclL/G+b+Z2Di4OJhYmEpOrwyHRjG/5mezd34ZNea/0CvAeVY2JgwsvV/JgYmPgEhBgYG"
+          + "FsxS4D8OkxIN/7MxibCglwj/GRmSjIAG/vsPBYwMTFIycgD/////////+YAAAAAAAAAAAAAAAAAA"
+          + "AAv/////////9AAAAAAAAAAAqR9ORg==";
+
+  private static final StateCodec<MaintenanceState> CODEC = MaintenanceStateFormat.CODEC;
+
   @Test
   void theFirstFormatStillOpens() throws IOException {
 
     assertThat(read(Base64.getDecoder().decode(VERSION_1)))
+        .usingRecursiveComparison()
+        .isEqualTo(SampleState.create());
+  }
+
+  @Test
+  void theSecondFormatStillOpens() throws IOException {
+    assertThat(read(Base64.getDecoder().decode(VERSION_2)))
         .usingRecursiveComparison()
         .isEqualTo(SampleState.create());
   }
@@ -39,16 +57,17 @@ class LedgerSerializerTest {
     byte[] later = bytes(SampleState.create());
     later[0]++;
 
-    assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 2");
+    assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 3");
   }
 
   private static byte[] bytes(MaintenanceState state) throws IOException {
     DataOutputSerializer out = new DataOutputSerializer(64);
-    new LedgerSerializer().serialize(state, out);
+    new LedgerSerializer().serialize(CODEC.encode(state), out);
     return out.getCopyOfBuffer();
   }
 
   private static MaintenanceState read(byte[] bytes) throws IOException {
-    return new LedgerSerializer().deserialize(new DataInputDeserializer(bytes));
+    return CODEC.decode(
+        CODEC.version(), new LedgerSerializer().deserialize(new DataInputDeserializer(bytes)));
   }
 }

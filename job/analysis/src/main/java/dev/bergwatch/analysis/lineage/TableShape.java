@@ -1,6 +1,8 @@
 package dev.bergwatch.analysis.lineage;
 
 import dev.bergwatch.connectors.state.StateCodec;
+import dev.bergwatch.connectors.state.StateReader;
+import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SchemaChange;
@@ -18,10 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableShape(String location, String schema, String fileFormat) {
   public static final StateCodec<TableShape> CODEC =
-      StateCodec.of(
-          "lineage state",
-          (shape, out) -> out.text(shape.location).text(shape.schema).text(shape.fileFormat),
-          in -> new TableShape(in.text(), in.text(), in.text()));
+      StateCodec.of("lineage state", TableShape::write, TableShape::read)
+          .withPackedFormat(TableShape::write, TableShape::read);
 
   static TableShape of(TableBaseline baseline) {
     return new TableShape(
@@ -42,6 +42,14 @@ public record TableShape(String location, String schema, String fileFormat) {
       return new TableShape(location, schema, format(property.after()));
     }
     return this;
+  }
+
+  private void write(StateWriter out) {
+    out.text(location).schema(schema).text(fileFormat);
+  }
+
+  private static TableShape read(StateReader in) {
+    return new TableShape(in.text(), in.schema(), in.text());
   }
 
   private static String format(@Nullable String property) {

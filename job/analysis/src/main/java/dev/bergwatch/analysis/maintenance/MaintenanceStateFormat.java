@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class MaintenanceStateFormat {
   public static final StateCodec<MaintenanceState> CODEC =
       StateCodec.of(
-          "maintenance state", MaintenanceStateFormat::write, MaintenanceStateFormat::read);
+              "maintenance state", MaintenanceStateFormat::write, MaintenanceStateFormat::read)
+          .withPackedFormat(MaintenanceStateFormat::write, MaintenanceStateFormat::read);
 
   private MaintenanceStateFormat() {}
 

@@ -18,12 +18,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each file was written by the code that brought in its format, and is never written again. */
 class StateFormatsTest {
-  @Test
-  void readsATablesState() throws IOException {
-    TableState state = frozen(StateFormats.TABLE, "table", 1);
+  /** Format 3 was frozen with the values of format 1. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void readsATablesState(int version) throws IOException {
+    TableState state = frozen(StateFormats.TABLE, "table", version);
     assertThat(List.of(state.described, state.inBaseline, state.historyLost))
         .containsExactly(true, false, true);
     assertThat(List.of(state.historyEndMs, state.baselineMs, state.lastDataMs))
@@ -78,8 +82,8 @@ class StateFormatsTest {
 
   @Test
   void refusesALaterFormat() {
-    assertThatThrownBy(() -> StateFormats.TABLE.decode(3, new byte[0]))
-        .hasMessageContaining("format 3");
+    assertThatThrownBy(() -> StateFormats.TABLE.decode(4, new byte[0]))
+        .hasMessageContaining("format 4");
   }
 
   /** The alerts that the version's end raises, then those that were held back as repeats. */

@@ -249,7 +249,23 @@ class TableLineageTest {
     byte[] frozen = HexFormat.of().parseHex("789c132836b6d2d74fd22f61a9ae65cb2f4a060022f8049a");
     assertThat(TableShape.CODEC.decode(1, frozen))
         .isEqualTo(new TableShape("s3://b/t", "{}", "orc"));
-    assertThatThrownBy(() -> TableShape.CODEC.decode(2, frozen)).hasMessageContaining("format 2");
+    assertThatThrownBy(() -> TableShape.CODEC.decode(3, frozen)).hasMessageContaining("format 3");
+  }
+
+  @Test
+  void readsTheSecondStoredFormat() throws IOException {
+    byte[] frozen =
+        HexFormat.of()
+            .parseHex(
+                "03eb48d22fd1fdfb9f258b870bee0b4b8827806666a6fc2f00165da9fff38b92ff0300f0dff5"
+                    + "65c8e84f16846765169fe51807fc1fcde3");
+    String schema =
+        """
+        {"type":"struct","schema-id":0,"fields":[{"id":1,"name":"id","required":true,"type":"long"},\
+        {"id":7,"name":"price","required":false,"type":"decimal(9, 2)"}]}""";
+
+    assertThat(TableShape.CODEC.decode(2, frozen))
+        .isEqualTo(new TableShape("s3://b/t-f0dff565-c8e8-4f16-8467-65169fe51807", schema, "orc"));
   }
 
   @Test
