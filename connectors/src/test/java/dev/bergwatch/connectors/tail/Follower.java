@@ -117,7 +117,11 @@ final class Follower {
   }
 
   void restore(byte[] checkpoint) {
-    cursor = read(checkpoint);
+    restore(read(checkpoint));
+  }
+
+  void restore(Cursor stored) {
+    cursor = stored;
     tail = new Tail(settings, () -> now);
   }
 

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.testing.SampleTable;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.event.Gap;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -36,9 +38,11 @@ class FrozenTest {
       TableFolder.open(SampleTable.named("orders").folder().toString());
 
   @Test
-  void aStoredCursorResumesWhereItStood() {
+  void aStoredCursorResumesWhereItStood() throws IOException {
     Follower follower = new Follower(() -> orders, TailSettings.DEFAULT, false);
-    follower.restore(Base64.getMimeDecoder().decode(CURSOR));
+    follower.restore(
+        StateReader.<Cursor>read(
+            Base64.getMimeDecoder().decode(CURSOR), "cursor", in -> CursorFormat.read(in, 1)));
     follower.poll();
 
     List<Event> rest =
