@@ -16,6 +16,8 @@ tests:
         values: 900x30
       - series: 'flink_taskmanager_job_task_operator_bergwatch_commitLagMs{job_name="bergwatch"}'
         values: 1200x30
+      - series: 'flink_taskmanager_job_task_operator_bergwatch_changesWithoutNotification{job_name="bergwatch"}'
+        values: 0x15 1x15
       - series: 'flink_taskmanager_job_task_operator_bergwatch_webhookFailures{job_name="bergwatch"}'
         values: 1x30
       - series: 'flink_jobmanager_job_numberOfCompletedCheckpoints{job_name="bergwatch"}'
@@ -41,6 +43,8 @@ tests:
         values: 400000x30
       - series: 'flink_taskmanager_job_task_operator_bergwatch_webhookFailures{job_name="bergwatch"}'
         values: 0+1x30
+      - series: 'flink_taskmanager_job_task_operator_bergwatch_changesWithoutNotification{job_name="bergwatch"}'
+        values: 0+1x30
       - series: 'flink_jobmanager_job_numberOfCompletedCheckpoints{job_name="bergwatch"}'
         values: 7x30
     promql_expr_test:
@@ -54,6 +58,7 @@ tests:
           - {labels: '{alertname="BergwatchLagging"}', value: 1}
           - {labels: '{alertname="BergwatchCheckpointsStalled"}', value: 1}
           - {labels: '{alertname="BergwatchWebhooksFailing"}', value: 1}
+          - {labels: '{alertname="BergwatchNotificationsMissing"}', value: 1}
   - name: no metrics at all
     interval: 1m
     input_series: []

@@ -58,7 +58,7 @@ groups:
           description: They are still in the alerts topic. The log names the webhook.
       - alert: BergwatchNotificationsMissing
         expr: sum by (job_name) (increase(flink_taskmanager_job_task_operator_bergwatch_changesWithoutNotification[10m])) > 0
-        for: 30m
+        for: 15m
         labels: {severity: warning}
         annotations:
           summary: Tables keep changing without a notification
