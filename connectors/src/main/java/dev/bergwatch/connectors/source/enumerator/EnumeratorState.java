@@ -27,7 +27,7 @@ public record EnumeratorState(Tables tables, HintPositions positions) {
   private static final StateCodec<Tables> TABLES =
       StateCodec.of(WHAT, Tables::write, in -> Tables.read(in, 1))
           .withNextFormat(in -> Tables.read(in, 2))
-          .withNextFormat(in -> Tables.read(in, 3))
+          .withPackedFormat(Tables::write, in -> Tables.read(in, 3))
           .caching(Tables::encoded);
 
   private static final StateCodec<HintPositions> POSITIONS =

@@ -20,7 +20,7 @@ public final class TableSplit implements SourceSplit {
   private static final String WHAT = "position of a table";
   private static final StateCodec<Fields> FIELDS =
       StateCodec.of(WHAT, Fields::write, in -> Fields.read(in, 1))
-          .withNextFormat(in -> Fields.read(in, 2));
+          .withPackedFormat(Fields::write, in -> Fields.read(in, 2));
 
   public static final StateCodec<TableSplit> CODEC =
       new StateCodec<>(
@@ -46,7 +46,7 @@ public final class TableSplit implements SourceSplit {
 
     static Fields read(StateReader in, int format) {
       return new Fields(
-          CursorFormat.read(in),
+          CursorFormat.read(in, format),
           TableStatus.read(in, format),
           format == 1 ? null : in.optionalText(),
           in.number());
