@@ -9,6 +9,7 @@ import dev.bergwatch.cli.terminal.JsonList;
 import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.Listing;
 import dev.bergwatch.connectors.http.Endpoint;
 import dev.bergwatch.connectors.http.Reachability;
 import dev.bergwatch.connectors.kafka.KafkaCluster;
@@ -26,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -75,11 +77,16 @@ final class CheckCommand extends Subcommand implements Callable<Integer> {
     int unchecked = 0;
     if (!offline) {
       GlobCheck globs = new GlobCheck(config);
-      CatalogCheck check = new CatalogCheck(config.watch(), outage, globs::listed, this::report);
+      DetectionCheck detection = new DetectionCheck(config);
+      BiConsumer<String, Listing> onListed = globs::listed;
+      CatalogCheck check =
+          new CatalogCheck(
+              config.watch(), outage, onListed.andThen(detection::listed), this::report);
       for (Map.Entry<String, Map<String, String>> catalog : config.catalogs().entrySet()) {
         unchecked +=
             check.check(new ConfiguredCatalog(catalog.getKey(), catalog.getValue()), limit);
       }
+      detection.check(this::report);
       globs.unmatched(file.path()).forEach(this::report);
       checkKafka(config);
       config.alerts().webhooks().forEach(hook -> checkAddress("webhook", hook.endpoint()));

@@ -6,7 +6,8 @@ import dev.bergwatch.connectors.storage.Failures;
  * One line of {@code check}.
  *
  * @param kind {@code configuration}, {@code catalog}, {@code storage}, {@code table}, {@code
- *     kafka}, {@code topic}, {@code webhook} or {@code receiver}
+ *     notification}, {@code detection}, {@code kafka}, {@code topic}, {@code webhook} or {@code
+ *     receiver}
  */
 record CheckResult(Status status, String kind, String name, String message) {
 

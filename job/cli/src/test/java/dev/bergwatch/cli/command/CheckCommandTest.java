@@ -57,6 +57,9 @@ class CheckCommandTest {
                   assertThat(line)
                       .isEqualTo("ok       table lake.sales.orders: format v2, 1 snapshot"),
               line -> assertThat(line).isEqualTo("ok       storage lake: read a file of 3 tables"),
+              line ->
+                  assertThat(line)
+                      .startsWith("ok       detection lake: polled table by table; with 3 tables"),
               line -> assertThat(line).contains("events go to stdout"));
 
       JsonNode limited =
