@@ -31,7 +31,7 @@ import org.projectnessie.model.Tag;
 public record NessieSweepCheck(Lake lake, NessieApiV2 api, Path access) {
   private static final String WANTED = "lake.web.*";
 
-  /** The lake's writer must be the user {@code dana}. */
+  /** The lake's writer must be the user {@code etl}. */
   public static void play(Lake lake, Path access) throws IOException {
     try (NessieApiV2 api =
             NessieClientBuilder.createClientBuilder(null, null)
@@ -52,11 +52,11 @@ public record NessieSweepCheck(Lake lake, NessieApiV2 api, Path access) {
     String position = sweeps.detector().position();
 
     clicks.set("a", "1");
-    AuthorClaim claimed = claim("dana", Evidence.NESSIE_AUTHOR, clicks);
-    Files.writeString(access, "user robin");
+    AuthorClaim claimed = claim("etl", Evidence.NESSIE_AUTHOR, clicks);
+    Files.writeString(access, "user operator");
     clicks.set("a", "2");
     Files.delete(access);
-    List<AuthorClaim> both = List.of(claimed, claim("robin", Evidence.NESSIE_COMMITTER, clicks));
+    List<AuthorClaim> both = List.of(claimed, claim("operator", Evidence.NESSIE_COMMITTER, clicks));
     Sweep sweep = sweeps.sweep();
     expect("the authors", claims(sweep), both);
     expect(
@@ -124,7 +124,7 @@ public record NessieSweepCheck(Lake lake, NessieApiV2 api, Path access) {
       head =
           api.commitMultipleOperations()
               .branch(head)
-              .commitMeta(CommitMeta.builder().message("Create").author("sam").build())
+              .commitMeta(CommitMeta.builder().message("Create").author("loader").build())
               .operation(
                   Operation.Put.of(ContentKey.of("web", file), IcebergTable.of(file, 1, 0, 0, 0)))
               .commit();
