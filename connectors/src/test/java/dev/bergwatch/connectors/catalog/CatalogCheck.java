@@ -32,25 +32,31 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogCheck {
   private CatalogCheck() {}
 
+  /** Takes what {@link #lakeOf} does. */
+  public static void main(String[] arguments) throws IOException {
+    try (Lake lake = lakeOf(List.of(arguments));
+        CatalogClient client =
+            CatalogClient.open(Lake.NAME, new ConfiguredCatalog(Lake.NAME, lake.properties()))) {
+      String type = lake.properties().get("type");
+      play(lake, client, "glue".equals(type));
+      SweepCheck.play(lake);
+      if ("nessie".equals(type)) {
+        NessieSweepCheck.play(lake, Path.of(System.getProperty("access")));
+      }
+    }
+  }
+
   /**
    * The catalog's properties as {@code key=value}; {@code writer.key=value} is for commits only.
    */
-  public static void main(String[] arguments) throws IOException {
+  public static Lake lakeOf(List<String> arguments) {
     Map<String, String> reader = new HashMap<>();
     Map<String, String> writer = new HashMap<>();
     for (String argument : arguments) {
       String[] property = argument.replaceFirst("^writer\\.", "").split("=", 2);
       (argument.startsWith("writer.") ? writer : reader).put(property[0], property[1]);
     }
-    try (Lake lake = new Lake(reader, writer);
-        CatalogClient client =
-            CatalogClient.open(Lake.NAME, new ConfiguredCatalog(Lake.NAME, reader))) {
-      play(lake, client, "glue".equals(reader.get("type")));
-      SweepCheck.play(lake);
-      if ("nessie".equals(reader.get("type"))) {
-        NessieSweepCheck.play(lake, Path.of(System.getProperty("access")));
-      }
-    }
+    return new Lake(reader, writer);
   }
 
   private static void play(Lake lake, CatalogClient client, boolean glue) {
