@@ -51,6 +51,7 @@ class ArchitectureTest {
       analysis.footers
       analysis.maintenance
       analysis.lineage
+      analysis.authors
       analysis.alerts
       analysis.feed
       analysis.history

@@ -13,6 +13,7 @@ import dev.bergwatch.analysis.settings.TableGlob;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.settings.WatchSection;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.detect.BulkDetector;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
@@ -119,6 +120,12 @@ public record Config(
           .problem(
               "watchdog", "it is sent with the heartbeats. Set watch.heartbeat-interval above 0.");
     }
+    if (!namesAuthors(catalogs, watch, notifications)) {
+      root.section("alerts")
+          .noEffectOf(
+              List.of("author-wait"),
+              "no catalog has a source of authors. See docs/notifications.md.");
+    }
     Section builtIn = root.section("alerts").section("built-in");
     if (!footers.enabled() && alerts.builtIns().containsKey(BuiltIn.FILE_MISMATCH)) {
       builtIn.noEffectOf(
@@ -149,6 +156,17 @@ public record Config(
         root.document().warnings(),
         root.document().tableGlobs(),
         Stream.of("state-dir", "web-ui-port", "flink").filter(root::has).toList());
+  }
+
+  private static boolean namesAuthors(
+      Map<String, Map<String, String>> catalogs,
+      WatchSettings watch,
+      NotificationSettings notifications) {
+    return !notifications.catalogsWithAuthors().isEmpty()
+        || (watch.polling().bulkDetection()
+            && catalogs.entrySet().stream()
+                .map(catalog -> new ConfiguredCatalog(catalog.getKey(), catalog.getValue()))
+                .anyMatch(BulkDetector::namesAuthors));
   }
 
   private static Path folder(String text) {

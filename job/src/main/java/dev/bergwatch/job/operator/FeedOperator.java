@@ -1,7 +1,9 @@
 package dev.bergwatch.job.operator;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.alerts.FeedGuard;
 import dev.bergwatch.analysis.alerts.FeedGuard.Call;
+import dev.bergwatch.analysis.feed.HoldingFeed;
 import dev.bergwatch.analysis.feed.TableFeed;
 import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.model.event.Event;
@@ -13,11 +15,13 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.SerializableFunction;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +73,34 @@ public final class FeedOperator<S, O> extends GuardedOperator<O> {
     run(call, (state, out) -> state == null ? null : feed.onTimer(state, call.nowMs(), out));
   }
 
+  /** At the end of {@code run --once}. At any other stop, what is held is in the savepoint. */
+  @Override
+  public void finish() throws IOException {
+    if (!(feed instanceof HoldingFeed<S, O> holding)) {
+      return;
+    }
+    List<String> tables;
+    // A copy, since the backend's stream does not survive a change of the state.
+    try (Stream<String> keys =
+        this.<String>getKeyedStateBackend().getKeys(stateName, VoidNamespace.INSTANCE)) {
+      tables = keys.toList();
+    }
+    for (String table : tables) {
+      setCurrentKey(table);
+      run(
+          new Call(table, FeedGuard.ANY_TABLE, null, now()),
+          (state, out) -> state == null ? null : holding.flush(state, out));
+    }
+  }
+
+  private void wakeAt(long timeMs) {
+    if (feed instanceof HoldingFeed) {
+      wakeAfter(timeMs - 1, 1);
+    } else {
+      wakeAfter(timeMs, TIMER_STEP_MS);
+    }
+  }
+
   private void run(Call call, BiFunction<@Nullable S, Consumer<O>, @Nullable S> step)
       throws IOException {
     byte[] bytes = stored.value();
@@ -83,7 +115,7 @@ public final class FeedOperator<S, O> extends GuardedOperator<O> {
       stored.clear();
     } else {
       stored.update(encode(after));
-      feed.timerMs(after).ifPresent(timeMs -> wakeAfter(timeMs, TIMER_STEP_MS));
+      feed.timerMs(after).ifPresent(this::wakeAt);
     }
     out.forEach(this::emit);
   }

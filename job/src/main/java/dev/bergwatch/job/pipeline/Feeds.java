@@ -4,6 +4,8 @@ import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.alerts.Outages;
 import dev.bergwatch.analysis.alerts.TableRules;
 import dev.bergwatch.analysis.alerts.TableState;
+import dev.bergwatch.analysis.authors.AuthorState;
+import dev.bergwatch.analysis.authors.TableAuthors;
 import dev.bergwatch.analysis.footers.FooterSettings;
 import dev.bergwatch.analysis.lineage.Catalogs;
 import dev.bergwatch.analysis.lineage.LineageSettings;
@@ -107,19 +109,53 @@ final class Feeds {
     return lineage;
   }
 
-  /** From table events, signals and inspections. Add it last: it takes in the others' failures. */
-  DataStream<Event> alerts(DataStream<Event> events) {
+  /** From table events, signals and inspections to the alerts about single tables. */
+  DataStream<Event> tableAlerts(DataStream<Event> events) {
     Set<EventType> inputs = TableRules.inputsOf(alerts);
-    DataStream<Event> ofTables =
+    return guarded(
+        select(
+                events,
+                "alerts-rule-input",
+                "Events for rules",
+                event -> inputs.contains(event.type()) && !isSoundFile(event))
+            .keyBy(Event::tableId, Types.STRING)
+            .transform("Alert rules", EVENTS, rules(alerts, config.watch()))
+            .uid("alerts-rules"));
+  }
+
+  /** The two outputs of the authors feed. */
+  record Authored(DataStream<Event> attributions, DataStream<Event> alerts) {}
+
+  /**
+   * @param catalogs those that have a source of authors; of the others, only alerts are shuffled
+   */
+  Authored authors(DataStream<Event> events, DataStream<Event> ofTables, Set<String> catalogs) {
+    Set<EventType> inputs = TableAuthors.inputsOf(alerts);
+    List<String> prefixes = catalogs.stream().map(catalog -> catalog + ".").toList();
+    DataStream<Event> both =
         guarded(
             select(
                     events,
-                    "alerts-rule-input",
-                    "Events for rules",
-                    event -> inputs.contains(event.type()) && !isSoundFile(event))
+                    "authors-input",
+                    "Events for authors",
+                    event ->
+                        inputs.contains(event.type())
+                            && prefixes.stream().anyMatch(event.key()::startsWith))
+                .union(ofTables)
                 .keyBy(Event::tableId, Types.STRING)
-                .transform("Alert rules", EVENTS, rules(alerts, config.watch()))
-                .uid("alerts-rules"));
+                .transform("Authors", EVENTS, authors(alerts, Set.copyOf(catalogs)))
+                .uid("authors"));
+    return new Authored(
+        select(both, "attributions", "attributions", Set.of(EventType.VERSION_ATTRIBUTED)),
+        select(
+            both,
+            "authors-alerts",
+            "Alerts with actors",
+            Set.of(EventType.ALERT_RAISED, EventType.ALERT_RESOLVED)));
+  }
+
+  /** Every alert, once webhooks have it. Add it last: it takes in the others' failures. */
+  DataStream<Event> alerts(DataStream<Event> events, DataStream<Event> ofTables) {
     DataStream<Event> ofOutages =
         guarded(
             select(events, "alerts-outage-input", "Failures", Outages.INPUTS)
@@ -151,6 +187,12 @@ final class Feeds {
                 alerts,
                 table -> atHead.contains(watch.settingsOf(table).start().mode()),
                 metrics.counter("ruleFailures")::inc));
+  }
+
+  private static FeedOperator<AuthorState, Event> authors(
+      AlertSettings alerts, Set<String> catalogs) {
+    return new FeedOperator<>(
+        "authors", alerts, "recent", metrics -> new TableAuthors(alerts, catalogs));
   }
 
   private static boolean isSoundFile(Event event) {

@@ -34,6 +34,12 @@ final class Outputs {
     send(inspections, Topic.FILES, "footers", config.footers().enabled());
   }
 
+  /** By sinks of their own, for the same reason. */
+  void attributions(DataStream<Event> attributions, boolean enabled) {
+    send(attributions, Topic.CHANGES, "authors-changes", enabled);
+    send(attributions, Topic.FILES, "authors-files", enabled);
+  }
+
   void lineage(DataStream<KeyedJson> documents) {
     String name = Topic.LINEAGE.label();
     if (kafka != null && Pipeline.topics(config).contains(Topic.LINEAGE)) {

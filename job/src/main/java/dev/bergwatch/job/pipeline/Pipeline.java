@@ -60,7 +60,11 @@ public final class Pipeline {
     outputs.footers(inspections);
     outputs.events(feeds.maintenance(changes), Topic.MAINTENANCE);
     outputs.lineage(feeds.lineage(changes));
-    outputs.events(feeds.alerts(changes.union(inspections)), Topic.ALERTS);
+    DataStream<Event> judged = changes.union(inspections);
+    Set<String> withAuthors = source.catalogsWithAuthors();
+    Feeds.Authored authored = feeds.authors(changes, feeds.tableAlerts(judged), withAuthors);
+    outputs.attributions(authored.attributions(), !withAuthors.isEmpty());
+    outputs.events(feeds.alerts(judged, authored.alerts()), Topic.ALERTS);
   }
 
   /** The topics that the job writes under this configuration. */

@@ -36,6 +36,7 @@ class NoEffectTest {
       alerts: {freshness: {name: a, within: 1h, tables: []}}            | list of tables is empty
       alerts: {policies: {name: a, property: api-key, equals: x}}       | is masked
       alerts: {policies: {name: a, property: owner, default: x}}        | always set
+      alerts: {author-wait: 5s}                                         | no catalog has a source of authors
       alerts: {labels: token}                                           | is masked
       alerts: {built-in: {file-mismatch: {severity: info}}}             | no footer is read
       alerts: {webhooks: {name: a, url: 'http://h', severities: []}}    | a gets no alert

@@ -16,6 +16,7 @@ import dev.bergwatch.model.event.TableDropped;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
@@ -88,7 +89,9 @@ class FeedFailureTest {
     DataStream<Event> inspections = feeds.footers(all);
     feeds.maintenance(all);
     feeds.lineage(all);
-    return feeds.alerts(all.union(inspections));
+    DataStream<Event> judged = all.union(inspections);
+    return feeds.alerts(
+        judged, feeds.authors(all, feeds.tableAlerts(judged), Set.of("lake")).alerts());
   }
 
   private static Event broken(EventType type) {

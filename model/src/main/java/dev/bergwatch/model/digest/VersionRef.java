@@ -12,13 +12,17 @@ public record VersionRef(String location, long lastUpdatedMs) {
     return location.substring(location.lastIndexOf('/') + 1);
   }
 
+  /** Whether another version can have the same file name, as with Hadoop's {@code v7}. */
+  public boolean hasReusableName() {
+    return REUSABLE_NAME.matcher(fileName()).matches();
+  }
+
   /**
    * Equal for two sightings of one version. Only the file's name counts, since catalogs and logs
    * spell one folder in several ways; the time counts only where names are reused, since some
    * catalogs restamp what they serve.
    */
   public long identity() {
-    String name = fileName();
-    return Fingerprint.of(name, REUSABLE_NAME.matcher(name).matches() ? lastUpdatedMs : 0).high();
+    return Fingerprint.of(fileName(), hasReusableName() ? lastUpdatedMs : 0).high();
   }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param historical true when the cause was committed before the table was first watched
  * @param labels chosen properties of the table, by label; null if there are none
  * @param expiresAt of the watchdog alone: by then the next one is overdue
+ * @param actor who made the commit that caused it; null if that is not known
  */
 public record Alert(
     String rule,
@@ -32,18 +33,59 @@ public record Alert(
     boolean historical,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> labels,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String runbook,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String expiresAt)
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String expiresAt,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String actor)
     implements EventData {
 
+  /** As a rule raises it: the actor is learnt afterwards. */
+  public Alert(
+      String rule,
+      String severity,
+      String message,
+      String alertId,
+      @Nullable String item,
+      boolean standing,
+      @Nullable String causeId,
+      @Nullable String causeType,
+      @Nullable String before,
+      @Nullable String after,
+      int count,
+      boolean historical,
+      @Nullable Map<String, String> labels,
+      @Nullable String runbook,
+      @Nullable String expiresAt) {
+    this(
+        rule,
+        severity,
+        message,
+        alertId,
+        item,
+        standing,
+        causeId,
+        causeType,
+        before,
+        after,
+        count,
+        historical,
+        labels,
+        runbook,
+        expiresAt,
+        null);
+  }
+
+  public Alert by(String author) {
+    return with(count, expiresAt, author);
+  }
+
   public Alert withCount(int occurrences) {
-    return with(occurrences, expiresAt);
+    return with(occurrences, expiresAt, actor);
   }
 
   public Alert expiringAt(String time) {
-    return with(count, time);
+    return with(count, time, actor);
   }
 
-  private Alert with(int occurrences, @Nullable String expiry) {
+  private Alert with(int occurrences, @Nullable String expiry, @Nullable String author) {
     return new Alert(
         rule,
         severity,
@@ -59,6 +101,7 @@ public record Alert(
         historical,
         labels,
         runbook,
-        expiry);
+        expiry,
+        author);
   }
 }

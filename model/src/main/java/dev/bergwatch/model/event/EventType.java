@@ -36,6 +36,7 @@ public enum EventType {
   TABLE_RECOVERED("table.recovered", TableFailure.class, Route.TABLE),
 
   HEARTBEAT("heartbeat", Heartbeat.class, Route.STATUS),
+  VERSION_ATTRIBUTED("version.attributed", VersionAttributed.class, Route.AUTHOR),
   ALERT_RAISED("alert.raised", Alert.class, Route.ALERT),
   ALERT_RESOLVED("alert.resolved", Alert.class, Route.ALERT),
   MAINTENANCE_REQUESTED("maintenance.requested", MaintenanceRequest.class, Route.MAINTENANCE),
@@ -63,6 +64,8 @@ public enum EventType {
     STATUS,
     /** From the source to the job's operators, and to no topic. */
     SIGNAL,
+    /** Derived, about a version: in both of the source's topics, and not shown to alert rules. */
+    AUTHOR,
     INSPECTION,
     ALERT,
     MAINTENANCE
@@ -109,7 +112,7 @@ public enum EventType {
   public boolean fromSource() {
     return switch (route) {
       case TABLE, FILE, STATUS, SIGNAL -> true;
-      case INSPECTION, ALERT, MAINTENANCE -> false;
+      case AUTHOR, INSPECTION, ALERT, MAINTENANCE -> false;
     };
   }
 

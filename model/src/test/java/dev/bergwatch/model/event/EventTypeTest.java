@@ -22,6 +22,7 @@ class EventTypeTest {
         .containsExactly("table.current", "table.released", "reader.status");
     assertThat(names(type -> !type.fromSource()))
         .containsExactly(
+            "version.attributed",
             "alert.raised",
             "alert.resolved",
             "maintenance.requested",

@@ -29,7 +29,8 @@ public record AlertSettings(
     Labels labels,
     @Nullable WatchdogSettings watchdog,
     Duration foldWindow,
-    Duration failingAfter)
+    Duration failingAfter,
+    Duration authorWait)
     implements Serializable {
 
   /** Under the default masking. */
@@ -58,7 +59,8 @@ public record AlertSettings(
             Labels.read(section, masking),
             WatchdogSettings.read(section, webhooks),
             section.duration("fold-window", Duration.ofMinutes(5)),
-            section.duration("failing-after", Duration.ofSeconds(30)));
+            section.duration("failing-after", Duration.ofSeconds(30)),
+            section.duration("author-wait", Duration.ofSeconds(2)));
     for (Webhook hook : webhooks) {
       if (!settings.enabled() || (hook.severities().isEmpty() && !settings.getsWatchdog(hook))) {
         section.noEffect(

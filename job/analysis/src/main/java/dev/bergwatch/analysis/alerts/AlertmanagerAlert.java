@@ -56,6 +56,7 @@ final class AlertmanagerAlert {
     putIfSet(notes, "item", alert.item());
     putIfSet(notes, "old", alert.before());
     putIfSet(notes, "new", alert.after());
+    putIfSet(notes, "actor", alert.actor());
     putIfSet(notes, "cause_id", alert.causeId());
     putIfSet(notes, "runbook_url", alert.runbook());
 

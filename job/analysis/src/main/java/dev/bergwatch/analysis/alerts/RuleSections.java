@@ -102,6 +102,10 @@ final class RuleSections {
 
   private static String condition(String text) {
     CelExpression.condition(text);
+    if (text.contains(EventType.VERSION_ATTRIBUTED.shortName())) {
+      throw new IllegalArgumentException(
+          "rules do not see version.attributed events. Match the change itself: its alert names the actor");
+    }
     // Valid CEL, but a rule with a misspelt type would never fire and nobody would know.
     Matcher literal = TYPE_LITERAL.matcher(text);
     while (literal.find()) {

@@ -19,15 +19,17 @@ final class SlackMessage {
     Alert alert = event.data(Alert.class);
     String state = event.type() == EventType.ALERT_RESOLVED ? "resolved" : alert.severity();
     String times = alert.count() > 1 ? ", " + alert.count() + " more times" : "";
+    String by = alert.actor() == null ? "" : ", by " + RuleMatch.oneLine(alert.actor());
     String labels = alert.labels() == null ? "" : "\n" + Text.pairs(alert.labels(), ", ");
     String text =
         escape(
-            "[%s] %s (%s%s)\n%s%s"
+            "[%s] %s (%s%s)%s\n%s%s"
                 .formatted(
                     state,
                     RuleMatch.oneLine(event.table()),
                     alert.rule(),
                     times,
+                    by,
                     alert.message(),
                     labels));
 

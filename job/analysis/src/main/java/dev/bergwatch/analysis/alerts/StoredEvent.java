@@ -7,10 +7,10 @@ import dev.bergwatch.model.event.EventType;
 import java.nio.charset.StandardCharsets;
 
 /** An event in state. Its JSON is a contract of its own, so it is kept as it is. */
-final class StoredEvent {
+public final class StoredEvent {
   private StoredEvent() {}
 
-  static void write(StateWriter out, Event event) {
+  public static void write(StateWriter out, Event event) {
     out.text(event.tableId())
         .text(event.key())
         .constant(event.type())
@@ -18,7 +18,7 @@ final class StoredEvent {
         .text(event.toString());
   }
 
-  static Event read(StateReader in) {
+  public static Event read(StateReader in) {
     return new Event(
         in.text(),
         in.text(),

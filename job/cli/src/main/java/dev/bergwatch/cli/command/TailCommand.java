@@ -170,7 +170,7 @@ final class TailCommand extends Subcommand implements Runnable {
       case ALERT -> Topic.ALERTS;
       case MAINTENANCE -> Topic.MAINTENANCE;
       case FILE, INSPECTION -> Topic.FILES;
-      case TABLE, STATUS, SIGNAL -> Topic.CHANGES;
+      case TABLE, AUTHOR, STATUS, SIGNAL -> Topic.CHANGES;
     };
   }
 

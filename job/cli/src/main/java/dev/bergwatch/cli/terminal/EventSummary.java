@@ -67,6 +67,8 @@ record EventSummary(JsonNode data) {
                   Text.count(data.path("added").size(), "file"), data.path("removed").size());
       case VERSION_COMPLETED ->
           fileName("metadata_file") + (data.path("coalesced").asBoolean() ? " (coalesced)" : "");
+      case VERSION_ATTRIBUTED ->
+          "by %s (%s): %s".formatted(text("actor"), words("evidence"), fileName("metadata_file"));
       case TABLE_FAILED -> text("cause");
       case HEARTBEAT ->
           "%s, %s failing, %s behind"
@@ -91,7 +93,9 @@ record EventSummary(JsonNode data) {
   }
 
   private String alert() {
-    return "[%s] %s: %s".formatted(text("severity"), text("rule"), text("message"))
+    // Before the message, which may be cut.
+    String by = data.hasNonNull("actor") ? ", by " + text("actor") : "";
+    return "[%s] %s%s: %s".formatted(text("severity"), text("rule"), by, text("message"))
         + (data.path("count").asLong() > 1 ? " (" + count("count", "time") + ")" : "");
   }
 

@@ -48,7 +48,9 @@ class StateLayoutTest {
         ManualJob job =
             new ManualJob(Config.load(RunningJob.configuration(folder, world.yaml(1))))) {
       job.checkpoint();
-      assertThat(addresses(job.stopWithSavepoint())).containsAll(released);
+      assertThat(addresses(job.stopWithSavepoint()))
+          .containsAll(released)
+          .contains("authors has 128 key groups", "authors keeps recent");
     }
   }
 

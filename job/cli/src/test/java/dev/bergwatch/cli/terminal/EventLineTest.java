@@ -35,6 +35,20 @@ class EventLineTest {
         .isEqualTo("2026-01-31 12:00:00  view.added              lake.a.b  {\"x\":1}");
   }
 
+  @Test
+  void anAttributionAndAnAlertNameTheActor() {
+    assertThat(
+            render(
+                """
+        {"type":"bergwatch.version.attributed","data":{"metadata_file":"s3://b/7-a.metadata.json","actor":"etl","evidence":"nessie_author"}}"""))
+        .endsWith("by etl (nessie author): 7-a.metadata.json");
+    assertThat(
+            render(
+                """
+        {"type":"bergwatch.alert.raised","data":{"severity":"info","rule":"r","message":"m","actor":"etl"}}"""))
+        .endsWith("[info] r, by etl: m");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", "not JSON", "[1]", "{\"type\":null,\"time\":7}"})
   void aForeignRecordIsNoFailure(String record) {
