@@ -19,7 +19,7 @@ class EventTypeTest {
             "inventory.completed",
             "file.inspected");
     assertThat(names(EventType::internal))
-        .containsExactly("table.current", "table.released", "reader.status");
+        .containsExactly("table.current", "table.released", "author.claimed", "reader.status");
     assertThat(names(type -> !type.fromSource()))
         .containsExactly(
             "version.attributed",
