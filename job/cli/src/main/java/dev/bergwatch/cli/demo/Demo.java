@@ -30,6 +30,9 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
         poll-interval: 200ms
         discovery-interval: 500ms
         heartbeat-interval: 5s
+      http: {port: %s}
+      notifications:
+        %s: {format: plain}
       kafka:
         bootstrap.servers: %s
         topics: {partitions: 1}
@@ -51,7 +54,8 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
         return;
       }
       CompletableFuture<Void> rehearsal = CompletableFuture.runAsync(writer::rehearse);
-      Path file = writeConfiguration(writer, broker);
+      CommitHook hook = new CommitHook();
+      Path file = writeConfiguration(writer, hook, broker);
       Config config = Config.load(file);
       try (LocalJob job = LocalJob.start(config, terminal)) {
         introduce(broker, job, file);
@@ -60,17 +64,17 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
         if (duration != null) {
           stop.completeOnTimeout(null, duration.toMillis(), TimeUnit.MILLISECONDS);
         }
-        play(config, job, writer);
+        play(config, job, writer, hook);
       }
     }
   }
 
   /** Whichever of the three ends first, by a signal or a failure, ends the others. */
-  private void play(Config config, LocalJob job, OrdersWriter writer) {
+  private void play(Config config, LocalJob job, OrdersWriter writer, CommitHook hook) {
     DemoConsumer consumer = new DemoConsumer(terminal, requireNonNull(config.kafka()), stop);
     CompletableFuture<Void> reading = inBackground("demo-reader", consumer::read);
     CompletableFuture<Void> writing =
-        inBackground("demo-writer", new DemoScript(terminal, writer, consumer)::play);
+        inBackground("demo-writer", new DemoScript(terminal, writer, hook, consumer)::play);
     try {
       job.superviseUntil(stop);
     } finally {
@@ -84,11 +88,13 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
         .whenComplete((done, failure) -> stop.complete(null));
   }
 
-  private Path writeConfiguration(OrdersWriter writer, EmbeddedBroker broker) {
+  private Path writeConfiguration(OrdersWriter writer, CommitHook hook, EmbeddedBroker broker) {
     String yaml =
         CONFIGURATION.formatted(
             TextNode.valueOf(writer.catalogUri()),
             TextNode.valueOf(writer.warehouse()),
+            hook.port(),
+            CommitHook.NAME,
             broker.bootstrapServers(),
             TextNode.valueOf(folder.resolve("state").toString()));
     try {

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** What happens to the demo's table. Each step waits until its events have been read back. */
-record DemoScript(Terminal terminal, OrdersWriter writer, DemoConsumer consumer) {
+record DemoScript(Terminal terminal, OrdersWriter writer, CommitHook hook, DemoConsumer consumer) {
   private static final Duration BEAT = Duration.ofMillis(1200);
   private static final Duration ENCORE = Duration.ofSeconds(15);
 
@@ -24,8 +24,8 @@ record DemoScript(Terminal terminal, OrdersWriter writer, DemoConsumer consumer)
         () -> writer.append(2, 500),
         VERSION_COMPLETED);
     step(
-        "Someone switches off the table's garbage collection.",
-        () -> writer.setProperty("gc.enabled", "false"),
+        "A script switches off the table's garbage collection. Its hook says who it is.",
+        by("migration-script", () -> writer.setProperty("gc.enabled", "false")),
         VERSION_COMPLETED,
         ALERT_RAISED);
     step("The schema gains a column.", writer::addCoupons, VERSION_COMPLETED);
@@ -35,7 +35,7 @@ record DemoScript(Terminal terminal, OrdersWriter writer, DemoConsumer consumer)
         VERSION_COMPLETED);
     step(
         "...and the table is rolled back.",
-        writer::undoLastCommit,
+        by("repair-job", writer::undoLastCommit),
         VERSION_COMPLETED,
         ALERT_RAISED);
     step(
@@ -69,6 +69,13 @@ record DemoScript(Terminal terminal, OrdersWriter writer, DemoConsumer consumer)
 
   private void compact() {
     step("A compaction answers the request.", writer::compact, MAINTENANCE_RESOLVED);
+  }
+
+  private Runnable by(String actor, Runnable commit) {
+    return () -> {
+      commit.run();
+      hook.committed(OrdersWriter.ORDERS, writer.metadataFile(), actor);
+    };
   }
 
   private void step(String narration, Runnable commit, EventType... outcome) {

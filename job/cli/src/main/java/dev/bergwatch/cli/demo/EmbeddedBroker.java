@@ -1,17 +1,12 @@
 package dev.bergwatch.cli.demo;
 
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -43,7 +38,7 @@ public final class EmbeddedBroker implements AutoCloseable {
    */
   public static EmbeddedBroker start(Path directory, Map<String, String> overrides) {
     String logs = directory.toAbsolutePath().toString();
-    List<String> addresses = freeAddresses();
+    List<String> addresses = FreePorts.find(3).stream().map(port -> HOST + ":" + port).toList();
     Properties settings = settings(logs, addresses.get(0), addresses.get(1), addresses.get(2));
     settings.putAll(overrides);
     format(logs);
@@ -125,22 +120,5 @@ public final class EmbeddedBroker implements AutoCloseable {
     } catch (Exception e) {
       throw new IllegalStateException("Cannot prepare the broker's storage in " + logs, e);
     }
-  }
-
-  /** The sockets are open together, so that the ports differ. */
-  private static List<String> freeAddresses() {
-    try (ServerSocket first = bind();
-        ServerSocket second = bind();
-        ServerSocket third = bind()) {
-      return Stream.of(first, second, third)
-          .map(socket -> HOST + ":" + socket.getLocalPort())
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot find a free port for the broker", e);
-    }
-  }
-
-  private static ServerSocket bind() throws IOException {
-    return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
   }
 }

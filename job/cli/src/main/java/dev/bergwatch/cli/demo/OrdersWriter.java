@@ -20,6 +20,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
@@ -36,7 +37,7 @@ import org.apache.iceberg.types.Types;
  * as any engine would. It knows nothing of bergwatch.
  */
 final class OrdersWriter implements AutoCloseable {
-  private static final TableIdentifier ORDERS = TableIdentifier.of("sales", "orders");
+  static final TableIdentifier ORDERS = TableIdentifier.of("sales", "orders");
   private static final Schema SCHEMA =
       new Schema(
           Types.NestedField.required(1, "order_id", Types.LongType.get()),
@@ -125,6 +126,10 @@ final class OrdersWriter implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     rewrite.addFile(write(table, rows)).commit();
+  }
+
+  String metadataFile() {
+    return TableUtil.metadataFileLocation(table());
   }
 
   @Override

@@ -47,6 +47,8 @@ class DemoTest {
             "maintenance.requested",
             "file.removed",
             "maintenance.resolved")
+        .containsPattern("alert.raised.* by migration-script: .*gc.enabled")
+        .containsPattern("alert.raised.* main-rewritten, by repair-job: ")
         .doesNotContain("gap.detected", "table.failed");
     assertThat(text(err)).isEmpty();
   }
