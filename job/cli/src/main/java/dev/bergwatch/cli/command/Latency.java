@@ -23,6 +23,11 @@ record Latency(PollingSettings polling, int tables, List<String> sources) {
     Duration interval =
         SweepPace.interval(
             polling.pollInterval(), polling.maxPollsPerSecond(), cost.took(), cost.requests());
+    if (!SweepPace.keepsUpWithPolling(
+        interval, polling.pollInterval(), polling.maxPollsPerSecond(), tables)) {
+      return "%s. Sweeps by %s would be slower: one every %s"
+          .formatted(whenPolled(), cost.method(), rounded(interval));
+    }
     return describe(
         "swept by %s every %s (%s, %s)"
             .formatted(

@@ -130,6 +130,16 @@ class DetectionCheckTest {
         .endsWith("of its message, or 28s if that is lost");
   }
 
+  @Test
+  void fewTablesInALargeMetastoreArePolled() {
+    assertThat(
+            new Latency(PollingSettings.DEFAULT, 400, List.of())
+                .whenSwept(new SweepCost("its listings", Duration.ofSeconds(8), 1000)))
+        .isEqualTo(
+            "polled table by table; with 400 tables, a change is seen within about 2s."
+                + " Sweeps by its listings would be slower: one every 20s");
+  }
+
   /** Lines that are indented continue the {@code catalogs} section. */
   private Invocation check(String yaml, Object... options) throws IOException {
     Path config = Files.writeString(folder.resolve("job.yaml"), lake.yaml() + yaml);
