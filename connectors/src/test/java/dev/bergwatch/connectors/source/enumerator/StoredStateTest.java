@@ -37,6 +37,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each format as it was first written. The files are never written again: a later format gets files
@@ -115,10 +117,27 @@ class StoredStateTest {
     assertThat(read.uncommittedSinceMs()).isEqualTo(19);
   }
 
-  /** It holds db.kept, db.dropping with its drop outstanding, and db.gone as a vacant name. */
   @Test
-  void theListOfTablesOpensAndDecidesAsBefore() throws IOException {
-    EnumeratorState state = EnumeratorState.CODEC.decode(1, frozen("enumerator-v1.bin"));
+  void formatTwoOfAPositionAlsoHasTheCatalogsToken() throws IOException {
+    TableSplit read = TableSplit.CODEC.decode(2, frozen("table-v2.bin"));
+    assertThat(read.cursor()).isEqualTo(SPLIT.cursor());
+    assertThat(read.status()).isEqualTo(SPLIT.status());
+    assertThat(read.token()).isEqualTo("W/\"etag\"");
+    assertThat(read.uncommittedSinceMs()).isEqualTo(19);
+  }
+
+  @Test
+  void formatThreeOfTheListAlsoSaysWhereHintsGoOn() throws IOException {
+    assertThat(EnumeratorState.CODEC.decode(3, frozen("enumerator-v3.bin")).positions())
+        .isEqualTo(new HintPositions(Map.of("keeper", "events:0=4,1=1"), Map.of("lake", "2e1cfa")));
+  }
+
+  /** It holds db.kept, db.dropping with its drop outstanding, and db.gone as a vacant name. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void theListOfTablesOpensAndDecidesAsBefore(int format) throws IOException {
+    EnumeratorState state =
+        EnumeratorState.CODEC.decode(format, frozen("enumerator-v" + format + ".bin"));
     assertThat(state.unassigned()).extracting(TableSplit::cursor).containsExactly(SPLIT.cursor());
     TableRegistry registry = state.registries().get(0);
     assertThat(registry.size()).isEqualTo(2);

@@ -56,12 +56,12 @@ class AlertGroupingTest extends LakeTest {
             """
         rules: {name: by-hand, when: 'type == "bergwatch.snapshot.published"', message: "{{ data.writer.user }} wrote"}
         """);
-    for (String user : List.of("ann", "bob", "ann")) {
+    for (String user : List.of("etl", "dbt", "etl")) {
       TestTable.commit(
           orders.table().newAppend().set("trino_user", user), orders.newFiles("eu", 1));
     }
     List<Alert> alerts = watched.poll();
-    assertThat(alerts).extracting(Alert::message).containsExactly("ann wrote", "bob wrote");
+    assertThat(alerts).extracting(Alert::message).containsExactly("etl wrote", "dbt wrote");
     assertThat(alerts).extracting(Alert::alertId).doesNotHaveDuplicates();
   }
 

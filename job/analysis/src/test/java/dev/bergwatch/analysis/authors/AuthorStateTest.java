@@ -23,8 +23,8 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /**
- * The file is never written again. In it, version 1 is ann's; 2 added snapshot 7; 3 set the owner,
- * which bob claims by content; and 4 is still open, with cy's claim and an alert waiting for it.
+ * The file is never written again. In it, version 1 is etl's; 2 added snapshot 7; 3 set the owner;
+ * and 4 is still open, with ci's claim and an alert waiting for it.
  */
 class AuthorStateTest {
   private final TableAuthors feed =
@@ -37,22 +37,21 @@ class AuthorStateTest {
     try (InputStream in = getClass().getResourceAsStream("/state/authors/table-v1.bin")) {
       state = AuthorState.CODEC.decode(1, in.readAllBytes());
     }
-    assertThat(feed.timerMs(state)).hasValue(250);
+    assertThat(feed.timerMs(state)).hasValue(2_000);
 
-    feed.onTimer(state, 250, out::add);
     accept(state, 4, EventType.VERSION_COMPLETED, new VersionCompleted(file(3), null, false, null));
-    accept(state, 4, EventType.AUTHOR_CLAIMED, new AuthorClaim("di", Evidence.SNAPSHOT, "7"));
+    accept(state, 4, EventType.AUTHOR_CLAIMED, new AuthorClaim("bi", Evidence.SNAPSHOT, "7"));
     accept(
         state,
         4,
         EventType.AUTHOR_CLAIMED,
-        new AuthorClaim("ed", Evidence.HOOK, "1-a.metadata.json"));
+        new AuthorClaim("qa", Evidence.HOOK, "1-a.metadata.json"));
 
     assertThat(out)
         .map(Event::decode)
         .map(AuthorStateTest::describe)
-        .containsExactly("3 bob", "4 cy", "4 alert by cy", "2 di");
-    assertThat(out.get(0).id()).isEqualTo("IDID");
+        .containsExactly("4 ci", "4 alert by ci", "2 bi");
+    assertThat(out.get(0).id()).isEqualTo("93236d694ee4032520d3b96414e1b7e3");
     assertThat(feed.onTimer(state, 630_000, out::add)).isNull();
   }
 

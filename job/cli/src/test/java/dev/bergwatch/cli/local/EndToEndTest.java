@@ -13,6 +13,7 @@ import dev.bergwatch.cli.testing.JobProcess;
 import dev.bergwatch.cli.testing.RunningJob;
 import dev.bergwatch.cli.testing.TopicReader;
 import dev.bergwatch.connectors.kafka.Topic;
+import dev.bergwatch.connectors.state.StoredText;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.RestServer;
 import dev.bergwatch.connectors.testing.S3Server;
@@ -31,8 +32,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.DataFormatException;
-import java.util.zip.Inflater;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.InstantiationUtil;
@@ -196,7 +195,7 @@ class EndToEndTest {
     StringBuilder state = new StringBuilder();
     try (Stream<Path> files = Files.walk(folder.resolve("state"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        state.append(withInflated(Files.readAllBytes(file)));
+        state.append(StoredText.of(Files.readAllBytes(file)));
       }
     }
 
@@ -234,27 +233,6 @@ class EndToEndTest {
         web-ui-port: 0
         """
             .formatted(broker.bootstrapServers(), JAAS, sasl);
-  }
-
-  /** The bytes as text, and whatever is compressed among them. */
-  private static String withInflated(byte[] bytes) {
-    StringBuilder text = new StringBuilder(new String(bytes, StandardCharsets.ISO_8859_1));
-    byte[] inflated = new byte[1 << 20];
-    for (int start = text.indexOf("x");
-        start >= 0 && start < bytes.length;
-        start = text.indexOf("x", start + 1)) {
-      Inflater inflater = new Inflater();
-      inflater.setInput(bytes, start, bytes.length - start);
-      try {
-        text.append(
-            new String(inflated, 0, inflater.inflate(inflated), StandardCharsets.ISO_8859_1));
-      } catch (DataFormatException e) {
-        // A zlib stream starts with an x, but not every x starts one.
-      } finally {
-        inflater.end();
-      }
-    }
-    return text.toString();
   }
 
   private static String everythingIn(FlinkApi flink) {
