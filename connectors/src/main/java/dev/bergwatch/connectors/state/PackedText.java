@@ -72,8 +72,9 @@ final class PackedText {
       while (mark < SAME_DECIMAL || mark > END) {
         mark = words.get();
       }
+      int length = words.position() - 1 - start;
       text.append(
-          new String(words.array(), start, words.position() - 1 - start, StandardCharsets.UTF_8));
+          new String(words.array(), words.arrayOffset() + start, length, StandardCharsets.UTF_8));
       int at = noise.position();
       switch (mark) {
         case SIXTEEN_HEX_DIGITS -> text.append(HexFormat.of().toHexDigits(noise.getLong()));

@@ -16,6 +16,7 @@ import java.util.zip.Inflater;
  * @param words numbers and texts
  * @param noise ids and hashes, eight bytes at a time
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every checkpoint.
 record Packing(byte[] words, byte[] noise) {
   private static final int CHUNK_BYTES = 1024;
 

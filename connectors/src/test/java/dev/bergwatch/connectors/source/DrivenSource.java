@@ -175,7 +175,7 @@ final class DrivenSource implements AutoCloseable {
             parallelism,
             new HashMap<>(),
             new ArrayList<>(),
-            (reader, event) -> readers.get(reader).handleSourceEvents(overTheWire(event)),
+            (reader, event) -> running(reader).handleSourceEvents(overTheWire(event)),
             this::assign);
     EnumeratorState state =
         stored.enumerator() == null
@@ -241,6 +241,24 @@ final class DrivenSource implements AutoCloseable {
   }
 
   void checkpoint() {
+    snapshot();
+    // The first poll after a checkpoint emits nothing.
+    readers.forEach((index, reader) -> reader.pollNext(outputs.get(index)));
+  }
+
+  /** A checkpoint that is given up before any reader has heard of it. */
+  void abortCheckpoint() {
+    enumerator.snapshotState(++checkpointId);
+    enumerator.notifyCheckpointAborted(checkpointId);
+  }
+
+  /** The readers end, and the enumerator outlives them for as long as the test steps it. */
+  void stopWithSavepoint() {
+    snapshot();
+    killReaders();
+  }
+
+  private void snapshot() {
     long id = ++checkpointId;
     byte[] state = unchecked(() -> EnumeratorState.CODEC.encode(enumerator.snapshotState(id)));
 
@@ -375,9 +393,13 @@ final class DrivenSource implements AutoCloseable {
 
   private void assign(int reader, List<TableSplit> splits) {
     assignedSinceCheckpoint.computeIfAbsent(reader, key -> new ArrayList<>()).addAll(splits);
-    readers
-        .get(reader)
+    running(reader)
         .addSplits(splits.stream().map(DrivenSource::bytes).map(DrivenSource::split).toList());
+  }
+
+  private TableReader running(int reader) {
+    assertThat(readers).as("Flink fails a job if an event misses its task").containsKey(reader);
+    return readers.get(reader);
   }
 
   private void collect(Event event) {

@@ -82,6 +82,9 @@ final class Discovery implements AutoCloseable {
     /** Whether sweeps of the catalog work just now. */
     boolean isSweeping(String catalog);
 
+    /** While it is false, a round does not end. */
+    boolean canSendToReaders();
+
     /** Each admitted table has a start, and some have a baseline. */
     void reconciled(
         TableRegistry registry,
@@ -282,7 +285,13 @@ final class Discovery implements AutoCloseable {
     long nowMs = nowMs();
     compute(
         () -> Reconciler.reconcile(observation, nowMs, watch.polling().dropAfter()),
-        this::reconciled);
+        update ->
+            await(
+                () -> {
+                  if (listener.canSendToReaders()) {
+                    reconciled(update);
+                  }
+                }));
   }
 
   private void reconciled(RegistryUpdate update) {

@@ -16,6 +16,7 @@ import dev.bergwatch.connectors.source.split.Baseline;
 import dev.bergwatch.connectors.source.split.HintReceipt;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
+import dev.bergwatch.connectors.source.split.StillReading;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.source.split.TableStatus;
 import dev.bergwatch.connectors.tail.Cursor;
@@ -66,6 +67,7 @@ public final class TableEnumerator
 
   private final ReaderStatuses statuses = new ReaderStatuses();
   private final Map<Integer, ReaderInstructions> sentByReader = new HashMap<>();
+  private final CheckpointPause pause = new CheckpointPause();
 
   /** Null once anything that it holds has changed. */
   private EnumeratorState.@Nullable Tables snapshot;
@@ -138,6 +140,11 @@ public final class TableEnumerator
   }
 
   @Override
+  public boolean canSendToReaders() {
+    return pause.isOver();
+  }
+
+  @Override
   public void reconciled(
       TableRegistry registry,
       RegistryUpdate update,
@@ -170,6 +177,11 @@ public final class TableEnumerator
       relay().answered(reader, receipt);
       return;
     }
+    if (event instanceof StillReading after) {
+      pause.stillReading(reader, after.checkpointId());
+      publish();
+      return;
+    }
     ReaderStatus status = (ReaderStatus) event;
     Set<String> known = statuses.notFound();
     statuses.put(reader, status, runtime.clock().millis());
@@ -190,6 +202,7 @@ public final class TableEnumerator
     statuses.remove(reader);
     sentByReader.remove(reader);
     relay().readerStarted(reader);
+    pause.readerStarted(reader);
     publish();
   }
 
@@ -207,10 +220,17 @@ public final class TableEnumerator
 
   @Override
   public EnumeratorState snapshotState(long checkpointId) {
+    pause.begin(checkpointId, context.registeredReaders().keySet());
     if (snapshot == null) {
       snapshot = new EnumeratorState.Tables(registries.values(), unassigned);
     }
     return new EnumeratorState(snapshot, relay == null ? restoredPositions : relay.positions());
+  }
+
+  @Override
+  public void notifyCheckpointAborted(long checkpointId) {
+    pause.aborted(checkpointId);
+    publish();
   }
 
   @Override
@@ -221,7 +241,9 @@ public final class TableEnumerator
   }
 
   private void tick() {
-    relay().advance();
+    if (pause.isOver()) {
+      relay().advance();
+    }
     discoveries.values().forEach(Discovery::advance);
   }
 
@@ -250,6 +272,9 @@ public final class TableEnumerator
   }
 
   private void publish() {
+    if (!pause.isOver()) {
+      return;
+    }
     assign(List.of());
     ReaderInstructions instructions = instructions();
     for (int reader : context.registeredReaders().keySet()) {

@@ -30,7 +30,7 @@ final class HintIndex {
 
   private final boolean byNameOnly;
   private final Map<Long, List<TableSplitState>> byKey = new HashMap<>();
-  private final Map<TableSplitState, long[]> keys = new IdentityHashMap<>();
+  private final IdentityHashMap<TableSplitState, long[]> keys = new IdentityHashMap<>();
   private final Map<Long, List<Hint>> unmatched = new LinkedHashMap<>();
 
   HintIndex(boolean byNameOnly) {

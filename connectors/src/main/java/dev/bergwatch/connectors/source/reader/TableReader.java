@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.source.split.Baseline;
 import dev.bergwatch.connectors.source.split.HintBatch;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
+import dev.bergwatch.connectors.source.split.StillReading;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
@@ -64,6 +65,9 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
   private @Nullable Set<String> toldFailingCatalogs;
   private @Nullable ReaderStatus sentStatus;
 
+  /** To be sent by the next poll, which never comes if the checkpoint stops the job. */
+  private @Nullable StillReading afterCheckpoint;
+
   public TableReader(SourceSettings settings, SourceReaderContext flink, SourceRuntime runtime) {
     long nowMs = runtime.clock().millis();
     SourceMetrics metrics = new SourceMetrics(flink.metricGroup(), runtime.clock());
@@ -93,6 +97,11 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
 
   @Override
   public InputStatus pollNext(ReaderOutput<Event> output) {
+    if (afterCheckpoint != null) {
+      flink.sendSourceEventToCoordinator(afterCheckpoint);
+      afterCheckpoint = null;
+      return InputStatus.MORE_AVAILABLE;
+    }
     Consumer<Event> out = event -> emit(event, output);
     if (batch == null) {
       tables.advance(flink.currentParallelism(), out);
@@ -137,6 +146,8 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
   @Override
   public List<TableSplit> snapshotState(long checkpointId) {
     context.checkpoints().taken(checkpointId, context.nowMs());
+    afterCheckpoint = new StillReading(checkpointId);
+    queue.wake();
     return tables.snapshot();
   }
 

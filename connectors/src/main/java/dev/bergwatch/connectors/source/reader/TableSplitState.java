@@ -175,7 +175,9 @@ final class TableSplitState {
     position.setToken(kind == Kind.CAUGHT_UP ? result.detail() : null);
     times.fetchEnded(result, pollInterval());
     deferred = kind == Kind.DEFERRED;
-    notFound = kind == Kind.FAILED || !result.answered() ? notFound : kind == Kind.NOT_FOUND;
+    if (kind != Kind.FAILED && result.answered()) {
+      notFound = kind == Kind.NOT_FOUND;
+    }
     switch (kind) {
       case CAUGHT_UP -> caughtUp(result, out);
       case DECIDED -> hold(status());
