@@ -28,34 +28,34 @@ class FormatsTest {
   private static final String FILE = "00003-c1.metadata.json";
   private static final String KEY = "t/metadata/" + FILE;
   private static final String ID = "0198aaaa-0000-7000-8000-00000000000b";
-  private static final String ANN = "{'type':'principal','principal':'oidc~ann'}";
+  private static final String ETL = "{'type':'principal','principal':'oidc~etl'}";
 
   static Stream<Arguments> samples() {
-    String put = s3("ObjectCreated:Put", KEY, "ann");
+    String put = s3("ObjectCreated:Put", KEY, "etl");
     String stored = "s3://b/" + KEY;
-    String byAnn = stored + " STORAGE ann " + FILE;
+    String byEtl = stored + " STORAGE etl " + FILE;
     String gcs = "{'eventType':'OBJECT_FINALIZE','bucketId':'b','objectId':'a+b/" + FILE + "'}";
     String edit = "'tableInput':{'name':'T','parameters':{'metadata_location':'" + stored + "'}}";
     return Stream.of(
         sample("plain rest", "{'table':'db.T'}", "[db, T]"),
         sample("plain hive", "{'table':'db.T'}", "[db, t]"),
-        sample("plain rest", "{'table':['a.b','t'],'actor':'ann'}", "[a.b, t]"),
-        sample("plain rest", hook("ann"), "[db, t] " + stored + " HOOK ann " + FILE),
+        sample("plain rest", "{'table':['a.b','t'],'actor':'etl'}", "[a.b, t]"),
+        sample("plain rest", hook("etl"), "[db, t] " + stored + " HOOK etl " + FILE),
         sample("plain rest", hook("a\\nn"), "[db, t] " + stored),
         sample("plain rest", hook("a".repeat(257)), "[db, t] " + stored),
-        sample("s3 jdbc", put, byAnn),
+        sample("s3 jdbc", put, byEtl),
         sample("s3 rest", put, stored),
         sample("s3 hadoop", put, stored),
-        sample("s3 glue", sns(put), byAnn),
-        sample("s3 hive", s3("ObjectCreated:CompleteMultipartUpload", KEY, "ann"), byAnn),
-        sample("s3 nessie", s3("s3:ObjectCreated:Put", KEY.replace("/", "%2F"), "ann"), byAnn),
+        sample("s3 glue", sns(put), byEtl),
+        sample("s3 hive", s3("ObjectCreated:CompleteMultipartUpload", KEY, "etl"), byEtl),
+        sample("s3 nessie", s3("s3:ObjectCreated:Put", KEY.replace("/", "%2F"), "etl"), byEtl),
         sample("s3 jdbc", s3("ObjectCreated:Put", "a+%2B/" + FILE, ""), "s3://b/a +/" + FILE),
         sample("s3 jdbc", s3("ObjectCreated:Put", KEY + ".gz", "Anonymous"), stored + ".gz"),
-        sample("s3 jdbc", s3("ObjectCreated:Copy", KEY, "ann"), stored),
-        sample("s3 jdbc", s3("s3:ObjectCreated:PutTagging", KEY, "ann")),
-        sample("s3 jdbc", s3("ObjectRemoved:Delete", KEY, "ann")),
-        sample("s3 jdbc", s3("ObjectCreated:Put", "t/data/1.parquet", "ann")),
-        sample("s3 hadoop", s3("ObjectCreated:Put", "t/" + ID + ".metadata.json", "ann")),
+        sample("s3 jdbc", s3("ObjectCreated:Copy", KEY, "etl"), stored),
+        sample("s3 jdbc", s3("s3:ObjectCreated:PutTagging", KEY, "etl")),
+        sample("s3 jdbc", s3("ObjectRemoved:Delete", KEY, "etl")),
+        sample("s3 jdbc", s3("ObjectCreated:Put", "t/data/1.parquet", "etl")),
+        sample("s3 hadoop", s3("ObjectCreated:Put", "t/" + ID + ".metadata.json", "etl")),
         sample("s3 jdbc", "{'Event':'s3:TestEvent'}"),
         sample("s3 jdbc", "{'Type':'SubscriptionConfirmation','TopicArn':'t','Message':'Visit'}"),
         sample("s3 jdbc", eventBridge(KEY), stored),
@@ -78,7 +78,7 @@ class FormatsTest {
         sample(
             "glue glue",
             trail("UpdateTable", edit, ""),
-            "[db, t] " + stored + " CLOUDTRAIL arn:ann " + FILE),
+            "[db, t] " + stored + " CLOUDTRAIL arn:etl " + FILE),
         sample("glue glue", trail("UpdateTable", edit, ",'errorCode':'ConcurrentModification'")),
         sample("glue glue", trail("UpdateTable", edit, ",'requestParameters':null")),
         sample("glue glue", trail("CreateTable", edit, ""), "[db, t] lifecycle"),
@@ -113,37 +113,37 @@ class FormatsTest {
     String remove = "{'action':'remove-properties','removals':['b']}";
     SortedMap<String, String> net = new TreeMap<>(Map.of("a", "1", "password", Masking.MASK));
     net.put("b", null);
-    String bySnapshot = table + " SNAPSHOT oidc~ann 9007199254740993";
+    String bySnapshot = table + " SNAPSHOT oidc~etl 9007199254740993";
     return Stream.of(
-        arguments("updateTable", ANN, updates(snapshot, set), List.of(bySnapshot)),
+        arguments("updateTable", ETL, updates(snapshot, set), List.of(bySnapshot)),
         arguments(
             "updateTable",
-            ANN,
+            ETL,
             updates(snapshot, snapshot.replace("93", "95")),
             List.of(bySnapshot, bySnapshot.replace("93", "95"))),
         arguments(
             "updateTable",
-            "{'type':'role','principal':'oidc~ann','assumed-role':'r'}",
+            "{'type':'role','principal':'oidc~etl','assumed-role':'r'}",
             updates(snapshot),
             List.of(bySnapshot)),
         arguments(
             "updateTable",
-            ANN,
+            ETL,
             updates(set, remove),
-            List.of(table + " CONTENT oidc~ann " + AuthorClaim.contentOf(net))),
-        arguments("updateTable", ANN, updates(set, "{'action':'add-schema'}"), List.of(table)),
-        arguments("updateTable", ANN, updates(), List.of(table)),
+            List.of(table + " CONTENT oidc~etl " + AuthorClaim.contentOf(net))),
+        arguments("updateTable", ETL, updates(set, "{'action':'add-schema'}"), List.of(table)),
+        arguments("updateTable", ETL, updates(), List.of(table)),
         arguments("updateTable", "{'type':'anonymous'}", updates(snapshot), List.of(table)),
         arguments("updateTable", "garbled", updates(snapshot), List.of(table)),
-        arguments("createTable", ANN, "{}", List.of(table + " lifecycle")),
-        arguments("dropTable", ANN, "null", List.of(table + " lifecycle")),
-        arguments("undropTabulars", ANN, "", List.of(table + " lifecycle")),
+        arguments("createTable", ETL, "{}", List.of(table + " lifecycle")),
+        arguments("dropTable", ETL, "null", List.of(table + " lifecycle")),
+        arguments("undropTabulars", ETL, "", List.of(table + " lifecycle")),
         arguments(
             "renameTable",
-            ANN,
+            ETL,
             "{'source':{'namespace':['a','b'],'name':'t'},'destination':{'namespace':['c'],'name':'u'}}",
             List.of(table + " lifecycle", "[c, u] " + ID + " lifecycle")),
-        arguments("createNamespace", ANN, "{}", List.of()));
+        arguments("createNamespace", ETL, "{}", List.of()));
   }
 
   @ParameterizedTest
@@ -156,7 +156,7 @@ class FormatsTest {
 
   @Test
   void aViewIsIgnored() {
-    Map<String, String> headers = cloudEvent("undropTabulars", ANN);
+    Map<String, String> headers = cloudEvent("undropTabulars", ETL);
     headers.put("ce_tabular-type", "View");
     assertThat(read("lakekeeper rest", "null", headers)).isEmpty();
   }
@@ -279,12 +279,12 @@ class FormatsTest {
 
   private static String trail(String call, String request, String more) {
     return ("{'detail-type':'AWS API Call via CloudTrail','detail':{'eventSource':'glue.amazonaws.com',"
-            + "'eventName':'%s','userIdentity':{'arn':'arn:ann'},'requestParameters':{'databaseName':'DB',%s}%s}}")
+            + "'eventName':'%s','userIdentity':{'arn':'arn:etl'},'requestParameters':{'databaseName':'DB',%s}%s}}")
         .formatted(call, request, more);
   }
 
   private static String polaris(String type) {
-    return "{'event_type':'%s','namespace':['a','b'],'table_name':'t','catalog_name':'c','realm_id':'r','principal':'ann'}"
+    return "{'event_type':'%s','namespace':['a','b'],'table_name':'t','catalog_name':'c','realm_id':'r','principal':'etl'}"
         .formatted(type);
   }
 

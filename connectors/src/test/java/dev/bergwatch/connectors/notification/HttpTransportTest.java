@@ -10,10 +10,8 @@ import dev.bergwatch.connectors.detect.Hint;
 import dev.bergwatch.connectors.notification.NotificationSettings.Listener;
 import dev.bergwatch.connectors.notification.NotificationSettings.Source;
 import dev.bergwatch.connectors.storage.SetupException;
+import dev.bergwatch.connectors.testing.Ports;
 import dev.bergwatch.model.policy.Masking;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -37,7 +35,7 @@ class HttpTransportTest {
   private static final Source HOOK = Source.overHttp("hook", Received.lake("rest"), Format.PLAIN);
 
   private final Received received = new Received();
-  private final int port = freePort();
+  private final int port = Ports.free();
 
   @Test
   void answersEachRequestWithItsStatusAndCause() throws Exception {
@@ -172,13 +170,5 @@ class HttpTransportTest {
     HttpResponse<String> response =
         CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString());
     return response.statusCode() + " " + response.body();
-  }
-
-  private static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.notification.NotificationSettings.Source;
 import dev.bergwatch.connectors.storage.SetupException;
+import dev.bergwatch.connectors.testing.SqsServer;
 import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;
 import java.net.URI;

@@ -6,11 +6,9 @@ import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.notification.Format;
 import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.testing.Lake;
+import dev.bergwatch.connectors.testing.Ports;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.policy.Masking;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -23,7 +21,7 @@ import java.util.Map;
 final class Hooks {
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final int port = DrivenSource.unchecked(Hooks::freePort);
+  private final int port = Ports.free();
 
   Hooks(DrivenSource source) {
     ConfiguredCatalog lake = new ConfiguredCatalog(Lake.NAME, Map.of("type", "jdbc"));
@@ -62,11 +60,5 @@ final class Hooks {
     HttpResponse<String> answer =
         DrivenSource.unchecked(() -> http.send(request, HttpResponse.BodyHandlers.ofString()));
     assertThat(answer.statusCode()).as(answer.body()).isEqualTo(202);
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.bergwatch.connectors.notification;
+package dev.bergwatch.connectors.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -23,23 +23,23 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One queue behind SQS's JSON protocol, on loopback. A received message stays hidden. */
-final class SqsServer implements AutoCloseable {
-  final BlockingQueue<String> visible = new LinkedBlockingQueue<>();
-  final Map<String, String> inFlight = new ConcurrentHashMap<>();
-  final AtomicInteger failuresLeft = new AtomicInteger();
-  final AtomicInteger longPolls = new AtomicInteger();
-  volatile String authorization;
+public final class SqsServer implements AutoCloseable {
+  public final BlockingQueue<String> visible = new LinkedBlockingQueue<>();
+  public final Map<String, String> inFlight = new ConcurrentHashMap<>();
+  public final AtomicInteger failuresLeft = new AtomicInteger();
+  public final AtomicInteger longPolls = new AtomicInteger();
+  public volatile String authorization;
 
   private final ExecutorService threads = Threads.cached("test-sqs");
   private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
 
-  SqsServer() throws IOException {
+  public SqsServer() throws IOException {
     server.createContext("/", this::handle);
     server.setExecutor(threads);
     server.start();
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort() + "/111111111111/lake";
   }
 

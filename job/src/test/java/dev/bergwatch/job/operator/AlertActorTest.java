@@ -31,9 +31,10 @@ class AlertActorTest extends AuthorsLake {
     assertThat(rig.poll()).isEmpty();
     rig.restore(AuthorsRig.WITH_AUTHORS);
 
-    assertThat(rig.claimHead("dana")).containsExactly("dana HOOK", "sensitive-property by dana");
+    assertThat(rig.claimHead("loader"))
+        .containsExactly("loader HOOK", "sensitive-property by loader");
     ObjectNode expected = (ObjectNode) EventJson.tree(rig.judged.get(0).json());
-    expected.withObject("/data").put("actor", "dana");
+    expected.withObject("/data").put("actor", "loader");
     assertThat(EventJson.tree(rig.sent.get(1).json())).isEqualTo(expected);
     assertThat(rig.pass(WAIT)).isEmpty();
   }
@@ -45,11 +46,11 @@ class AlertActorTest extends AuthorsLake {
     List<Event> events = rig.read();
     assertThat(rig.send(rig.judge(events))).isEmpty();
     rig.send(events);
-    assertThat(rig.claimHead("dana")).contains("sensitive-property by dana");
+    assertThat(rig.claimHead("loader")).contains("sensitive-property by loader");
 
     orders.set("gc.enabled", "true");
-    rig.claimHead("robin");
-    assertThat(rig.poll()).containsExactly("robin HOOK", "sensitive-property by robin");
+    rig.claimHead("compactor");
+    assertThat(rig.poll()).containsExactly("compactor HOOK", "sensitive-property by compactor");
   }
 
   @Test
@@ -60,7 +61,7 @@ class AlertActorTest extends AuthorsLake {
 
     assertThat(rig.pass(WAIT.minusMillis(1))).isEmpty();
     assertThat(rig.pass(Duration.ofMillis(1))).containsExactly("sensitive-property");
-    assertThat(rig.claimHead("dana")).containsExactly("dana HOOK");
+    assertThat(rig.claimHead("loader")).containsExactly("loader HOOK");
   }
 
   @Test
@@ -96,14 +97,19 @@ class AlertActorTest extends AuthorsLake {
   void aPolicyBlamesOnlyWhoChangedItsProperty() throws Exception {
     watch(GC_ON + ", labels: team");
     orders.set("gc.enabled", "false");
-    rig.claimHead("dana");
-    assertThat(rig.poll()).containsExactly("dana HOOK", "gc-on by dana");
+    rig.claimHead("loader");
+    assertThat(rig.poll()).containsExactly("loader HOOK", "gc-on by loader");
 
     orders.set("team", "finance");
-    rig.claimHead("robin");
+    rig.claimHead("compactor");
     rig.poll();
     rig.pass(WAIT);
-    assertThat(rig.sent).hasSize(5).last().asString().contains("finance").doesNotContain("robin");
+    assertThat(rig.sent)
+        .hasSize(5)
+        .last()
+        .asString()
+        .contains("finance")
+        .doesNotContain("compactor");
   }
 
   @Test
@@ -125,7 +131,7 @@ class AlertActorTest extends AuthorsLake {
     watch("");
     orders.append(1);
     String danas = orders.metadataFile();
-    rig.claimHead("dana");
+    rig.claimHead("loader");
     orders.set("gc.enabled", "false");
     rig.poll();
     rig.pass(WAIT);
@@ -141,14 +147,14 @@ class AlertActorTest extends AuthorsLake {
     watch("");
     orders.set("gc.enabled", "false");
     forgetLog();
-    rig.claimHead("dana");
-    assertThat(rig.poll()).containsExactly("dana HOOK", "sensitive-property by dana");
+    rig.claimHead("loader");
+    assertThat(rig.poll()).containsExactly("loader HOOK", "sensitive-property by loader");
 
     orders.set("gc.enabled", "true");
-    orders.set("owner", "robin");
+    orders.set("owner", "compactor");
     forgetLog();
-    rig.claimHead("robin");
-    assertThat(rig.poll()).containsExactly("robin HOOK", "sensitive-property");
+    rig.claimHead("compactor");
+    assertThat(rig.poll()).containsExactly("compactor HOOK", "sensitive-property");
   }
 
   @Test
@@ -156,7 +162,7 @@ class AlertActorTest extends AuthorsLake {
     watch("rules: {name: mine, when: \"type == 'bergwatch.partition.published'\"}");
     orders.append(1);
     rig.poll();
-    assertThat(rig.claimHead("dana")).containsExactly("dana HOOK", "mine by dana");
+    assertThat(rig.claimHead("loader")).containsExactly("loader HOOK", "mine by loader");
   }
 
   @Test

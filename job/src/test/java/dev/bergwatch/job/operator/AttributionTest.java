@@ -41,15 +41,15 @@ class AttributionTest extends AuthorsLake {
     orders.append(1);
     rig.poll();
 
-    assertThat(rig.claim("dana", HOOK, AuthorsRig.nameOf(file))).containsExactly("dana HOOK");
+    assertThat(rig.claim("loader", HOOK, AuthorsRig.nameOf(file))).containsExactly("loader HOOK");
     ChangeEvent event = rig.sent.get(0).decode();
     assertThat(event.metadataFile()).isEqualTo(file);
     assertThat(event.time().toEpochMilli()).isEqualTo(timeMs);
     assertThat(event.table()).isEqualTo("lake.sales.orders");
     assertThat(event.tableUuid()).isEqualTo(orders.uuid());
     rig.restore(AuthorsRig.WITH_AUTHORS);
-    assertThat(rig.claim("dana", HOOK, AuthorsRig.nameOf(file))).isEmpty();
-    assertThat(rig.claim("robin", CLOUDTRAIL, AuthorsRig.nameOf(file))).isEmpty();
+    assertThat(rig.claim("loader", HOOK, AuthorsRig.nameOf(file))).isEmpty();
+    assertThat(rig.claim("compactor", CLOUDTRAIL, AuthorsRig.nameOf(file))).isEmpty();
   }
 
   @Test
@@ -59,9 +59,9 @@ class AttributionTest extends AuthorsLake {
     other.poll();
     orders.append(1);
     rig.poll();
-    rig.claimHead("dana");
+    rig.claimHead("loader");
     other.pass(Duration.ofSeconds(7));
-    other.claim("robin", STORAGE, head());
+    other.claim("compactor", STORAGE, head());
     other.poll();
     other.operator.close();
 
@@ -73,12 +73,12 @@ class AttributionTest extends AuthorsLake {
     watch("");
     orders.append(1);
     assertThat(rig.claim("loser", STORAGE, "00001-lost.metadata.json")).isEmpty();
-    assertThat(rig.claim("dana", STORAGE, head())).isEmpty();
-    assertThat(rig.claim("robin", STORAGE, head())).isEmpty();
+    assertThat(rig.claim("loader", STORAGE, head())).isEmpty();
+    assertThat(rig.claim("compactor", STORAGE, head())).isEmpty();
     rig.pass(Duration.ofMinutes(4));
     rig.restore(AuthorsRig.WITH_AUTHORS);
 
-    assertThat(rig.poll()).containsExactly("dana STORAGE");
+    assertThat(rig.poll()).containsExactly("loader STORAGE");
     assertThat(rig.pass(Duration.ofMinutes(11))).isEmpty();
     assertThat(rig.operator.numKeyedStateEntries()).isZero();
     assertThat(rig.operator.numProcessingTimeTimers()).isZero();
@@ -94,7 +94,7 @@ class AttributionTest extends AuthorsLake {
     orders.append(1);
 
     assertThat(rig.poll()).isEmpty();
-    assertThat(rig.claim("dana", HOOK, "v2.metadata.json")).containsExactly("dana HOOK");
+    assertThat(rig.claim("loader", HOOK, "v2.metadata.json")).containsExactly("loader HOOK");
   }
 
   @Test
@@ -121,7 +121,7 @@ class AttributionTest extends AuthorsLake {
     rig = new AuthorsRig(lake, orders, Start.LATEST, "", AuthorsRig.WITH_AUTHORS);
     rig.poll();
     assertThat(rig.claim("editor", CLOUDTRAIL, head())).isEmpty();
-    assertThat(rig.claimHead("dana")).containsExactly("dana HOOK");
+    assertThat(rig.claimHead("loader")).containsExactly("loader HOOK");
 
     rig.pass(Duration.ofMinutes(1));
     assertThat(rig.operator.numKeyedStateEntries()).isZero();
@@ -140,11 +140,11 @@ class AttributionTest extends AuthorsLake {
 
     rig = new AuthorsRig(lake, orders, Start.EARLIEST, "", AuthorsRig.WITH_AUTHORS);
     rig.poll();
-    assertThat(rig.claim("dana", SNAPSHOT, snapshot)).isEmpty();
+    assertThat(rig.claim("loader", SNAPSHOT, snapshot)).isEmpty();
     rig.operator.close();
     rig = new AuthorsRig(lake, orders, null, "", AuthorsRig.WITH_AUTHORS);
     rig.poll();
-    assertThat(rig.claim("dana", SNAPSHOT, snapshot)).containsExactly("dana SNAPSHOT");
+    assertThat(rig.claim("loader", SNAPSHOT, snapshot)).containsExactly("loader SNAPSHOT");
   }
 
   @Test
@@ -155,8 +155,8 @@ class AttributionTest extends AuthorsLake {
     orders.set("owner", "a");
     rig.poll();
 
-    assertThat(rig.claim("dana", SNAPSHOT, "" + orders.snapshotId()))
-        .containsExactly("dana SNAPSHOT");
+    assertThat(rig.claim("loader", SNAPSHOT, "" + orders.snapshotId()))
+        .containsExactly("loader SNAPSHOT");
     assertThat(rig.sent.get(0).decode().metadataFile()).isEqualTo(file);
   }
 
@@ -169,10 +169,10 @@ class AttributionTest extends AuthorsLake {
     MetadataEdits.delete(lost);
     rig.poll();
 
-    assertThat(rig.claim("dana", SNAPSHOT, "" + orders.snapshotId())).isEmpty();
-    assertThat(rig.claim("dana", HOOK, AuthorsRig.nameOf(lost))).isEmpty();
-    assertThat(claimContent("robin", "owner", "a")).isEmpty();
-    assertThat(rig.claimHead("robin")).containsExactly("robin HOOK");
+    assertThat(rig.claim("loader", SNAPSHOT, "" + orders.snapshotId())).isEmpty();
+    assertThat(rig.claim("loader", HOOK, AuthorsRig.nameOf(lost))).isEmpty();
+    assertThat(claimContent("compactor", "owner", "a")).isEmpty();
+    assertThat(rig.claimHead("compactor")).containsExactly("compactor HOOK");
   }
 
   @Test
@@ -187,9 +187,9 @@ class AttributionTest extends AuthorsLake {
       rig.restore(AuthorsRig.WITH_AUTHORS);
     }
 
-    assertThat(claimContent("dana", "owner", "a")).containsExactly("dana CONTENT");
-    assertThat(claimContent("robin", "owner", "b")).containsExactly("robin CONTENT");
-    assertThat(claimContent("robin", "owner", "b")).isEmpty();
+    assertThat(claimContent("loader", "owner", "a")).containsExactly("loader CONTENT");
+    assertThat(claimContent("compactor", "owner", "b")).containsExactly("compactor CONTENT");
+    assertThat(claimContent("compactor", "owner", "b")).isEmpty();
   }
 
   @Test
@@ -197,10 +197,10 @@ class AttributionTest extends AuthorsLake {
     watch("");
     orders.set("owner", "a");
     rig.poll();
-    rig.claim("dana", CONTENT, content("owner", "a"));
+    rig.claim("loader", CONTENT, content("owner", "a"));
 
-    assertThat(claimContent("robin", "owner", "a")).isEmpty();
-    assertThat(claimContent("dana", "owner", "a")).isEmpty();
+    assertThat(claimContent("compactor", "owner", "a")).isEmpty();
+    assertThat(claimContent("loader", "owner", "a")).isEmpty();
   }
 
   @Test
@@ -208,7 +208,7 @@ class AttributionTest extends AuthorsLake {
     watch("");
     List.of("a", "b", "a").forEach(owner -> orders.set("owner", owner));
     rig.poll();
-    assertThat(claimContent("dana", "owner", "a")).isEmpty();
+    assertThat(claimContent("loader", "owner", "a")).isEmpty();
 
     // A version whose only change no event shows, as a request that changes nothing leaves.
     orders.set("owner", "c");
@@ -220,7 +220,7 @@ class AttributionTest extends AuthorsLake {
         .extracting(Event::type)
         .endsWith(EventType.VERSION_COMPLETED, EventType.VERSION_COMPLETED);
     rig.send(events);
-    assertThat(claimContent("dana", "owner", "c")).isEmpty();
+    assertThat(claimContent("loader", "owner", "c")).isEmpty();
   }
 
   @Test
@@ -231,9 +231,9 @@ class AttributionTest extends AuthorsLake {
     TestTable.commit(both.newAppend(), orders.newFiles("eu", 1));
     both.commitTransaction();
     rig.poll();
-    assertThat(claimContent("dana", "owner", "a")).isEmpty();
+    assertThat(claimContent("loader", "owner", "a")).isEmpty();
 
-    rig.claim("dana", CONTENT, content("owner", "b"));
+    rig.claim("loader", CONTENT, content("owner", "b"));
     orders.set("owner", "b");
     rig.poll();
     assertThat(rig.pass(CONTEST)).isEmpty();
@@ -256,11 +256,11 @@ class AttributionTest extends AuthorsLake {
       files.add(head());
     }
     rig.poll();
-    assertThat(rig.claim("dana", HOOK, files.get(0))).isEmpty();
-    assertThat(rig.claim("dana", HOOK, files.get(1))).hasSize(1);
+    assertThat(rig.claim("loader", HOOK, files.get(0))).isEmpty();
+    assertThat(rig.claim("loader", HOOK, files.get(1))).hasSize(1);
 
     orders.append(1);
-    rig.claimHead("dana");
+    rig.claimHead("loader");
     for (int i = 0; i < 64; i++) {
       rig.pass(Duration.ofSeconds(1));
       rig.claim("loser", STORAGE, i + "-lost.metadata.json");
@@ -275,7 +275,7 @@ class AttributionTest extends AuthorsLake {
     orders.set("gc.enabled", "false");
 
     assertThat(rig.poll()).containsExactly("sensitive-property");
-    assertThat(rig.claimHead("dana")).isEmpty();
+    assertThat(rig.claimHead("loader")).isEmpty();
     assertThat(rig.operator.numKeyedStateEntries()).isZero();
     assertThat(rig.operator.numProcessingTimeTimers()).isZero();
   }

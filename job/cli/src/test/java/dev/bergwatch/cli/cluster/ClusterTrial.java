@@ -111,6 +111,12 @@ class ClusterTrial {
         System.out.printf(
             "%d versions gave %d events, each once%n", writers.ledger().versions(), events.size());
       }
+
+      try (Transports transports = new Transports(catalog.lake(), broker.bootstrapServers())) {
+        Path woken = Files.writeString(folder.resolve("woken.yaml"), transports.yaml());
+        submit(cluster, woken, "--parallelism", "2");
+        transports.check();
+      }
     }
   }
 

@@ -6,11 +6,10 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.cli.testing.FlinkApi;
 import dev.bergwatch.connectors.testing.Checkout;
+import dev.bergwatch.connectors.testing.Ports;
 import dev.bergwatch.job.cluster.ClusterJob;
 import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,9 +33,9 @@ final class StandaloneCluster implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Path folder;
-  private final int restPort = freePort();
+  private final int restPort = Ports.free();
   private Process jobManager;
-  private final int jobManagerMetricsPort = freePort();
+  private final int jobManagerMetricsPort = Ports.free();
   private final Map<String, TaskManager> taskManagers = new LinkedHashMap<>();
   private int started;
 
@@ -79,7 +78,7 @@ final class StandaloneCluster implements AutoCloseable {
                 moduleFlags,
                 folder,
                 restPort,
-                freePort(),
+                Ports.free(),
                 folder.resolve("checkpoints").toUri(),
                 settings));
     // Flink looks for usrlib beside lib, so this cluster gets a lib of its own.
@@ -149,7 +148,7 @@ final class StandaloneCluster implements AutoCloseable {
 
   void addTaskManager() throws IOException {
     String name = "taskmanager" + started++;
-    int port = freePort();
+    int port = Ports.free();
     taskManagers.put(
         name,
         new TaskManager(
@@ -233,11 +232,5 @@ final class StandaloneCluster implements AutoCloseable {
 
   private static FlinkApi api(int port) {
     return new FlinkApi(URI.create("http://127.0.0.1:" + port));
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

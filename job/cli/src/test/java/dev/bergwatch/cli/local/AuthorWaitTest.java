@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.cli.testing.RunningJob;
 import dev.bergwatch.connectors.testing.Lake;
+import dev.bergwatch.connectors.testing.Ports;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.EventType;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,7 +29,7 @@ class AuthorWaitTest {
               notifications: {hook: {format: plain}}
               alerts: {author-wait: 1h}
               """
-                  .formatted(freePort());
+                  .formatted(Ports.free());
       Path home = folder.resolve("job");
       RunningJob.once(home, without);
 
@@ -55,11 +54,5 @@ class AuthorWaitTest {
         .filter(event -> event.type() == EventType.ALERT_RAISED)
         .map(event -> event.data(Alert.class).item())
         .toList();
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }
