@@ -6,7 +6,7 @@ import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.connectors.source.enumerator.EnumeratorState;
 import dev.bergwatch.connectors.source.enumerator.TableEnumerator;
 import dev.bergwatch.connectors.source.reader.TableReader;
-import dev.bergwatch.connectors.source.split.TableSplit;
+import dev.bergwatch.connectors.source.split.SplitBatch;
 import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.model.event.Event;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -27,7 +27,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * checkpoint holds the decision.
  */
 public final class MetadataSource
-    implements Source<Event, TableSplit, EnumeratorState>, ResultTypeQueryable<Event> {
+    implements Source<Event, SplitBatch, EnumeratorState>, ResultTypeQueryable<Event> {
   private static final long serialVersionUID = 1L;
 
   private final SourceSettings settings;
@@ -47,7 +47,7 @@ public final class MetadataSource
   }
 
   @Override
-  public SourceReader<Event, TableSplit> createReader(SourceReaderContext context) {
+  public SourceReader<Event, SplitBatch> createReader(SourceReaderContext context) {
     // The readers of one task manager have a quarter of its heap between them.
     int slots = context.getConfiguration().get(TaskManagerOptions.NUM_TASK_SLOTS);
     MemoryBudget memory = MemoryBudget.ofHeap(4 * Math.min(slots, context.currentParallelism()));
@@ -55,21 +55,21 @@ public final class MetadataSource
   }
 
   @Override
-  public SplitEnumerator<TableSplit, EnumeratorState> createEnumerator(
-      SplitEnumeratorContext<TableSplit> context) {
+  public SplitEnumerator<SplitBatch, EnumeratorState> createEnumerator(
+      SplitEnumeratorContext<SplitBatch> context) {
     return restoreEnumerator(context, EnumeratorState.empty());
   }
 
   @Override
-  public SplitEnumerator<TableSplit, EnumeratorState> restoreEnumerator(
-      SplitEnumeratorContext<TableSplit> context, EnumeratorState state) {
+  public SplitEnumerator<SplitBatch, EnumeratorState> restoreEnumerator(
+      SplitEnumeratorContext<SplitBatch> context, EnumeratorState state) {
     return new TableEnumerator(
         settings, context, state, SourceRuntime.system("discovery", MemoryBudget.ofHeap(8)));
   }
 
   @Override
-  public SimpleVersionedSerializer<TableSplit> getSplitSerializer() {
-    return new CodecSerializer<>(TableSplit.CODEC);
+  public SimpleVersionedSerializer<SplitBatch> getSplitSerializer() {
+    return new CodecSerializer<>(SplitBatch.CODEC);
   }
 
   @Override

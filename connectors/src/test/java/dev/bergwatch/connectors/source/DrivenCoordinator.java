@@ -2,7 +2,7 @@ package dev.bergwatch.connectors.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bergwatch.connectors.source.split.TableSplit;
+import dev.bergwatch.connectors.source.split.SplitBatch;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -20,8 +20,8 @@ record DrivenCoordinator(
     Map<Integer, ReaderInfo> registeredReaders,
     List<Runnable> timers,
     BiConsumer<Integer, SourceEvent> events,
-    BiConsumer<Integer, List<TableSplit>> splits)
-    implements SplitEnumeratorContext<TableSplit> {
+    BiConsumer<Integer, List<SplitBatch>> splits)
+    implements SplitEnumeratorContext<SplitBatch> {
 
   @Override
   public void sendEventToSourceReader(int reader, SourceEvent event) {
@@ -30,7 +30,7 @@ record DrivenCoordinator(
   }
 
   @Override
-  public void assignSplits(SplitsAssignment<TableSplit> assignment) {
+  public void assignSplits(SplitsAssignment<SplitBatch> assignment) {
     assertThat(registeredReaders.keySet()).containsAll(assignment.assignment().keySet());
     assignment.assignment().forEach(splits);
   }

@@ -15,7 +15,7 @@ import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.source.enumerator.EnumeratorState;
 import dev.bergwatch.connectors.source.enumerator.TableEnumerator;
 import dev.bergwatch.connectors.source.reader.TableReader;
-import dev.bergwatch.connectors.source.split.TableSplit;
+import dev.bergwatch.connectors.source.split.SplitBatch;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.Lake;
@@ -95,7 +95,7 @@ final class DrivenSource implements AutoCloseable {
   private final List<Event> uncommitted = new ArrayList<>();
   private final Map<Integer, TableReader> readers = new TreeMap<>();
   private final Map<Integer, DrivenReader> outputs = new HashMap<>();
-  private final Map<Integer, List<TableSplit>> assignedSinceCheckpoint = new HashMap<>();
+  private final Map<Integer, List<SplitBatch>> assignedSinceCheckpoint = new HashMap<>();
   private SourceSettings settings;
   private DrivenCoordinator coordinator;
   private TableEnumerator enumerator;
@@ -391,7 +391,7 @@ final class DrivenSource implements AutoCloseable {
     uncommitted.clear();
   }
 
-  private void assign(int reader, List<TableSplit> splits) {
+  private void assign(int reader, List<SplitBatch> splits) {
     assignedSinceCheckpoint.computeIfAbsent(reader, key -> new ArrayList<>()).addAll(splits);
     running(reader)
         .addSplits(splits.stream().map(DrivenSource::bytes).map(DrivenSource::split).toList());
@@ -410,12 +410,12 @@ final class DrivenSource implements AutoCloseable {
     uncommitted.add(event);
   }
 
-  private static byte[] bytes(TableSplit split) {
-    return unchecked(() -> TableSplit.CODEC.encode(split));
+  private static byte[] bytes(SplitBatch split) {
+    return unchecked(() -> SplitBatch.CODEC.encode(split));
   }
 
-  private static TableSplit split(byte[] bytes) {
-    return unchecked(() -> TableSplit.CODEC.decode(TableSplit.CODEC.version(), bytes));
+  private static SplitBatch split(byte[] bytes) {
+    return unchecked(() -> SplitBatch.CODEC.decode(SplitBatch.CODEC.version(), bytes));
   }
 
   private static SourceEvent overTheWire(SourceEvent event) {

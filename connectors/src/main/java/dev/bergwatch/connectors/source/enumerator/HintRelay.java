@@ -8,7 +8,7 @@ import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.notification.Notifications;
 import dev.bergwatch.connectors.source.split.HintBatch;
 import dev.bergwatch.connectors.source.split.HintReceipt;
-import dev.bergwatch.connectors.source.split.TableSplit;
+import dev.bergwatch.connectors.source.split.SplitBatch;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -38,7 +38,7 @@ final class HintRelay implements SweepLoop.Listener, AutoCloseable {
 
   private static final int MAX_FOLDERS = 10_000;
 
-  private final SplitEnumeratorContext<TableSplit> context;
+  private final SplitEnumeratorContext<SplitBatch> context;
   private final Map<String, Discovery> discoveries;
   private final Map<String, SweepLoop> sweeps;
   private final BlockingQueue<Hint> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
@@ -55,7 +55,7 @@ final class HintRelay implements SweepLoop.Listener, AutoCloseable {
   HintRelay(
       NotificationSettings settings,
       HintPositions positions,
-      SplitEnumeratorContext<TableSplit> context,
+      SplitEnumeratorContext<SplitBatch> context,
       Map<String, Discovery> discoveries,
       Map<String, SweepLoop> sweeps) {
     this.context = context;

@@ -16,6 +16,7 @@ import dev.bergwatch.connectors.source.split.Baseline;
 import dev.bergwatch.connectors.source.split.HintReceipt;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
+import dev.bergwatch.connectors.source.split.SplitBatch;
 import dev.bergwatch.connectors.source.split.StillReading;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.source.split.TableStatus;
@@ -45,7 +46,7 @@ import org.slf4j.LoggerFactory;
  * Hands tables to readers, and relays the registries' decisions. Coordinator thread only; no I/O.
  */
 public final class TableEnumerator
-    implements SplitEnumerator<TableSplit, EnumeratorState>, Discovery.Listener {
+    implements SplitEnumerator<SplitBatch, EnumeratorState>, Discovery.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(TableEnumerator.class);
   private static final long TICK_MS = 20;
 
@@ -53,7 +54,7 @@ public final class TableEnumerator
   private static final int MAX_PER_MESSAGE = 200;
 
   private final SourceSettings settings;
-  private final SplitEnumeratorContext<TableSplit> context;
+  private final SplitEnumeratorContext<SplitBatch> context;
   private final SourceRuntime runtime;
   private final WatchScope scope;
   private final Deque<TableSplit> unassigned;
@@ -82,7 +83,7 @@ public final class TableEnumerator
 
   public TableEnumerator(
       SourceSettings settings,
-      SplitEnumeratorContext<TableSplit> context,
+      SplitEnumeratorContext<SplitBatch> context,
       EnumeratorState state,
       SourceRuntime runtime) {
     this.settings = settings;
@@ -207,8 +208,8 @@ public final class TableEnumerator
   }
 
   @Override
-  public void addSplitsBack(List<TableSplit> splits, int reader) {
-    unassigned.addAll(splits);
+  public void addSplitsBack(List<SplitBatch> splits, int reader) {
+    unassigned.addAll(SplitBatch.tablesOf(splits));
     snapshot = null;
     statuses.remove(reader);
   }
@@ -308,7 +309,9 @@ public final class TableEnumerator
         owners.put(split.summary().id(), nextReader);
         relay().nameTaken(split.summary().name());
       }
-      context.assignSplits(new SplitsAssignment<>(batch));
+      Map<Integer, List<SplitBatch>> assignment = new HashMap<>();
+      batch.forEach((reader, tables) -> assignment.put(reader, List.of(new SplitBatch(tables))));
+      context.assignSplits(new SplitsAssignment<>(assignment));
       snapshot = null;
     }
     baselines.forEach(

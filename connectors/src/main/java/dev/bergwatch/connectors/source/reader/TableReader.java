@@ -7,8 +7,8 @@ import dev.bergwatch.connectors.source.split.Baseline;
 import dev.bergwatch.connectors.source.split.HintBatch;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
+import dev.bergwatch.connectors.source.split.SplitBatch;
 import dev.bergwatch.connectors.source.split.StillReading;
-import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * <p>It does not extend {@code SourceReaderBase}, whose one fetcher would let a hung table hold up
  * the rest, and whose splits each cost a set of metrics.
  */
-public final class TableReader implements SourceReader<Event, TableSplit> {
+public final class TableReader implements SourceReader<Event, SplitBatch> {
   private static final Logger LOG = LoggerFactory.getLogger(TableReader.class);
   private static final long TICK_MS = 20;
   private static final long STATUS_INTERVAL_MS = 250;
@@ -91,8 +91,8 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
 
   /** Flink hands over restored splits before it starts the reader. */
   @Override
-  public void addSplits(List<TableSplit> splits) {
-    tables.add(splits, !started);
+  public void addSplits(List<SplitBatch> splits) {
+    tables.add(SplitBatch.tablesOf(splits), !started);
   }
 
   @Override
@@ -144,11 +144,11 @@ public final class TableReader implements SourceReader<Event, TableSplit> {
   }
 
   @Override
-  public List<TableSplit> snapshotState(long checkpointId) {
+  public List<SplitBatch> snapshotState(long checkpointId) {
     context.checkpoints().taken(checkpointId, context.nowMs());
     afterCheckpoint = new StillReading(checkpointId);
     queue.wake();
-    return tables.snapshot();
+    return SplitBatch.of(tables.snapshot());
   }
 
   @Override

@@ -9,14 +9,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
-import org.apache.flink.api.connector.source.SourceSplit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One table's state in a checkpoint. It holds the cursor only as stored bytes, which are a tenth of
  * its size, and which every checkpoint can take as they are.
  */
-public final class TableSplit implements SourceSplit {
+public final class TableSplit {
   private static final String WHAT = "position of a table";
   private static final StateCodec<Fields> FIELDS =
       StateCodec.of(WHAT, Fields::write, in -> Fields.read(in, 1))
@@ -103,15 +102,6 @@ public final class TableSplit implements SourceSplit {
 
   public long uncommittedSinceMs() {
     return uncommittedSinceMs;
-  }
-
-  /**
-   * The same for all. Flink uses it only for watermarks, which this source has none of, and to
-   * register seven gauges per id, which Flink 2.1 never removes.
-   */
-  @Override
-  public String splitId() {
-    return "tables";
   }
 
   public void write(StateWriter out) {

@@ -13,6 +13,7 @@ import dev.bergwatch.connectors.lifecycle.LoadResult;
 import dev.bergwatch.connectors.lifecycle.RegistryUpdate;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
 import dev.bergwatch.connectors.lifecycle.WatchScope;
+import dev.bergwatch.connectors.source.split.SplitBatch;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.source.split.TableStatus;
 import dev.bergwatch.connectors.state.StateReader;
@@ -31,6 +32,8 @@ import dev.bergwatch.model.event.StatisticsChange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +41,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -124,6 +128,33 @@ class StoredStateTest {
     assertThat(read.status()).isEqualTo(SPLIT.status());
     assertThat(read.token()).isEqualTo("W/\"etag\"");
     assertThat(read.uncommittedSinceMs()).isEqualTo(19);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, table-v1.bin, 1", "2, table-v2.bin, 1", "3, batch-v3.bin, 2"})
+  void aBatchOpensFromASingleTableToo(int format, String file, int tables) throws IOException {
+    assertThat(SplitBatch.CODEC.decode(format, frozen(file)).tables())
+        .extracting(TableSplit::cursor)
+        .hasSize(tables)
+        .containsOnly(SPLIT.cursor());
+  }
+
+  @Test
+  void aBatchIsWrittenAsItWasFrozenAndRefusedWhenCutShort() throws IOException {
+    byte[] bytes = frozen("batch-v3.bin");
+    assertThat(SplitBatch.CODEC.encode(SplitBatch.CODEC.decode(3, bytes))).isEqualTo(bytes);
+    assertThatThrownBy(() -> SplitBatch.CODEC.decode(3, Arrays.copyOf(bytes, bytes.length - 1)))
+        .hasMessageContaining("is damaged");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0", "5, 5", "128, 128", "1000, 128"})
+  void aReadersTablesAreDividedEvenlyForARescale(int tables, int batches) {
+    List<SplitBatch> divided = SplitBatch.of(Collections.nCopies(tables, SPLIT));
+    assertThat(SplitBatch.tablesOf(divided)).hasSize(tables);
+    assertThat(divided)
+        .hasSize(batches)
+        .allMatch(batch -> Math.abs(batch.tables().size() - (double) tables / batches) < 1);
   }
 
   @Test
