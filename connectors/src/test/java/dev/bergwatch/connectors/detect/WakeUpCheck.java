@@ -82,8 +82,10 @@ public final class WakeUpCheck {
     orders.set("a", "1");
     awaitOfHead("version.completed");
 
-    orders.set("gc.enabled", "false");
-    expect("the change", awaitOfHead("property.changed").path("key").asText(), "gc.enabled");
+    // Not gc.enabled, which Nessie's client has already switched off.
+    String key = "history.expire.max-snapshot-age-ms";
+    orders.set(key, "1000");
+    expect("the change", awaitOfHead("property.changed").path("key").asText(), key);
     JsonNode author = awaitOfHead("version.attributed");
     expect("the actor", author.path("actor").asText(), actor);
     expect("the evidence", author.path("evidence").asText(), evidence);
