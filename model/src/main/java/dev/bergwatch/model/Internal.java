@@ -6,5 +6,5 @@ import java.lang.annotation.Target;
 
 /** Not API: public only because other parts of bergwatch need it, and free to change. */
 @Documented
-@Target({ElementType.PACKAGE, ElementType.TYPE})
+@Target({ElementType.PACKAGE, ElementType.TYPE, ElementType.METHOD})
 public @interface Internal {}

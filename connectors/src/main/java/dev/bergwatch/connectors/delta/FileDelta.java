@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.delta;
 
+import dev.bergwatch.connectors.manifest.ColumnTotals;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The files that one snapshot added and removed. Its output is the same, in the same order, every
  * time it is derived, so a restore can skip what was sent.
  *
- * <p>Both outputs read manifests as they go, and throw {@link LostFileException} at the first that
+ * <p>The outputs read manifests as they go, and throw {@link LostFileException} at the first that
  * is gone or corrupt. An exception from the consumer passes through.
  */
 public final class FileDelta {
@@ -26,6 +27,9 @@ public final class FileDelta {
   private @Nullable PartitionTotals gathered;
 
   private boolean overflowed;
+
+  /** Set once all added files have been read. */
+  private @Nullable ColumnTotals summed;
 
   /** Which manifests are new, and which entries to report. */
   record Plan(
@@ -53,7 +57,9 @@ public final class FileDelta {
     PartitionTotals totals = new PartitionTotals(snapshot);
     overflowed = false;
     files.sendManifests(plan.newManifests(), scope, out);
-    files.sendFiles(plan.added(), EventType.FILE_ADDED, scope, out, gatherer(totals, false));
+    readAdded(
+        gatherer(totals, false),
+        each -> files.sendFiles(plan.added(), EventType.FILE_ADDED, scope, out, each));
     files.sendFiles(plan.removed(), EventType.FILE_REMOVED, scope, out, gatherer(totals, true));
     gathered = overflowed ? null : totals;
   }
@@ -63,10 +69,32 @@ public final class FileDelta {
     PartitionTotals totals = gathered;
     if (totals == null) {
       totals = new PartitionTotals(snapshot);
-      count(plan.added(), false, totals, out);
-      count(plan.removed(), true, totals, out);
+      readAdded(counter(totals, false, out), each -> scan(plan.added(), each));
+      scan(plan.removed(), counter(totals, true, out));
     }
     totals.send(out);
+  }
+
+  /** The statistics of the added files. It reads them only if no other output has. */
+  public ColumnTotals columns() {
+    return summed != null
+        ? summed
+        : readAdded((specId, json, file) -> {}, each -> scan(plan.added(), each));
+  }
+
+  private ColumnTotals readAdded(FileEvents.Visitor visitor, Consumer<FileEvents.Visitor> read) {
+    ColumnTotals columns = new ColumnTotals(files.masking());
+    read.accept(
+        (specId, json, file) -> {
+          visitor.visit(specId, json, file);
+          columns.add(json, file);
+        });
+    summed = columns;
+    return columns;
+  }
+
+  private void scan(List<ManifestSelection> selections, FileEvents.Visitor visitor) {
+    files.scan(selections, selection -> visitor);
   }
 
   private FileEvents.Visitor gatherer(PartitionTotals totals, boolean removed) {
@@ -74,18 +102,13 @@ public final class FileDelta {
         overflowed = overflowed || !totals.add(specId, json, file, removed);
   }
 
-  private void count(
-      List<ManifestSelection> selections,
-      boolean removed,
-      PartitionTotals totals,
-      Consumer<PartitionPublished> out) {
-    FileEvents.Visitor counter =
-        (specId, json, file) -> {
-          while (!totals.add(specId, json, file, removed)) {
-            totals.send(out);
-            totals.clear();
-          }
-        };
-    files.scan(selections, selection -> counter);
+  private static FileEvents.Visitor counter(
+      PartitionTotals totals, boolean removed, Consumer<PartitionPublished> out) {
+    return (specId, json, file) -> {
+      while (!totals.add(specId, json, file, removed)) {
+        totals.send(out);
+        totals.clear();
+      }
+    };
   }
 }

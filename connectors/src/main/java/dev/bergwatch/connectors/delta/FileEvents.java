@@ -37,6 +37,10 @@ final class FileEvents {
     this.snapshotId = snapshotId;
   }
 
+  Masking masking() {
+    return masking;
+  }
+
   void sendManifests(List<ManifestSelection> manifests, EventScope scope, Consumer<Event> out) {
     ManifestInfos infos = new ManifestInfos(version, snapshotId, masking);
     for (ManifestSelection each : manifests) {

@@ -10,7 +10,9 @@ public enum Topic {
   CHANGES,
   ALERTS,
   MAINTENANCE,
-  LINEAGE;
+  LINEAGE,
+  /** Partitions that are ready, or late. */
+  READINESS;
 
   /** The name in the configuration, and the default name after the prefix. */
   public String label() {

@@ -105,6 +105,10 @@ public final class FileJson {
     }
   }
 
+  Columns.Column column(int id) {
+    return columns.get(id).column;
+  }
+
   private void writeColumns(List<ColumnStatistics.Column> present, TextBuffer out) {
     out.append('[');
     for (int i = 0; i < present.size(); i++) {
@@ -152,6 +156,7 @@ public final class FileJson {
   }
 
   private static final class ColumnJson {
+    private final Columns.Column column;
     private final byte[] opening;
     private final ValueText text;
     private final boolean hidden;
@@ -162,6 +167,7 @@ public final class FileJson {
       if (column.name() != null && type != null) {
         json.append(member("name")).quoted(column.name()).append(member("type")).quoted(type);
       }
+      this.column = column;
       this.opening = json.toBytes();
       this.text = column.text();
       this.hidden = column.hidden();

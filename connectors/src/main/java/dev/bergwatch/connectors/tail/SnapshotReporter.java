@@ -104,9 +104,18 @@ final class SnapshotReporter {
         new MainTotals(progress.cursor().digest(), version, settings.files() != FileDetail.NONE)
             .dataFiles(
                 version.snapshot(id), progress.transition().target().snapshots().parentOf(id));
+    SnapshotInfo published = info(version).published(whole, counts);
     progress.finish(
-        scope.event(EventType.SNAPSHOT_PUBLISHED, info(version).published(whole, counts), id));
+        scope.event(EventType.SNAPSHOT_PUBLISHED, whole ? withTotals(published) : published, id));
     return true;
+  }
+
+  private SnapshotInfo withTotals(SnapshotInfo published) {
+    try {
+      return delta().columns().addTo(published);
+    } catch (LostFileException lostSinceItsPartitionsWereSent) {
+      return published;
+    }
   }
 
   private void files(Consumer<Event> out) {

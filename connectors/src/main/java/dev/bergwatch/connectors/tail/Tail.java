@@ -10,6 +10,7 @@ import dev.bergwatch.connectors.tail.Cursor.InventoryDue;
 import dev.bergwatch.connectors.tail.VersionTransition.Kind;
 import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Digest;
+import dev.bergwatch.model.policy.Glob;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -28,6 +29,7 @@ public final class Tail {
   private final InstantSource clock;
   private final Repeats repeats = new Repeats();
   private @Nullable Instant doubtedSince;
+  private boolean historyTold;
 
   public Tail(TailSettings settings, InstantSource clock) {
     this.settings = settings;
@@ -64,6 +66,11 @@ public final class Tail {
       }
     }
     cursor = finish(head, files, cursor, sink);
+    if (!historyTold && Glob.anyMatches(settings.historyOf(), cursor.name().key())) {
+      sink.accept(
+          RetainedCommits.upTo(cursor, head.version().metadata(), settings.masking()), cursor);
+      historyTold = true;
+    }
     if (head.version().ref().identity() != requireNonNull(cursor.digest()).version().identity()) {
       Optional<Descent> descent = Descent.of(head, cursor, version -> digest(version, from));
       if (descent.isEmpty()) {

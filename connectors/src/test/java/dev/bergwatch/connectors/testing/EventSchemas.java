@@ -20,8 +20,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Holds events to the published schemas in {@code docs/schemas}. Alerts, maintenance requests and
- * inspected footers have files of their own; every other type is in {@code events.schema.json}.
+ * Holds events to the published schemas in {@code docs/schemas}. Alerts, maintenance requests,
+ * ready partitions and inspected footers have files of their own; every other type is in {@code
+ * events.schema.json}.
  */
 public final class EventSchemas {
   private static final Path FOLDER = Checkout.resolve("docs/schemas");
@@ -86,6 +87,9 @@ public final class EventSchemas {
     }
     if (type.startsWith("bergwatch.maintenance.")) {
       return "maintenance.schema.json";
+    }
+    if (type.matches("bergwatch.partition.(ready|late)")) {
+      return "readiness.schema.json";
     }
     return type.equals("bergwatch.file.inspected") ? "footers.schema.json" : "events.schema.json";
   }

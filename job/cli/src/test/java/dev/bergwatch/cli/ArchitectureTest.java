@@ -53,6 +53,9 @@ class ArchitectureTest {
       analysis.lineage
       analysis.authors
       analysis.alerts
+      analysis.readiness
+      analysis.anomalies
+      analysis.quality
       analysis.feed
       analysis.history
       analysis.text

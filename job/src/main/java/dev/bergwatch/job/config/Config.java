@@ -110,7 +110,9 @@ public record Config(
             catalogs,
             kafka,
             watch.tail().masking());
-    AlertSettings alerts = AlertSettings.read(root.section("alerts"), watch.tail().masking());
+    AlertSettings alerts =
+        AlertSettings.read(
+            root.section("alerts"), root.sections("readiness"), watch.tail().masking());
     LineageSettings lineage = LineageSettings.read(root.section("lineage"), catalogs.keySet());
     MaintenanceSettings maintenance = MaintenanceSettings.read(root.section("maintenance"));
     FooterSettings footers = FooterSettings.read(root.section("footers"), watch);
@@ -141,7 +143,7 @@ public record Config(
     root.document().checkTableGlobs(catalogs.keySet());
     return new Config(
         catalogs,
-        watch,
+        watch.withHistoryOf(alerts.data().learningTables()),
         notifications,
         kafka,
         alerts,

@@ -29,8 +29,8 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * Sends alerts to the webhooks that want them, from one task. Its input has a single key, which is
- * there for the timers.
+ * Sends alerts and ready partitions to the webhooks that want them, from one task. Its input has a
+ * single key, which is there for the timers.
  *
  * <p>Alertmanager forgets an alert that is not sent again, and all of them when it restarts. So the
  * standing alerts that went to one are kept until they resolve, and repeated every minute.
@@ -125,12 +125,15 @@ public final class WebhookOperator extends GuardedOperator<Void> {
 
   private void send(Event encoded) {
     ChangeEvent event = encoded.decode();
-    Alert alert = event.data(Alert.class);
-    open.remove(alert.alertId());
+    Alert alert = event.data() instanceof Alert data ? data : null;
+    if (alert != null) {
+      open.remove(alert.alertId());
+    }
     for (Webhook hook : alerts.webhooks()) {
       if (alerts.routes(event, hook)) {
         queues.send(hook.endpoint(), encoded.json());
         if (hook.format() == WebhookFormat.ALERTMANAGER
+            && alert != null
             && alert.standing()
             && event.type() == EventType.ALERT_RAISED) {
           open.put(alert.alertId(), encoded);

@@ -1,6 +1,7 @@
 package dev.bergwatch.job.pipeline;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.alerts.DataRuleSettings;
 import dev.bergwatch.analysis.alerts.Outages;
 import dev.bergwatch.analysis.alerts.TableRules;
 import dev.bergwatch.analysis.alerts.TableState;
@@ -42,6 +43,8 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 /** The operators of the derived feeds. Their uids and state names are in savepoints. */
 final class Feeds {
   private static final TypeInformation<Event> EVENTS = TypeInformation.of(Event.class);
+  private static final Set<EventType> ALERTS =
+      Set.of(EventType.ALERT_RAISED, EventType.ALERT_RESOLVED);
   private static final KeySelector<Event, String> ONE_KEY = event -> "";
 
   /** Flink's queue blocks when it is full, so it must outsize the reads that we admit. */
@@ -87,16 +90,24 @@ final class Feeds {
             .uid("maintenance"));
   }
 
-  DataStream<KeyedJson> lineage(DataStream<Event> events) {
+  /** The alerts are those about single tables. */
+  DataStream<KeyedJson> lineage(DataStream<Event> events, DataStream<Event> ofTables) {
+    DataRuleSettings rules = alerts.data();
     LineageSettings settings = config.lineage();
     Catalogs catalogs = Catalogs.of(config.catalogs(), settings);
     boolean reporting = settings.enabled() && (config.kafka() != null || settings.http() != null);
     FeedOperator<TableShape, KeyedJson> operator =
         new FeedOperator<>(
-            "lineage", alerts, "shape", metrics -> new TableLineage(catalogs, reporting));
+            "lineage", alerts, "shape", metrics -> new TableLineage(catalogs, rules, reporting));
     DataStream<KeyedJson> lineage =
         guarded(
             select(events, "lineage-input", "Events for lineage", TableLineage.INPUTS)
+                .union(
+                    select(
+                        ofTables,
+                        "lineage-alerts",
+                        "Alerts for lineage",
+                        alert -> rules.anomaliesOf(alert.key()).isPresent()))
                 .keyBy(Event::tableId, Types.STRING)
                 .transform("Lineage", TypeInformation.of(KeyedJson.class), operator)
                 .uid("lineage-tables"));
@@ -109,18 +120,29 @@ final class Feeds {
     return lineage;
   }
 
+  /** The two outputs of the rules. */
+  record Judged(DataStream<Event> alerts, DataStream<Event> partitions) {}
+
   /** From table events, signals and inspections to the alerts about single tables. */
-  DataStream<Event> tableAlerts(DataStream<Event> events) {
+  Judged tableRules(DataStream<Event> events) {
     Set<EventType> inputs = TableRules.inputsOf(alerts);
-    return guarded(
+    DataStream<Event> both =
+        guarded(
+            select(
+                    events,
+                    "alerts-rule-input",
+                    "Events for rules",
+                    event -> inputs.contains(event.type()) && !isSoundFile(event))
+                .keyBy(Event::tableId, Types.STRING)
+                .transform("Alert rules", EVENTS, rules(alerts, config.watch()))
+                .uid("alerts-rules"));
+    return new Judged(
+        select(both, "table-alerts", "Alerts of tables", ALERTS),
         select(
-                events,
-                "alerts-rule-input",
-                "Events for rules",
-                event -> inputs.contains(event.type()) && !isSoundFile(event))
-            .keyBy(Event::tableId, Types.STRING)
-            .transform("Alert rules", EVENTS, rules(alerts, config.watch()))
-            .uid("alerts-rules"));
+            both,
+            "readiness",
+            "Ready and late partitions",
+            event -> !ALERTS.contains(event.type())));
   }
 
   /** The two outputs of the authors feed. */
@@ -147,15 +169,12 @@ final class Feeds {
                 .uid("authors"));
     return new Authored(
         select(both, "attributions", "attributions", Set.of(EventType.VERSION_ATTRIBUTED)),
-        select(
-            both,
-            "authors-alerts",
-            "Alerts with actors",
-            Set.of(EventType.ALERT_RAISED, EventType.ALERT_RESOLVED)));
+        select(both, "authors-alerts", "Alerts with actors", ALERTS));
   }
 
   /** Every alert, once webhooks have it. Add it last: it takes in the others' failures. */
-  DataStream<Event> alerts(DataStream<Event> events, DataStream<Event> ofTables) {
+  DataStream<Event> alerts(
+      DataStream<Event> events, DataStream<Event> ofTables, DataStream<Event> partitions) {
     DataStream<Event> ofOutages =
         guarded(
             select(events, "alerts-outage-input", "Failures", Outages.INPUTS)
@@ -166,7 +185,7 @@ final class Feeds {
     DataStream<Event> others = failures.stream().reduce(ofOutages, DataStream::union);
     DataStream<Event> ofWebhooks =
         ofTables
-            .union(others)
+            .union(others, partitions)
             .keyBy(ONE_KEY, Types.STRING)
             .transform("Webhooks", Types.VOID, new WebhookOperator(alerts))
             .uid("alerts-webhooks")

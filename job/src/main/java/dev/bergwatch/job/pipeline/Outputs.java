@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where each feed ends: in its topic, on stdout when there is no Kafka, or nowhere. */
 final class Outputs {
-  private static final Set<Topic> PRINTED = Set.of(Topic.FILES, Topic.ALERTS, Topic.MAINTENANCE);
+  private static final Set<Topic> PRINTED =
+      Set.of(Topic.FILES, Topic.ALERTS, Topic.MAINTENANCE, Topic.READINESS);
 
   private final Config config;
   private final HostLink host;

@@ -59,12 +59,14 @@ public final class Pipeline {
     outputs.events(all, Topic.FILES);
     outputs.footers(inspections);
     outputs.events(feeds.maintenance(changes), Topic.MAINTENANCE);
-    outputs.lineage(feeds.lineage(changes));
-    DataStream<Event> judged = changes.union(inspections);
+    DataStream<Event> toJudge = changes.union(inspections);
+    Feeds.Judged judged = feeds.tableRules(toJudge);
+    outputs.lineage(feeds.lineage(changes, judged.alerts()));
+    outputs.events(judged.partitions(), Topic.READINESS);
     Set<String> withAuthors = source.catalogsWithAuthors();
-    Feeds.Authored authored = feeds.authors(changes, feeds.tableAlerts(judged), withAuthors);
+    Feeds.Authored authored = feeds.authors(changes, judged.alerts(), withAuthors);
     outputs.attributions(authored.attributions(), !withAuthors.isEmpty());
-    outputs.events(feeds.alerts(judged, authored.alerts()), Topic.ALERTS);
+    outputs.events(feeds.alerts(toJudge, authored.alerts(), judged.partitions()), Topic.ALERTS);
   }
 
   /** The topics that the job writes under this configuration. */
@@ -77,6 +79,7 @@ public final class Pipeline {
                   case ALERTS -> config.alerts().enabled();
                   case MAINTENANCE -> config.maintenance().enabled();
                   case LINEAGE -> config.lineage().enabled();
+                  case READINESS -> !config.alerts().data().readiness().isEmpty();
                 })
         .collect(Collectors.toCollection(() -> EnumSet.noneOf(Topic.class)));
   }

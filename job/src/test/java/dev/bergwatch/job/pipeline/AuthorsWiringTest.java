@@ -40,11 +40,12 @@ class AuthorsWiringTest {
                     EventType.AUTHOR_CLAIMED,
                     new AuthorClaim("etl", Evidence.HOOK, "1-a.metadata.json")));
     Feeds feeds = new Feeds(Config.parse("alerts: {author-wait: 1h}"));
-    Feeds.Authored authored = feeds.authors(events, feeds.tableAlerts(events), Set.of("lake"));
+    Feeds.Judged judged = feeds.tableRules(events);
+    Feeds.Authored authored = feeds.authors(events, judged.alerts(), Set.of("lake"));
 
     assertThat(
             feeds
-                .alerts(events, authored.alerts())
+                .alerts(events, authored.alerts(), judged.partitions())
                 .union(authored.attributions())
                 .executeAndCollect(9))
         .allMatch(event -> event.toString().contains("\"actor\":\"etl\""))

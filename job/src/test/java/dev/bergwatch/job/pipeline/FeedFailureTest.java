@@ -88,10 +88,11 @@ class FeedFailureTest {
     Feeds feeds = new Feeds(Config.parse(yaml));
     DataStream<Event> inspections = feeds.footers(all);
     feeds.maintenance(all);
-    feeds.lineage(all);
-    DataStream<Event> judged = all.union(inspections);
+    DataStream<Event> toJudge = all.union(inspections);
+    Feeds.Judged judged = feeds.tableRules(toJudge);
+    feeds.lineage(all, judged.alerts());
     return feeds.alerts(
-        judged, feeds.authors(all, feeds.tableAlerts(judged), Set.of("lake")).alerts());
+        toJudge, feeds.authors(all, judged.alerts(), Set.of("lake")).alerts(), judged.partitions());
   }
 
   private static Event broken(EventType type) {

@@ -28,6 +28,9 @@ public final class Snapshots {
         branches,
         Writer.of(summary),
         null,
+        null,
+        null,
+        null,
         null);
   }
 }

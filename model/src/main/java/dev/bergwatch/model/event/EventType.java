@@ -42,6 +42,11 @@ public enum EventType {
   MAINTENANCE_REQUESTED("maintenance.requested", MaintenanceRequest.class, Route.MAINTENANCE),
   MAINTENANCE_RESOLVED("maintenance.resolved", MaintenanceResolution.class, Route.MAINTENANCE),
   FILE_INSPECTED("file.inspected", FileInspection.class, Route.INSPECTION),
+  PARTITION_READY("partition.ready", PartitionReady.class, Route.READINESS),
+  PARTITION_LATE("partition.late", PartitionLate.class, Route.READINESS),
+
+  /** Inside the job only: the commits of new data that the table retains. */
+  TABLE_HISTORY("table.history", TableHistory.class, Route.SIGNAL),
 
   /** Inside the job only: as of the event's time, the table has no unreported version. */
   TABLE_CURRENT("table.current", TableCurrent.class, Route.SIGNAL),
@@ -68,7 +73,8 @@ public enum EventType {
     AUTHOR,
     INSPECTION,
     ALERT,
-    MAINTENANCE
+    MAINTENANCE,
+    READINESS
   }
 
   static final String PREFIX = "bergwatch.";
@@ -112,7 +118,7 @@ public enum EventType {
   public boolean fromSource() {
     return switch (route) {
       case TABLE, FILE, STATUS, SIGNAL -> true;
-      case AUTHOR, INSPECTION, ALERT, MAINTENANCE -> false;
+      case AUTHOR, INSPECTION, ALERT, MAINTENANCE, READINESS -> false;
     };
   }
 

@@ -1,6 +1,8 @@
 package dev.bergwatch.model.event;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.bergwatch.model.Internal;
+import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,13 @@ public record RefChange(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Retention oldRetention,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Retention newRetention)
     implements EventData {
+
+  /** Whether {@code main} has lost snapshots that it had. */
+  @Internal
+  public boolean rewritesMain() {
+    return name.equals(SnapshotRef.MAIN_BRANCH)
+        && (change == Kind.ROLLED_BACK || change == Kind.MOVED || change == Kind.REMOVED);
+  }
 
   /** What a ref sets in place of the table's {@code history.expire.*} properties. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

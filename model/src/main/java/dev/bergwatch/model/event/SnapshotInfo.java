@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param branches those that reach it; empty while it is staged
  * @param complete on publication only: false when the partition events before it are not whole
  * @param dataFiles on publication only, and only if they could be counted
+ * @param rowsAdded on a complete publication only, like the next two: the rows of the added data
+ *     files
+ * @param sampleFiles the paths that the columns refer to
  */
 public record SnapshotInfo(
     String snapshotId,
@@ -23,7 +26,10 @@ public record SnapshotInfo(
     List<String> branches,
     Writer writer,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean complete,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DataFiles dataFiles)
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DataFiles dataFiles,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long rowsAdded,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ColumnTotal> columns,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> sampleFiles)
     implements EventData {
 
   /**
@@ -45,6 +51,26 @@ public record SnapshotInfo(
         branches,
         writer,
         whole,
-        counted);
+        counted,
+        null,
+        null,
+        null);
+  }
+
+  public SnapshotInfo withTotals(long rows, List<ColumnTotal> totals, List<String> samples) {
+    return new SnapshotInfo(
+        snapshotId,
+        parentSnapshotId,
+        sequenceNumber,
+        committedAt,
+        operation,
+        summary,
+        branches,
+        writer,
+        complete,
+        dataFiles,
+        rows,
+        totals,
+        samples);
   }
 }

@@ -19,7 +19,8 @@ class EventTypeTest {
             "inventory.completed",
             "file.inspected");
     assertThat(names(EventType::internal))
-        .containsExactly("table.current", "table.released", "author.claimed", "reader.status");
+        .containsExactly(
+            "table.history", "table.current", "table.released", "author.claimed", "reader.status");
     assertThat(names(type -> !type.fromSource()))
         .containsExactly(
             "version.attributed",
@@ -27,7 +28,9 @@ class EventTypeTest {
             "alert.resolved",
             "maintenance.requested",
             "maintenance.resolved",
-            "file.inspected");
+            "file.inspected",
+            "partition.ready",
+            "partition.late");
     assertThat(names(type -> type.route() == EventType.Route.STATUS)).containsExactly("heartbeat");
   }
 

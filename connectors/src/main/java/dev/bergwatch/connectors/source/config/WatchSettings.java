@@ -42,6 +42,10 @@ public record WatchSettings(
         .withResync(overrides.valueOf(table, TableOverride::resync, tail.resync()));
   }
 
+  public WatchSettings withHistoryOf(List<Glob> learning) {
+    return new WatchSettings(tables, tail.withHistoryOf(learning), overrides, polling);
+  }
+
   public Duration pollIntervalOf(String table) {
     return overrides.valueOf(table, TableOverride::pollInterval, polling.pollInterval());
   }

@@ -5,16 +5,24 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.TableCurrent;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code replay --alerts} prints: the job's rules, with commit times for a clock. */
 public final class AlertReplay {
+  private static final long HOUR_MS = Duration.ofHours(1).toMillis();
+
+  /** Six weeks. By then, whatever a silence leads to has happened. */
+  private static final int MAX_STEPS = 1008;
+
   private final Consumer<Event> rules;
+  private final boolean hourly;
   private @Nullable Event versionEnd;
 
-  private AlertReplay(Consumer<Event> rules) {
+  private AlertReplay(Consumer<Event> rules, boolean hourly) {
     this.rules = rules;
+    this.hourly = hourly;
   }
 
   /** As {@link TableFeed#replay}, with the silences between versions and up to now. */
@@ -24,7 +32,8 @@ public final class AlertReplay {
         new TableRules(settings, table -> false, () -> {})
             .replay(
                 rules -> {
-                  AlertReplay replay = new AlertReplay(rules);
+                  AlertReplay replay =
+                      new AlertReplay(rules, settings.data().timedRules().findAny().isPresent());
                   history.accept(replay::accept);
                   replay.quietUntil(System.currentTimeMillis());
                 },
@@ -35,6 +44,10 @@ public final class AlertReplay {
   }
 
   private void accept(Event event) {
+    if (event.type() == EventType.TABLE_HISTORY) {
+      rules.accept(event);
+      return;
+    }
     // After a gap, the silence may be that of the versions that were lost.
     if (versionEnd != null && event.type() != EventType.GAP_DETECTED) {
       quietUntil(event.decode().time().toEpochMilli());
@@ -47,8 +60,16 @@ public final class AlertReplay {
   private void quietUntil(long timeMs) {
     if (versionEnd != null) {
       EventScope last = EventScope.causedBy(versionEnd.tableId(), versionEnd.decode());
-      rules.accept(
-          last.at(timeMs, last.occasion()).event(EventType.TABLE_CURRENT, new TableCurrent(null)));
+      long hours = hourly ? Math.min(MAX_STEPS, (timeMs - last.timeMs() - 1) / HOUR_MS) : 0;
+      for (long hour = 1; hour <= hours; hour++) {
+        poll(last, last.timeMs() + hour * HOUR_MS);
+      }
+      poll(last, timeMs);
     }
+  }
+
+  private void poll(EventScope last, long timeMs) {
+    rules.accept(
+        last.at(timeMs, last.occasion()).event(EventType.TABLE_CURRENT, new TableCurrent(null)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.bergwatch.analysis.alerts;
 
+import com.google.common.collect.Streams;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.model.event.Alert;
@@ -15,7 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code alerts} section of the configuration.
+ * The {@code alerts} section of the configuration, and {@code readiness}, whose entries raise
+ * alerts too.
  *
  * @param builtIns those that are on
  * @param watchdog null when it is off
@@ -25,6 +27,7 @@ public record AlertSettings(
     List<CustomRule> rules,
     List<PropertyPolicy> policies,
     List<Freshness> freshness,
+    DataRuleSettings data,
     List<Webhook> webhooks,
     Labels labels,
     @Nullable WatchdogSettings watchdog,
@@ -35,11 +38,11 @@ public record AlertSettings(
 
   /** Under the default masking. */
   public static AlertSettings read(Section section) {
-    return read(section, Masking.DEFAULT);
+    return read(section, List.of(), Masking.DEFAULT);
   }
 
   /** Reads the section, compiling every expression so that a mistake is found with its line. */
-  public static AlertSettings read(Section section, Masking masking) {
+  public static AlertSettings read(Section section, List<Section> readiness, Masking masking) {
     RuleSections reader = new RuleSections();
     Section builtIn = section.section("built-in");
     Map<BuiltIn, Rule> builtIns = new EnumMap<>(BuiltIn.class);
@@ -55,6 +58,7 @@ public record AlertSettings(
                 .map(each -> reader.policy(each, masking))
                 .toList(),
             section.sections("freshness").stream().map(reader::freshness).toList(),
+            reader.data(section, readiness, masking),
             webhooks,
             Labels.read(section, masking),
             WatchdogSettings.read(section, webhooks),
@@ -62,7 +66,13 @@ public record AlertSettings(
             section.duration("failing-after", Duration.ofSeconds(30)),
             section.duration("author-wait", Duration.ofSeconds(2)));
     for (Webhook hook : webhooks) {
-      if (!settings.enabled() || (hook.severities().isEmpty() && !settings.getsWatchdog(hook))) {
+      if (hook.events().contains(Webhook.Feed.READINESS) && readiness.isEmpty()) {
+        section.noEffect(
+            "webhooks", hook.endpoint() + " gets no partition. Add a readiness section.");
+      } else if (!settings.enabled()
+          || (hook.events().equals(List.of(Webhook.Feed.ALERTS))
+              && hook.severities().isEmpty()
+              && !settings.getsWatchdog(hook))) {
         section.noEffect(
             "webhooks",
             hook.endpoint() + " gets no alert. Give it severities, and turn a rule on.");
@@ -75,6 +85,7 @@ public record AlertSettings(
   public boolean enabled() {
     return builtIns.keySet().stream().anyMatch(rule -> rule != BuiltIn.FEED_FAILED)
         || !rules.isEmpty()
+        || !data.equals(DataRuleSettings.NONE)
         || watchdog != null
         || standingRules().findAny().isPresent();
   }
@@ -85,8 +96,8 @@ public record AlertSettings(
    */
   public SourceNeeds sourceNeeds() {
     long tenthMs =
-        freshness.stream()
-            .mapToLong(limit -> limit.within().toMillis() / 10)
+        Stream.concat(freshness.stream().map(Freshness::within), data.waits())
+            .mapToLong(limit -> limit.toMillis() / 10)
             .reduce(30_000, Math::min);
     return new SourceNeeds(
         standingRules().flatMap(rule -> rule.tables().include().stream()).distinct().toList(),
@@ -94,15 +105,18 @@ public record AlertSettings(
         List.copyOf(labels.properties().values()));
   }
 
-  /** The policies and the freshness limits. */
+  /** Those whose alerts last until they are resolved. */
   public Stream<Rule> standingRules() {
-    return Stream.concat(
-        policies.stream().map(PropertyPolicy::rule), freshness.stream().map(Freshness::rule));
+    return Streams.concat(
+        policies.stream().map(PropertyPolicy::rule),
+        freshness.stream().map(Freshness::rule),
+        data.timedRules());
   }
 
-  /** Whether an alert goes to a webhook. */
+  /** Whether an alert or a partition's event goes to a webhook. */
   public boolean routes(ChangeEvent event, Webhook hook) {
-    return event.data(Alert.class).expiresAt() != null ? getsWatchdog(hook) : hook.wants(event);
+    boolean isWatchdog = event.data() instanceof Alert alert && alert.expiresAt() != null;
+    return isWatchdog ? getsWatchdog(hook) : hook.wants(event);
   }
 
   /** The rule, if it is on for this table. */

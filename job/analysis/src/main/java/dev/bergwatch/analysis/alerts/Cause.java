@@ -39,6 +39,18 @@ public record Cause(
         alert(rule, match, Fingerprint.of(identity, match.message()).toString(), false), identity);
   }
 
+  /** For what a rule says about itself, which may come beside an alert about the same item. */
+  Event remark(Rule rule, RuleMatch match) {
+    String identity = Fingerprint.of(identityOf(rule, match, false), match.message()).toString();
+    return raise(alert(rule, match, identity, false), identity);
+  }
+
+  /** For one of a rule's several conditions, which may be about the same item. */
+  Event raiseStanding(Rule rule, RuleMatch match, String condition) {
+    String identity = Fingerprint.of(identityOf(rule, match, false), condition).toString();
+    return raise(alert(rule, match, identity, true), identity);
+  }
+
   public Event raiseStanding(Rule rule, RuleMatch match) {
     String identity = identityOf(rule, match, false);
     return raise(alert(rule, match, identity, true), identity);
@@ -82,6 +94,10 @@ public record Cause(
   boolean routesLike(Rule rule, Alert open) {
     return rule.severityOf(scope.key()) == Severity.of(open)
         && labels.equals(Objects.requireNonNullElse(open.labels(), Map.of()));
+  }
+
+  Cause at(long timeMs) {
+    return new Cause(scope.at(timeMs, scope.occasion()), event, historical, labels);
   }
 
   Cause withHistory(boolean past) {

@@ -4,6 +4,7 @@ import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.connectors.storage.Locations;
+import dev.bergwatch.model.digest.SnapshotSummaryView;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;

@@ -38,6 +38,12 @@ public record Rule(
     return new Rule(name, other, tables, severities, runbook);
   }
 
+  /** For trouble with the rule itself, which can wait until the morning. */
+  Rule atMostWarning(String table) {
+    Severity milder = severityOf(table) == Severity.INFO ? Severity.INFO : Severity.WARNING;
+    return new Rule(name, milder, tables, new Overrides<>(List.of()), runbook);
+  }
+
   /** For a change that can lose nothing, which no configuration should page for. */
   Rule harmless() {
     return new Rule(name, Severity.INFO, tables, new Overrides<>(List.of()), runbook);

@@ -1,5 +1,10 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.alerts.DataRuleSettings.AnomalyRule;
+import dev.bergwatch.analysis.alerts.DataRuleSettings.QualityRule;
+import dev.bergwatch.analysis.alerts.DataRuleSettings.ReadinessRule;
+import dev.bergwatch.analysis.quality.ColumnCheck;
+import dev.bergwatch.analysis.readiness.Readiness;
 import dev.bergwatch.analysis.settings.OverrideSections;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.Values;
@@ -9,6 +14,7 @@ import dev.bergwatch.model.policy.Masking;
 import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +30,9 @@ final class RuleSections {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,99}");
   private static final Pattern TYPE_LITERAL =
       Pattern.compile("(?<![\\w.])type\\s*[=!]=\\s*[\"']([^\"']*)[\"']");
+
+  /** The rule of the entries of {@code readiness} that have no name. */
+  private static final String NOT_READY = "partition-not-ready";
 
   private final Set<String> names = new HashSet<>();
 
@@ -57,6 +66,25 @@ final class RuleSections {
   Freshness freshness(Section section) {
     return new Freshness(
         rule(section), section.required("within", Values::interval, Duration.ZERO));
+  }
+
+  DataRuleSettings data(Section alerts, List<Section> readiness, Masking masking) {
+    return new DataRuleSettings(
+        alerts.sections("quality").stream()
+            .map(each -> new QualityRule(rule(each), new ColumnCheck(each, masking)))
+            .toList(),
+        alerts.sections("anomalies").stream()
+            .map(
+                each ->
+                    new AnomalyRule(rule(each), each.parsed("zone", Values::zone, ZoneOffset.UTC)))
+            .toList(),
+        readiness.stream()
+            .map(
+                each ->
+                    new ReadinessRule(
+                        each.has("name") ? rule(each) : rule(NOT_READY, Severity.WARNING, each),
+                        Readiness.read(each, masking)))
+            .toList());
   }
 
   static TableFilter tables(Section section) {

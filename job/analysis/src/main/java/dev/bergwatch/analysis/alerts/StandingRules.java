@@ -1,5 +1,8 @@
 package dev.bergwatch.analysis.alerts;
 
+import dev.bergwatch.analysis.alerts.DataRuleSettings.AnomalyRule;
+import dev.bergwatch.analysis.alerts.DataRuleSettings.ReadinessRule;
+import dev.bergwatch.model.digest.SnapshotSummaryView;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
@@ -11,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,15 @@ record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
         review(limit, current);
       }
     }
+    Stream.concat(
+            settings.data().anomaliesOf(table).map(AnomalyRule::rule).stream(),
+            settings
+                .data()
+                .readinessOf(table)
+                .filter(each -> each.readiness().deadline() != null)
+                .map(ReadinessRule::rule)
+                .stream())
+        .forEach(rule -> orphans.removeIf(key -> key.startsWith(keyOf(rule, ""))));
     orphans.forEach(rule -> resolve(rule, "The rule no longer applies to the table", null));
   }
 
@@ -53,7 +66,7 @@ record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
         ofFormat ? Integer.toString(state.formatVersion) : state.properties.get(policy.property());
     RuleMatch violation = policy.violation(value);
     if (violation != null) {
-      raise(policy.rule(), violation);
+      raise(policy.rule().name(), policy.rule(), violation);
     } else {
       resolve(policy.rule().name(), policy.property() + " meets the policy again", value);
     }
@@ -63,7 +76,7 @@ record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
     long sinceMs = state.quietSinceMs();
     RuleMatch stale = limit.violation(sinceMs, cause.scope().timeMs());
     if (stale != null && current) {
-      raise(limit.rule(), stale);
+      raise(limit.rule().name(), limit.rule(), stale);
     } else if (stale == null && (current || bringsData())) {
       resolve(limit.rule().name(), "Data has reached main again", EventJson.time(sinceMs));
     }
@@ -80,17 +93,25 @@ record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
         && new SnapshotSummaryView(event.data(SnapshotInfo.class)).addsData();
   }
 
-  private void raise(Rule rule, RuleMatch match) {
-    Event open = state.standing.get(rule.name());
+  /** For a rule that can have several alerts open. No rule's name has a slash. */
+  static String keyOf(Rule rule, String condition) {
+    return rule.name() + "/" + condition;
+  }
+
+  void raise(String key, Rule rule, RuleMatch match) {
+    Event open = state.standing.get(key);
     // To Alertmanager, another severity or label makes another alert, for other people.
     if (open != null && !cause.routesLike(rule, open.decode().data(Alert.class))) {
-      resolve(rule.name(), "Raised again with another severity or other labels", null);
+      resolve(key, "Raised again with another severity or other labels", null);
       open = null;
     }
     // What began in history and still holds is news to the webhooks, so it is raised once more.
     if (open == null || (!cause.historical() && open.decode().data(Alert.class).historical())) {
-      Event raised = cause.raiseStanding(rule, withOldValue(match));
-      state.standing.put(rule.name(), raised);
+      Event raised =
+          key.equals(rule.name())
+              ? cause.raiseStanding(rule, withOldValue(match))
+              : cause.raiseStanding(rule, match, key);
+      state.standing.put(key, raised);
       out.accept(raised);
     }
   }
@@ -104,8 +125,8 @@ record StandingRules(TableState state, Cause cause, Consumer<Event> out) {
         : match;
   }
 
-  private void resolve(String rule, String why, @Nullable String value) {
-    Event open = state.standing.remove(rule);
+  void resolve(String key, String why, @Nullable String value) {
+    Event open = state.standing.remove(key);
     if (open != null) {
       out.accept(cause.resolve(open.decode(), why, value));
     }

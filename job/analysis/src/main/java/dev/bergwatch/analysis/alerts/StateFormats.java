@@ -9,7 +9,8 @@ public final class StateFormats {
   public static final StateCodec<TableState> TABLE =
       StateCodec.of("alert state of a table", TableState::write, in -> TableState.read(in, 1))
           .withNextFormat(in -> TableState.read(in, 2))
-          .withPackedFormat(TableState::write, in -> TableState.read(in, 3));
+          .withPackedFormat(TableState::write, in -> TableState.read(in, 3))
+          .withPackedFormat(TableState::write, in -> TableState.read(in, 4));
   public static final StateCodec<CatalogTrouble> CATALOG =
       StateCodec.of("alert state of a catalog", CatalogTrouble::write, CatalogTrouble::read);
   public static final StateCodec<List<Event>> OPEN_ALERTS =

@@ -3,6 +3,7 @@ package dev.bergwatch.analysis.alerts;
 import dev.bergwatch.analysis.feed.TableEnd;
 import dev.bergwatch.analysis.feed.TableFeed;
 import dev.bergwatch.connectors.state.StateCodec;
+import dev.bergwatch.model.digest.SnapshotSummaryView;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
@@ -25,7 +26,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every rule that concerns a single table: its state and an event in, alerts out. */
+/**
+ * Every rule that concerns a single table: its state and an event in, alerts and ready partitions
+ * out.
+ */
 public final class TableRules implements TableFeed<TableState, Event> {
   private final AlertSettings settings;
   private final Predicate<String> startsAtHead;
@@ -53,10 +57,12 @@ public final class TableRules implements TableFeed<TableState, Event> {
         .filter(
             type ->
                 switch (type) {
-                  case FILE_INSPECTED, TABLE_CURRENT, TABLE_RELEASED -> true;
+                  case FILE_INSPECTED, TABLE_CURRENT, TABLE_HISTORY, TABLE_RELEASED -> true;
                   // The bulk of the stream, of which no built-in rule needs anything.
-                  case SNAPSHOT_ADDED, SNAPSHOT_COMPLETED, PARTITION_PUBLISHED, SNAPSHOT_REMOVED ->
+                  case SNAPSHOT_ADDED, SNAPSHOT_COMPLETED, SNAPSHOT_REMOVED ->
                       !settings.rules().isEmpty();
+                  case PARTITION_PUBLISHED ->
+                      !settings.rules().isEmpty() || !settings.data().readiness().isEmpty();
                   default -> type.route() == EventType.Route.TABLE;
                 })
         .collect(Collectors.toUnmodifiableSet());
@@ -82,8 +88,17 @@ public final class TableRules implements TableFeed<TableState, Event> {
     TableState state = known == null ? new TableState() : known;
     Cause cause = remember(state, encoded.tableId(), event);
     state.grouping.close(cause.scope().timeMs(), nowMs, foldMs, out);
+    Consumer<Event> folded = alert -> state.grouping.offer(alert, foldMs, nowMs, out);
     if (!event.type().internal()) {
-      judge(state, encoded, event, cause, alert -> state.grouping.offer(alert, foldMs, nowMs, out));
+      judge(state, encoded, event, cause, folded);
+    }
+    if (state.described && event.type() != EventType.FILE_INSPECTED) {
+      state.data.accept(
+          settings.data(),
+          event,
+          nowMs,
+          new StandingRules(state, atCommit(state, event, cause), out),
+          folded);
     }
 
     TableEnd end = TableEnd.of(event);
@@ -96,7 +111,10 @@ public final class TableRules implements TableFeed<TableState, Event> {
       new StandingRules(state, cause, out)
           .resolveAll("The table was renamed to " + event.subject());
     }
-    if (state.described && event.type() != EventType.FILE_INSPECTED) {
+    // The retained commits are told in the middle of history too, and say nothing of the present.
+    if (state.described
+        && event.type() != EventType.FILE_INSPECTED
+        && event.type() != EventType.TABLE_HISTORY) {
       // What the head of a table violates is the present, however long ago it was committed.
       boolean past =
           state.historyEndMs != TableState.NEVER
@@ -141,6 +159,13 @@ public final class TableRules implements TableFeed<TableState, Event> {
     if (event.type().route() == EventType.Route.TABLE) {
       custom.check(encoded, event, cause, out);
     }
+  }
+
+  /** A baseline's snapshots may be weeks older than their version. */
+  private static Cause atCommit(TableState state, ChangeEvent event, Cause cause) {
+    return state.inBaseline && event.data() instanceof SnapshotInfo snapshot
+        ? cause.at(millis(snapshot.committedAt()))
+        : cause;
   }
 
   private Cause remember(TableState state, String tableId, ChangeEvent event) {

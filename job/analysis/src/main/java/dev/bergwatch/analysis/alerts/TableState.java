@@ -37,11 +37,12 @@ public final class TableState {
   /** As events show them, so masked; kept whatever the rules, since a restart may add a policy. */
   final Map<String, String> properties = new TreeMap<>();
 
-  /** The standing alerts that are open, by rule. */
+  /** The standing alerts that are open, by rule or by {@link StandingRules#keyOf}. */
   final Map<String, Event> standing = new TreeMap<>();
 
   final MainBranchRules main = new MainBranchRules();
   final AlertGrouping grouping = new AlertGrouping();
+  final DataRules data = new DataRules();
 
   /** The time of the last data on {@code main} or, if none is known, of the baseline. */
   long quietSinceMs() {
@@ -59,6 +60,7 @@ public final class TableState {
     main.write(out);
     grouping.write(out);
     out.number(formatVersion);
+    data.write(out);
   }
 
   static TableState read(StateReader in, int format) {
@@ -75,6 +77,9 @@ public final class TableState {
     state.main.read(in, format);
     state.grouping.read(in);
     state.formatVersion = format == 1 ? 0 : in.integer();
+    if (format >= 4) {
+      state.data.read(in);
+    }
     return state;
   }
 }

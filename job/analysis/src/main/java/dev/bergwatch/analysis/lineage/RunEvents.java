@@ -8,6 +8,7 @@ import dev.bergwatch.model.event.Writer;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineage.DatasetFacetsBuilder;
 import io.openlineage.client.OpenLineage.InputDataset;
+import io.openlineage.client.OpenLineage.InputDatasetInputFacets;
 import io.openlineage.client.OpenLineage.JobTypeJobFacet;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
 import io.openlineage.client.OpenLineage.OutputDataset;
@@ -71,7 +72,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
     Fingerprint identity =
         Fingerprint.of(
             Objects.requireNonNullElse(event.tableUuid(), shape.location()), snapshot.snapshotId());
-    return runEvent(time, identity, run, job, inputs, output);
+    return runEvent(time, identity, run, job, inputs, List.of(output));
   }
 
   /** A table was created, altered, emptied, renamed or dropped. */
@@ -98,7 +99,25 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
             event.type().shortName(),
             change,
             change == LifecycleStateChange.RENAME ? event.subject() : null);
-    return runEvent(event.time(), identity, run, job, List.of(), output(facets, null));
+    return runEvent(event.time(), identity, run, job, List.of(), List.of(output(facets, null)));
+  }
+
+  /** A run of its own, as the facets are for inputs, and the writer did not read its output. */
+  RunEvent ofQuality(InputDatasetInputFacets results, Instant time, String occasion) {
+    WriterJob job = WriterJob.ofQuality(event.table());
+    DatasetName name = catalog().dataset(event.subject(), shape.location());
+    InputDataset table =
+        LINEAGE.newInputDataset(
+            name.namespace(),
+            name.name(),
+            LINEAGE
+                .newDatasetFacetsBuilder()
+                .symlinks(symlinks(catalog().symlinks(event.subject())))
+                .build(),
+            results);
+    Fingerprint identity =
+        Fingerprint.of(event.tableUuid(), shape.location(), job.kind(), occasion);
+    return runEvent(time, identity, run(job, null), job, List.of(table), List.of());
   }
 
   private RunEvent runEvent(
@@ -107,7 +126,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
       RunFacetsBuilder run,
       WriterJob job,
       List<InputDataset> inputs,
-      OutputDataset output) {
+      List<OutputDataset> outputs) {
     JobTypeJobFacet type =
         LINEAGE.newJobTypeJobFacet(
             job.streaming() ? "STREAMING" : "BATCH",
@@ -123,7 +142,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
             job.name(),
             LINEAGE.newJobFacetsBuilder().jobType(type).build()),
         inputs,
-        List.of(output));
+        outputs);
   }
 
   private CatalogNames catalog() {

@@ -1,21 +1,30 @@
 package dev.bergwatch.analysis.lineage;
 
+import dev.bergwatch.analysis.alerts.DataRuleSettings;
+import dev.bergwatch.analysis.alerts.DataRuleSettings.QualityRule;
 import dev.bergwatch.analysis.feed.TableFeed;
 import dev.bergwatch.connectors.kafka.KeyedJson;
 import dev.bergwatch.connectors.state.StateCodec;
+import dev.bergwatch.model.digest.SnapshotSummaryView;
+import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.RefChange;
+import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.event.TableRenamed;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.OpenLineageClientUtils;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +46,12 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
           EventType.TABLE_RELEASED);
 
   private final Catalogs catalogs;
+  private final DataRuleSettings rules;
   private final boolean reporting;
 
   /** One that is not reporting still follows the tables, so that it can be switched on later. */
-  public TableLineage(Catalogs catalogs, boolean reporting) {
+  public TableLineage(Catalogs catalogs, DataRuleSettings rules, boolean reporting) {
+    this.rules = rules;
     this.catalogs = catalogs;
     this.reporting = reporting;
   }
@@ -70,14 +81,37 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
     if (shape == null) {
       return null;
     }
-    RunEvent run =
-        reporting ? runOf(event, Objects.requireNonNullElse(before, shape), shape) : null;
-    if (run != null) {
-      out.accept(
-          new KeyedJson(
-              encoded.key(), OpenLineageClientUtils.toJson(run).getBytes(StandardCharsets.UTF_8)));
+    if (reporting) {
+      Stream.of(
+              runOf(event, Objects.requireNonNullElse(before, shape), shape), checkOf(event, shape))
+          .filter(Objects::nonNull)
+          .map(run -> OpenLineageClientUtils.toJson(run).getBytes(StandardCharsets.UTF_8))
+          .forEach(json -> out.accept(new KeyedJson(encoded.key(), json)));
     }
     return shape;
+  }
+
+  /** The job also hands this feed the table's alerts, for the anomalies among them. */
+  private @Nullable RunEvent checkOf(ChangeEvent event, TableShape shape) {
+    RunEvents runs = new RunEvents(catalogs, event, shape);
+    Optional<String> anomalies = rules.anomaliesOf(event.table()).map(each -> each.rule().name());
+    if (event.data() instanceof Alert alert) {
+      boolean resolved = event.type() == EventType.ALERT_RESOLVED;
+      // That it is still learning is no result, and has no figure.
+      return anomalies.equals(Optional.of(alert.rule())) && (resolved || alert.after() != null)
+          ? runs.ofQuality(QualityFacets.ofAnomaly(alert, resolved), event.time(), event.id())
+          : null;
+    }
+    List<QualityRule> quality = rules.qualityOf(event.table());
+    return event.data() instanceof SnapshotInfo snapshot
+            && (anomalies.isPresent() || !quality.isEmpty())
+            && snapshot.columns() != null
+            && new SnapshotSummaryView(snapshot).addsRows()
+        ? runs.ofQuality(
+            QualityFacets.ofCommit(snapshot, quality),
+            Instant.parse(snapshot.committedAt()),
+            snapshot.snapshotId())
+        : null;
   }
 
   private @Nullable RunEvent runOf(ChangeEvent event, TableShape before, TableShape shape) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * table: receivers keep one set of outputs for each job, which an application's tables would fight
  * over.
  *
- * @param kind {@code WRITE}, {@code MAINTENANCE} or {@code DDL}
+ * @param kind {@code WRITE}, {@code MAINTENANCE}, {@code DDL} or {@code TEST}
  */
 record WriterJob(String name, String engine, String kind, boolean streaming) {
   /** A snapshot property with which a writer names its own job. */
@@ -48,6 +48,11 @@ record WriterJob(String name, String engine, String kind, boolean streaming) {
   /** Iceberg does not record who created, altered, renamed or dropped a table. */
   static WriterJob ofDefinition(String table) {
     return new WriterJob("iceberg:" + table + ":ddl", "iceberg", "DDL", false);
+  }
+
+  /** The job that checks a table is bergwatch itself. */
+  static WriterJob ofQuality(String table) {
+    return new WriterJob("bergwatch:" + table + ":quality", "bergwatch", "TEST", false);
   }
 
   boolean writesData() {

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -94,6 +95,14 @@ public final class Values {
     }
   }
 
+  public static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text.strip());
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException("expected a time zone such as UTC or Europe/Berlin", e);
+    }
+  }
+
   /** Reads {@code latest}, {@code earliest}, {@code inventory} or a time. */
   public static Start start(String text) {
     try {
@@ -150,7 +159,7 @@ public final class Values {
             + (max >= Integer.MAX_VALUE ? "of at least " + min : "from " + min + " to " + max));
   }
 
-  static double decimal(String text, double min, double max) {
+  public static double decimal(String text, double min, double max) {
     if (text.strip().matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")) {
       double value = Double.parseDouble(text);
       if (value >= min && value <= max) {

@@ -35,7 +35,8 @@ public final class WatchSection {
             watch.choice("files", usual.files()),
             watch.flag("resync", usual.resync()),
             masking(masking),
-            watch.duration("rewind-after", usual.rewindAfter()));
+            watch.duration("rewind-after", usual.rewindAfter()),
+            List.of());
     List<TableOverride> overrides =
         OverrideSections.read(watch).stream().map(each -> override(each, tail, catalogs)).toList();
     if (overrides.stream().noneMatch(each -> each.files() == FileDetail.EVENTS)) {

@@ -1,5 +1,7 @@
 package dev.bergwatch.analysis.text;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -45,6 +47,16 @@ public final class Text {
     return text.codePointCount(0, text.length()) <= characters
         ? text
         : text.substring(0, text.offsetByCodePoints(0, characters - 1)) + "…";
+  }
+
+  /** To four significant digits, as in {@code 0.0125}. */
+  public static String ratio(double share) {
+    return BigDecimal.valueOf(share).round(new MathContext(4)).stripTrailingZeros().toPlainString();
+  }
+
+  /** For example {@code 1.25%}. */
+  public static String percent(double share) {
+    return ratio(100 * share) + "%";
   }
 
   /** For example {@code 512 B} or {@code 1.5 MiB}. */

@@ -11,9 +11,11 @@ import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.PartitionReady;
 import dev.bergwatch.model.event.VersionCompleted;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +66,32 @@ class StateFormatsTest {
             tuple("again", 2));
   }
 
+  /** Frozen after nine days of 1,000 rows an hour, with 5 rows in an hour that is not ready. */
+  @Test
+  void readsWhatTheDataRulesHadLearnt() throws IOException {
+    Instant now = Instant.parse("2026-01-14T00:10:00Z");
+    DatedCommits table =
+        new DatedCommits(
+            now,
+            """
+            quality: {name: blind, column: price, min: 0}
+            anomalies: {name: usual}
+            readiness: {summary-key: done}
+            """);
+    table.state = frozen(StateFormats.TABLE, "table", 4);
+
+    table.commit(
+        now, "append", Map.of("added-records", "100", "done", "2026-01-14T00:00Z"), 100, 90);
+
+    assertThat(table.alerts.remove(2).data(PartitionReady.class))
+        .extracting(PartitionReady::partition, PartitionReady::rows)
+        .containsExactly(Map.of("ts_hour", "2026-01-13-23"), 5L);
+    assertThat(table.news())
+        .containsExactly(
+            "The hour from 2026-01-14T00:00:00Z brought 100 rows; expected about 1,000, from 500 to 1,500",
+            "customer is null in 90% of 100 new rows; expected from 1% to 1%");
+  }
+
   @Test
   void readsACatalogsTrouble() throws IOException {
     CatalogTrouble trouble = frozen(StateFormats.CATALOG, "catalog", 1);
@@ -82,8 +110,8 @@ class StateFormatsTest {
 
   @Test
   void refusesALaterFormat() {
-    assertThatThrownBy(() -> StateFormats.TABLE.decode(4, new byte[0]))
-        .hasMessageContaining("format 4");
+    assertThatThrownBy(() -> StateFormats.TABLE.decode(5, new byte[0]))
+        .hasMessageContaining("format 5");
   }
 
   /** The alerts that the version's end raises, then those that were held back as repeats. */

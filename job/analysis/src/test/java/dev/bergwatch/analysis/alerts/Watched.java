@@ -22,6 +22,8 @@ import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.policy.Masking;
+import dev.bergwatch.model.policy.TableFilter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -61,7 +63,11 @@ final class Watched {
     this.catalog = lake.properties();
     this.tail =
         new Tail(
-            TailSettings.DEFAULT.withStart(start).withFiles(files).withRewindAfter(Duration.ZERO),
+            TailSettings.DEFAULT
+                .withStart(start)
+                .withFiles(files)
+                .withRewindAfter(Duration.ZERO)
+                .withHistoryOf(TableFilter.ALL.include()),
             InstantSource.system());
     configure(alerts);
     long watchedSinceMs = table.metadata().lastUpdatedMillis() + 1;
@@ -77,13 +83,17 @@ final class Watched {
             new Origin(false, watchedSinceMs, null, null));
   }
 
+  /** The section {@code alerts}, which may hold {@code readiness} too. */
+  static AlertSettings settings(String alerts) {
+    return Section.read(
+        alerts, root -> AlertSettings.read(root, root.sections("readiness"), Masking.DEFAULT));
+  }
+
   /** As a restart with other settings does. */
   void configure(String alerts) {
     rules =
         new TableRules(
-            Section.read(alerts, AlertSettings::read),
-            name -> start.equals(Start.LATEST),
-            ruleFailures::incrementAndGet);
+            settings(alerts), name -> start.equals(Start.LATEST), ruleFailures::incrementAndGet);
   }
 
   /** The alerts for whatever was committed since the last call. */
@@ -94,7 +104,9 @@ final class Watched {
       TableHead head = client.load(table.id());
       EventSink sink =
           (event, after) -> {
-            if (event != null && event.type().route() == EventType.Route.TABLE) {
+            if (event != null
+                && (event.type().route() == EventType.Route.TABLE
+                    || event.type() == EventType.TABLE_HISTORY)) {
               news.add(event);
             }
             cursor = after;
@@ -146,6 +158,9 @@ final class Watched {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return out.stream().map(alert -> alert.decode().data(Alert.class)).toList();
+    return out.stream()
+        .filter(event -> event.type().route() == EventType.Route.ALERT)
+        .map(alert -> alert.decode().data(Alert.class))
+        .toList();
   }
 }

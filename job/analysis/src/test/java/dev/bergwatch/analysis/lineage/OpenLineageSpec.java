@@ -52,6 +52,9 @@ public final class OpenLineageSpec {
             EventJson.tree(
                 OpenLineageClientUtils.toJson(OpenLineageClientUtils.runEventFromJson(json))))
         .isEqualTo(event);
+    // A check reads its table, and writes none.
+    String dataset =
+        event.at("/job/name").asText().endsWith(":quality") ? "/inputs/0" : "/outputs/0";
     assertThat(
             List.of(
                 "/eventTime",
@@ -62,8 +65,8 @@ public final class OpenLineageSpec {
                 "/run/facets/processing_engine/version",
                 "/job/namespace",
                 "/job/name",
-                "/outputs/0/namespace",
-                "/outputs/0/name"))
+                dataset + "/namespace",
+                dataset + "/name"))
         .allSatisfy(field -> assertThat(event.at(field).asText()).as(field).isNotEmpty());
     if (!SCHEMAS.isEmpty()) {
       validate(event, event.get("schemaURL").asText());

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.settings.Section;
+import dev.bergwatch.model.event.ColumnTotal;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventJson;
@@ -269,6 +271,24 @@ class TableLineageTest {
   }
 
   @Test
+  void aCheckedCommitGetsASecondRunWithTheQualityFacets() {
+    discover(REST + "alerts: {quality: {name: sane, column: id, min: 0, max: 9}}", "s3://b/t");
+    ColumnTotal id =
+        new ColumnTotal(1, "id", "int", 5, 5L, 1L, null, 5, "-1", "3", null, null, null);
+    send(
+        EventType.SNAPSHOT_PUBLISHED,
+        snapshot("append", Map.of()).withTotals(5, List.of(id), List.of()));
+
+    assertThat(runs).hasSize(2);
+    JsonNode input = runs.get(1).at("/inputs/0");
+    assertThat(input.get("name")).isEqualTo(runs.get(0).at("/outputs/0/name"));
+    assertThat(input.at("/inputFacets/dataQualityAssertions").findValuesAsText("success"))
+        .containsExactly("false", "true");
+    assertThat(input.at("/inputFacets/dataQualityMetrics/columnMetrics/id"))
+        .isEqualTo(EventJson.tree("{\"nullCount\":1,\"count\":5.0,\"min\":-1.0,\"max\":3.0}"));
+  }
+
+  @Test
   void anAbsurdlyNestedSchemaIsCutShort() {
     discover(REST, "s3://b/t");
     String nested = "{\"type\":\"list\",\"element\":".repeat(600) + "\"int\"" + "}".repeat(600);
@@ -295,14 +315,15 @@ class TableLineageTest {
 
   private void discover(String yaml, String location) {
     lineage =
-        new TableLineage(
-            Section.read(
-                yaml,
-                root ->
+        Section.read(
+            yaml,
+            root ->
+                new TableLineage(
                     Catalogs.of(
                         Map.of("lake", root.section("catalogs").section("lake").properties()),
-                        LineageSettings.read(root.section("lineage"), Set.of("lake")))),
-            true);
+                        LineageSettings.read(root.section("lineage"), Set.of("lake"))),
+                    AlertSettings.read(root.section("alerts")).data(),
+                    true));
     send(EventType.TABLE_DISCOVERED, baseline(location));
   }
 
@@ -320,20 +341,25 @@ class TableLineageTest {
   }
 
   private JsonNode commit(String operation, Map<String, String> summary) {
-    send(
-        EventType.SNAPSHOT_PUBLISHED,
-        new SnapshotInfo(
-            "" + step,
-            null,
-            step,
-            "2026-01-31T02:00:00.000Z",
-            operation,
-            summary,
-            List.of("main"),
-            Writer.of(summary),
-            true,
-            null));
+    send(EventType.SNAPSHOT_PUBLISHED, snapshot(operation, summary));
     return runs.get(runs.size() - 1);
+  }
+
+  private SnapshotInfo snapshot(String operation, Map<String, String> summary) {
+    return new SnapshotInfo(
+        "" + step,
+        null,
+        step,
+        "2026-01-31T02:00:00.000Z",
+        operation,
+        summary,
+        List.of("main"),
+        Writer.of(summary),
+        true,
+        null,
+        null,
+        null,
+        null);
   }
 
   private void send(EventType type, EventData data) {

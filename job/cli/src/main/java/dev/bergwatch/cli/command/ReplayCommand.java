@@ -17,6 +17,7 @@ import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Glob;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,12 @@ final class ReplayCommand extends Subcommand implements Runnable {
   private boolean alerts;
 
   @Option(
+      names = "--readiness",
+      description =
+          "Print only the ready and late partitions of this history, under the configuration's readiness.")
+  private boolean readiness;
+
+  @Option(
       names = "--format",
       paramLabel = "FORMAT",
       description = "cloudevents (the default), openlineage, or text for people.")
@@ -84,6 +91,11 @@ final class ReplayCommand extends Subcommand implements Runnable {
 
   @Override
   public void run() {
+    if (readiness && (alerts || format == Format.OPENLINEAGE)) {
+      throw CommandFailure.usage(
+          "--readiness prints nothing but partitions.",
+          "Leave out --alerts and --format openlineage.");
+    }
     if (alerts && format == Format.OPENLINEAGE) {
       throw CommandFailure.usage(
           "Alerts have no OpenLineage form.", "Leave out --alerts or --format.");
@@ -95,11 +107,26 @@ final class ReplayCommand extends Subcommand implements Runnable {
     }
     TableHead head = table.open();
     TailSettings settings = settingsOf(head);
-    if (format == Format.OPENLINEAGE) {
-      new TableLineage(Catalogs.of(config.catalogs(), config.lineage()), true)
+    if (readiness) {
+      if (config.alerts().data().readinessOf(head.name().key()).isEmpty()) {
+        throw CommandFailure.usage(
+            "No entry of readiness matches " + head.name().key() + ".",
+            "Add one, and name the file with --config.");
+      }
+      replayRules(config, head, EventType.Route.READINESS, event -> print(event.json()));
+    } else if (format == Format.OPENLINEAGE) {
+      new TableLineage(
+              Catalogs.of(config.catalogs(), config.lineage()), config.alerts().data(), true)
           .replay(feed -> playTableEvents(head, settings, feed), run -> print(run.json()));
     } else {
-      play(head, settings, event -> print(event.json()));
+      play(
+          head,
+          settings,
+          event -> {
+            if (!event.type().internal()) {
+              print(event.json());
+            }
+          });
     }
   }
 
@@ -112,10 +139,7 @@ final class ReplayCommand extends Subcommand implements Runnable {
     Consumer<Event> out = alert -> print(alert.json());
     Consumer<TableHead> replay =
         head -> {
-          AlertReplay.run(
-              config.alerts(),
-              feed -> playTableEvents(head, settingsOf(head), feed),
-              out.andThen(counts::add));
+          replayRules(config, head, EventType.Route.ALERT, out.andThen(counts::add));
           tables++;
         };
     List<String> troubles = new ArrayList<>();
@@ -134,6 +158,18 @@ final class ReplayCommand extends Subcommand implements Runnable {
     }
   }
 
+  private void replayRules(
+      Config config, TableHead head, EventType.Route wanted, Consumer<Event> out) {
+    AlertReplay.run(
+        config.alerts(),
+        feed -> playTableEvents(head, settingsOf(head), feed),
+        event -> {
+          if (event.type().route() == wanted) {
+            out.accept(event);
+          }
+        });
+  }
+
   private TailSettings settingsOf(TableHead head) {
     TailSettings configured = table.config().watch().settingsOf(head.name().key());
     return configured
@@ -150,7 +186,8 @@ final class ReplayCommand extends Subcommand implements Runnable {
         head,
         lean,
         event -> {
-          if (!event.type().fileLevel()) {
+          // A replay makes its own polls.
+          if (!event.type().fileLevel() && event.type() != EventType.TABLE_CURRENT) {
             feed.accept(event);
           }
         });
@@ -161,9 +198,7 @@ final class ReplayCommand extends Subcommand implements Runnable {
         head,
         settings,
         event -> {
-          if (!event.type().internal()) {
-            consumer.accept(event);
-          }
+          consumer.accept(event);
           if (++events % EVENTS_PER_PROGRESS == 0) {
             terminal.progress(() -> "Replayed " + Text.count(events, "event") + "...");
           }

@@ -152,7 +152,7 @@ final class TailCommand extends Subcommand implements Runnable {
     if (!feeds.isEmpty()) {
       topics.addAll(feeds);
     } else if (chosenTypes.isEmpty()) {
-      topics.addAll(List.of(Topic.CHANGES, Topic.ALERTS, Topic.MAINTENANCE));
+      topics.addAll(List.of(Topic.CHANGES, Topic.ALERTS, Topic.MAINTENANCE, Topic.READINESS));
     } else {
       chosenTypes.forEach(type -> topics.add(topicOf(type)));
     }
@@ -169,6 +169,7 @@ final class TailCommand extends Subcommand implements Runnable {
     return switch (EventType.named(type).orElseThrow().route()) {
       case ALERT -> Topic.ALERTS;
       case MAINTENANCE -> Topic.MAINTENANCE;
+      case READINESS -> Topic.READINESS;
       case FILE, INSPECTION -> Topic.FILES;
       case TABLE, AUTHOR, STATUS, SIGNAL -> Topic.CHANGES;
     };

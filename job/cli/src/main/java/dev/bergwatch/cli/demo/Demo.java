@@ -36,6 +36,11 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
       kafka:
         bootstrap.servers: %s
         topics: {partitions: 1}
+      alerts:
+        quality:
+          - {name: sane-total, column: total, min: 0}
+      readiness:
+        - {by: watermark, summary-key: shop.watermark}
       lineage:
         catalogs:
           lake: {dataset: {namespace: iceberg, name: "lake.{table}"}}
@@ -113,7 +118,7 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
     terminal.println(
         "A writer now commits to an Iceberg table. Below each step are the events it caused,");
     terminal.println(
-        "read back from the topics bergwatch.files, .alerts, .maintenance and .lineage.");
+        "read back from the topics bergwatch.files, .alerts, .readiness, .maintenance and .lineage.");
     terminal.flush();
   }
 

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Prints the job's events as it reads them back from Kafka. The script waits for them. */
 final class DemoConsumer {
   private static final List<Topic> TOPICS =
-      List.of(Topic.FILES, Topic.ALERTS, Topic.MAINTENANCE, Topic.LINEAGE);
+      List.of(Topic.FILES, Topic.ALERTS, Topic.READINESS, Topic.MAINTENANCE, Topic.LINEAGE);
 
   /** On a machine so busy that an event takes longer, the story goes on and it comes late. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);

@@ -3,6 +3,7 @@ package dev.bergwatch.cli.demo;
 import static dev.bergwatch.model.event.EventType.ALERT_RAISED;
 import static dev.bergwatch.model.event.EventType.MAINTENANCE_REQUESTED;
 import static dev.bergwatch.model.event.EventType.MAINTENANCE_RESOLVED;
+import static dev.bergwatch.model.event.EventType.PARTITION_READY;
 import static dev.bergwatch.model.event.EventType.VERSION_COMPLETED;
 
 import dev.bergwatch.cli.terminal.Terminal;
@@ -30,9 +31,10 @@ record DemoScript(Terminal terminal, OrdersWriter writer, CommitHook hook, DemoC
         ALERT_RAISED);
     step("The schema gains a column.", writer::addCoupons, VERSION_COMPLETED);
     step(
-        "A faulty job loads a batch that it should not have...",
-        () -> writer.append(1, 300),
-        VERSION_COMPLETED);
+        "A faulty job loads orders with negative totals...",
+        by("refund-job", () -> writer.appendNegated(300)),
+        VERSION_COMPLETED,
+        ALERT_RAISED);
     step(
         "...and the table is rolled back.",
         by("repair-job", writer::undoLastCommit),
@@ -43,7 +45,8 @@ record DemoScript(Terminal terminal, OrdersWriter writer, CommitHook hook, DemoC
         () -> writer.append(3, 20),
         MAINTENANCE_REQUESTED);
     compact();
-    tell("That was the story. Orders keep arriving until the demo ends; Ctrl-C ends it now.");
+    step("The shop commits a watermark: yesterday is complete.", writer::closeDay, PARTITION_READY);
+    tell("That was the story. Late orders keep arriving until the demo ends; Ctrl-C ends it now.");
     if (!consumer.stopped()) {
       terminal.println(
           "  Meanwhile, in another terminal, with the configuration named at the top:");

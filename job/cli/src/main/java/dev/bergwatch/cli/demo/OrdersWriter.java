@@ -51,7 +51,7 @@ final class OrdersWriter implements AutoCloseable {
 
   private final Path folder;
   private final JdbcCatalog catalog = new JdbcCatalog();
-  private final LocalDate day = LocalDate.now(ZoneOffset.UTC);
+  private final LocalDate day = LocalDate.now(ZoneOffset.UTC).minusDays(1);
   private final Random random = new Random(1);
   private long orders;
   private int files;
@@ -95,6 +95,23 @@ final class OrdersWriter implements AutoCloseable {
           write(table, Stream.generate(() -> order(table.schema())).limit(rowsEach).toList()));
     }
     append.commit();
+  }
+
+  void appendNegated(int rows) {
+    Table table = table();
+    List<Record> faulty = Stream.generate(() -> order(table.schema())).limit(rows).toList();
+    faulty.forEach(
+        order -> order.setField("total", ((BigDecimal) order.getField("total")).negate()));
+    table.newFastAppend().set("engine-name", WRITER).appendFile(write(table, faulty)).commit();
+  }
+
+  /** Says that the day has all its orders. Those that still come will be late. */
+  void closeDay() {
+    table()
+        .newFastAppend()
+        .set("engine-name", WRITER)
+        .set("shop.watermark", day.plusDays(1).atStartOfDay(ZoneOffset.UTC).toString())
+        .commit();
   }
 
   void setProperty(String key, String value) {

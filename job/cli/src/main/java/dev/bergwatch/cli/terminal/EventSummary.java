@@ -81,10 +81,14 @@ record EventSummary(JsonNode data) {
               + (data.hasNonNull("files") ? ", " + count("files", "file") : "");
       case MAINTENANCE_RESOLVED ->
           partition() + (data.has("action") ? text("action") + ": " : "") + words("reason");
+      case PARTITION_READY ->
+          "%s%s, by %s%s".formatted(partition(), count("rows", "row"), text("by"), incomplete());
+      case PARTITION_LATE -> partition() + "+" + count("rows", "row");
       case FILE_INSPECTED -> fileName("path");
       case TABLE_DROPPED,
           TABLE_RECOVERED,
           TABLE_CURRENT,
+          TABLE_HISTORY,
           TABLE_RELEASED,
           READER_STATUS,
           AUTHOR_CLAIMED ->

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.analysis.alerts.BuiltIn;
+import dev.bergwatch.analysis.alerts.DataRuleSettings;
 import dev.bergwatch.connectors.testing.Checkout;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.SampleTable;
@@ -26,6 +27,17 @@ class DocumentedExamplesTest {
                 .results()
                 .map(block -> Config.parse(block.group(1))))
         .hasSizeGreaterThan(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/quality.md", "docs/anomalies.md", "docs/readiness.md"})
+  void aPageOnDataRulesStartsWithAConfigurationThatHasSome(String page) throws IOException {
+    assertThat(
+            YAML.matcher(Files.readString(Checkout.resolve(page)))
+                .results()
+                .map(block -> Config.parse(block.group(1)).alerts().data()))
+        .isNotEmpty()
+        .doesNotContain(DataRuleSettings.NONE);
   }
 
   @Test

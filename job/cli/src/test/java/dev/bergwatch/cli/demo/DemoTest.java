@@ -46,7 +46,10 @@ class DemoTest {
             "alert.raised",
             "maintenance.requested",
             "file.removed",
-            "maintenance.resolved")
+            "maintenance.resolved",
+            "partition.ready")
+        .containsPattern("alert.raised.* sane-total, by refund-job: total reaches -")
+        .containsPattern("partition.ready.* ordered_at_day=.*, by watermark")
         .containsPattern("alert.raised.* by migration-script: .*gc.enabled")
         .containsPattern("alert.raised.* main-rewritten, by repair-job: ")
         .doesNotContain("gap.detected", "table.failed");
