@@ -18,6 +18,8 @@ public final class ColumnTotals {
   private final Masking masking;
   private final Map<Integer, ColumnSum> sums = new LinkedHashMap<>();
   private long rows;
+  private @Nullable FileJson manifest;
+  private boolean withholdsSamples;
 
   // Most files have the same columns as the one before, so each is first sought at its old place.
   private final int[] lastIds = new int[MAX_COLUMNS];
@@ -28,9 +30,14 @@ public final class ColumnTotals {
   }
 
   /** Passes over delete files. */
+  @SuppressWarnings("ReferenceEquality") // There is one encoder for each manifest.
   public void add(FileJson json, ManifestEntry file) {
     if (file.holdsDeletes()) {
       return;
+    }
+    if (json != manifest) {
+      manifest = json;
+      withholdsSamples |= json.pathsShowHiddenValues();
     }
     rows += file.recordCount;
     List<ColumnStatistics.Column> present = file.statistics.present();
@@ -52,7 +59,7 @@ public final class ColumnTotals {
     Map<String, Integer> samples = new LinkedHashMap<>();
     Function<@Nullable String, @Nullable Integer> sample =
         path ->
-            path == null
+            path == null || withholdsSamples
                 ? null
                 : samples.computeIfAbsent(masking.path(path), unseen -> samples.size());
     List<ColumnTotal> columns =

@@ -105,6 +105,11 @@ public final class FileJson {
     }
   }
 
+  /** A path spells out partition values. */
+  boolean pathsShowHiddenValues() {
+    return !masking.hidesPaths() && partition.hidesAny();
+  }
+
   Columns.Column column(int id) {
     return columns.get(id).column;
   }

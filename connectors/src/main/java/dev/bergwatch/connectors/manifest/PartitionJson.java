@@ -41,6 +41,10 @@ final class PartitionJson {
     }
   }
 
+  boolean hidesAny() {
+    return fields.stream().anyMatch(field -> field.hidden);
+  }
+
   void write(ManifestEntry entry, TextBuffer out) {
     out.append('{');
     for (int i = 0; i < fields.size(); i++) {

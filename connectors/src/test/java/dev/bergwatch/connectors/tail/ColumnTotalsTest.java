@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnTotalsTest extends TailFixture {
   @ParameterizedTest
@@ -78,10 +79,12 @@ class ColumnTotalsTest extends TailFixture {
     assertThat(published.get(1).rowsAdded()).isEqualTo(5);
   }
 
-  @Test
-  void maskingHidesBoundsAndPaths() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aHiddenPartitionColumnShowsInNeitherBoundsNorPaths(boolean hidesPaths) {
     orders.append("canary", 1);
-    Masking masking = new Masking(true, List.of(), null, List.of(new Glob("region")), false, true);
+    Masking masking =
+        new Masking(true, List.of(), null, List.of(new Glob("region")), false, hidesPaths);
     TailSettings settings =
         new TailSettings(
             Start.EARLIEST, FileDetail.TOTALS, false, masking, Duration.ZERO, List.of());

@@ -3,8 +3,9 @@ package dev.bergwatch.connectors.scan.filter;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -34,11 +35,16 @@ public final class TimeParser {
    * @throws java.time.DateTimeException if it is neither
    */
   public static Instant parse(String text) {
+    return parse(text, ZoneOffset.UTC);
+  }
+
+  /** The same, with another zone for a time without an offset. */
+  public static Instant parse(String text, ZoneId zone) {
     TemporalAccessor parsed = LENIENT.parse(text.strip().replaceFirst("(?<=-\\d\\d) ", "T"));
-    return OffsetDateTime.of(
+    return ZonedDateTime.of(
             LocalDate.from(parsed),
             Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIN),
-            Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC))
+            Objects.<ZoneId>requireNonNullElse(parsed.query(TemporalQueries.offset()), zone))
         .toInstant();
   }
 }

@@ -86,6 +86,10 @@ public final class TableRules implements TableFeed<TableState, Event> {
       long nowMs,
       Consumer<Event> out) {
     TableState state = known == null ? new TableState() : known;
+    // Whatever the poll that ends history finds was so before the table was watched.
+    boolean endsHistory =
+        event.type() == EventType.TABLE_CURRENT
+            && event.time().toEpochMilli() <= state.historyEndMs;
     Cause cause = remember(state, encoded.tableId(), event);
     state.grouping.close(cause.scope().timeMs(), nowMs, foldMs, out);
     Consumer<Event> folded = alert -> state.grouping.offer(alert, foldMs, nowMs, out);
@@ -93,12 +97,9 @@ public final class TableRules implements TableFeed<TableState, Event> {
       judge(state, encoded, event, cause, folded);
     }
     if (state.described && event.type() != EventType.FILE_INSPECTED) {
+      Cause ofData = endsHistory ? cause.withHistory(true) : atCommit(state, event, cause);
       state.data.accept(
-          settings.data(),
-          event,
-          nowMs,
-          new StandingRules(state, atCommit(state, event, cause), out),
-          folded);
+          settings.data(), event, nowMs, new StandingRules(state, ofData, out), folded);
     }
 
     TableEnd end = TableEnd.of(event);

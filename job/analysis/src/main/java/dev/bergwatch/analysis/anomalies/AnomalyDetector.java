@@ -54,9 +54,8 @@ public final class AnomalyDetector {
           published(event.data(SnapshotInfo.class), latestMs, zone, findings);
       case TABLE_CURRENT -> current(timeMs, zone, findings);
       case GAP_DETECTED -> {
-        Gap gap = event.data(Gap.class);
         // Without its files, a snapshot still has its summary.
-        if (!gap.routine() && gap.reason() != Gap.Reason.FILES_UNAVAILABLE) {
+        if (event.data(Gap.class).reason() != Gap.Reason.FILES_UNAVAILABLE) {
           history.unknownUntil(Math.min(timeMs, latestMs));
           recentLoads.forget();
         }

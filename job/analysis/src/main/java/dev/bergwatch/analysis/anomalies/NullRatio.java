@@ -27,9 +27,21 @@ final class NullRatio {
   private static final double PER_MILLE = 1000;
   private static final long NEVER = Long.MIN_VALUE;
 
-  private record Day(long day, long least, long most) {}
+  private record Day(long day, long least, long most) {
+    static void write(StateWriter out, Day day) {
+      out.number(day.day).number(day.least).number(day.most);
+    }
+
+    static Day read(StateReader in) {
+      return new Day(in.number(), in.number(), in.number());
+    }
+  }
 
   private final List<Day> days = new ArrayList<>();
+
+  /** The ratios that were reported. One that returns a week later belongs to the week's pattern. */
+  private final List<Day> reported = new ArrayList<>();
+
   private long samples;
   private long rows;
   private long nulls;
@@ -63,7 +75,9 @@ final class NullRatio {
         "%s is null in %s of %s".formatted(name, Text.percent(ratio), Text.count(rows, "new row"));
     double nearest = Math.max(least, Math.min(most, ratio));
     if (samples >= MIN_SAMPLES
-        && Math.abs(ratio - nearest) > margin(nearest, most - least, today)) {
+        && Math.abs(ratio - nearest) > margin(nearest, most - least, today)
+        && !recurs(ratio, today)) {
+      widen(reported, today, ratio);
       unusualSinceDay = isUnusual() ? unusualSinceDay : today;
       findings.holds(
           conditionOf(fieldId),
@@ -75,7 +89,8 @@ final class NullRatio {
     } else {
       findings.ended(conditionOf(fieldId), seen + ", which counts as usual");
       unusualSinceDay = NEVER;
-      learn(today, Math.round(ratio * PER_MILLE));
+      samples = Math.min(MIN_SAMPLES, samples + 1);
+      widen(days, today, ratio);
     }
     rows = 0;
     nulls = 0;
@@ -87,8 +102,17 @@ final class NullRatio {
     return Math.max(floor, Math.max(range, chance));
   }
 
-  private void learn(long today, long perMille) {
-    samples = Math.min(MIN_SAMPLES, samples + 1);
+  private boolean recurs(double ratio, long today) {
+    return reported.stream()
+        .filter(day -> day.day() == today - WEEK)
+        .anyMatch(
+            day ->
+                ratio > day.least() / PER_MILLE - MARGIN
+                    && ratio < day.most() / PER_MILLE + MARGIN);
+  }
+
+  private static void widen(List<Day> days, long today, double ratio) {
+    long perMille = Math.round(ratio * PER_MILLE);
     Day last = days.isEmpty() ? null : days.get(days.size() - 1);
     if (last != null && last.day() >= today) {
       days.set(
@@ -102,7 +126,7 @@ final class NullRatio {
 
   void write(StateWriter out) {
     out.number(samples).number(rows).number(nulls).number(unusualSinceDay);
-    out.list(days, (to, day) -> to.number(day.day()).number(day.least()).number(day.most()));
+    out.list(days, Day::write).list(reported, Day::write);
   }
 
   static NullRatio read(StateReader in) {
@@ -111,7 +135,8 @@ final class NullRatio {
     column.rows = in.number();
     column.nulls = in.number();
     column.unusualSinceDay = in.number();
-    column.days.addAll(in.list(from -> new Day(from.number(), from.number(), from.number())));
+    column.days.addAll(in.list(Day::read));
+    column.reported.addAll(in.list(Day::read));
     return column;
   }
 }

@@ -177,7 +177,9 @@ final class Volume {
       Usual usual = usualAt(at, 1);
       Activity seen = activityOf(at);
       long rows = seen == null ? 0 : seen.rows();
-      if (usual != null) {
+      Activity weekBefore = activityOf(at.minusWeeks(1));
+      boolean dayOff = rows == 0 && weekBefore != null && weekBefore.rows() == 0;
+      if (usual != null && !dayOff) {
         if (rows > 0 && rows >= usual.low() && rows <= usual.high()) {
           break;
         }

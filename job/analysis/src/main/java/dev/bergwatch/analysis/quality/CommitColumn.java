@@ -3,6 +3,7 @@ package dev.bergwatch.analysis.quality;
 import dev.bergwatch.analysis.quality.Verdict.Outcome;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.connectors.scan.filter.TimeParser;
 import dev.bergwatch.model.event.ColumnTotal;
 import dev.bergwatch.model.event.SnapshotInfo;
 import java.time.Duration;
@@ -47,7 +48,7 @@ record CommitColumn(SnapshotInfo snapshot, ColumnTotal total) {
             question,
             total.lower(),
             total.lowerFile(),
-            bound -> min.compareBound(total, bound) < 0,
+            bound -> min.compareBound(bound) < 0,
             "below the minimum of " + min.text())
         : question.unknown(misfit("min"));
   }
@@ -59,7 +60,7 @@ record CommitColumn(SnapshotInfo snapshot, ColumnTotal total) {
             question,
             total.upper(),
             total.upperFile(),
-            bound -> max.compareBound(total, bound) > 0,
+            bound -> max.compareBound(bound) > 0,
             "above the maximum of " + max.text())
         : question.unknown(misfit("max"));
   }
@@ -72,7 +73,7 @@ record CommitColumn(SnapshotInfo snapshot, ColumnTotal total) {
             question,
             total.upper(),
             total.upperFile(),
-            bound -> BoundValues.time(total, bound, EASTERNMOST).isAfter(latest),
+            bound -> TimeParser.parse(bound, EASTERNMOST).isAfter(latest),
             "more than %s after its commit at %s"
                 .formatted(Values.text(slack), snapshot.committedAt()))
         : question.unknown(misfit("max-ahead"));

@@ -6,7 +6,6 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +35,10 @@ record Limit(String text, @Nullable BigDecimal number, @Nullable Instant time)
   }
 
   /** Positive if the bound of a column that {@link #fits} is above this limit. */
-  int compareBound(ColumnTotal column, String bound) {
+  int compareBound(String bound) {
     return number != null
         ? BoundValues.compare(bound, number)
-        : BoundValues.time(column, bound, ZoneOffset.UTC).compareTo(time);
+        : TimeParser.parse(bound).compareTo(time);
   }
 
   /** Whether some value lies between this minimum and that maximum. */

@@ -73,11 +73,12 @@ final class OpenPeriods {
   }
 
   /** The same, for periods without a write since then. An outage must not pass for quiet hours. */
-  void closeQuietSince(long timeMs, long nowMs, ZoneId zone, ObjLongConsumer<Period> out) {
+  void closeQuietSince(long timeMs, ZoneId zone, ObjLongConsumer<Period> out) {
     long dataEndMs =
-        open.keySet().stream()
-            .filter(period -> period.startMs() <= nowMs)
-            .mapToLong(Period::endMs)
+        open.entrySet().stream()
+            // Rows that came before their period began have a wrong date, and prove nothing.
+            .filter(each -> each.getKey().startMs() <= each.getValue().lastWriteMs)
+            .mapToLong(each -> each.getKey().endMs())
             .max()
             .orElse(NEVER);
     close(Math.min(timeMs, dataEndMs), written -> written.lastWriteMs <= timeMs, zone, out);

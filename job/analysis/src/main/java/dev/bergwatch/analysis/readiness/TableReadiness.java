@@ -8,8 +8,8 @@ import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.digest.SnapshotSummaryView;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventJson;
-import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.PartitionPublished;
+import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.VersionCompleted;
@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Follows what reaches one table's {@code main}, and says which periods are ready or late. */
 public final class TableReadiness {
   private static final String OVERDUE = "overdue";
+  private static final String NO_TIME_FIELD =
+      "No partition can become ready: new data came with no partition field that holds a time. Set field and pattern, or"
+          + " exclude the table. The column must not be in masking.hide-bounds, nor watch.files be none";
 
   /** A mark that is further ahead of its own commit comes from a row with a wrong date. */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
@@ -44,8 +47,13 @@ public final class TableReadiness {
   /** The head of {@code main}. */
   private @Nullable String snapshotId;
 
+  /** A mark from the future must not pass with a later version. */
+  private boolean propertyJudged;
+
+  /** True once a time field has been seen, or its absence has been told. */
+  private boolean timeFieldSettled;
+
   private boolean sawSnapshot;
-  private boolean saidNoTimeField;
   private boolean saidBadWatermark;
 
   // Of the snapshot under way.
@@ -58,14 +66,18 @@ public final class TableReadiness {
     switch (event.type()) {
       case PARTITION_PUBLISHED -> count(event.data(PartitionPublished.class), timeMs, out);
       case SNAPSHOT_PUBLISHED -> published(event.data(SnapshotInfo.class), timeMs, out);
-      case GAP_DETECTED -> uncounted(!event.data(Gap.class).routine(), timeMs);
+      case GAP_DETECTED -> uncounted(true, timeMs);
       case REF_CHANGED -> uncounted(event.data(RefChange.class).rewritesMain(), timeMs);
+      case PROPERTY_CHANGED ->
+          propertyJudged &=
+              !event.data(PropertyChange.class).key().equals(out.settings().property());
       case VERSION_COMPLETED -> {
         snapshotId = event.data(VersionCompleted.class).currentSnapshotId();
         // A property changes before the snapshots of its version are told.
         String property = out.settings().property();
-        if (out.settings().by() == Basis.WATERMARK && property != null) {
+        if (out.settings().by() == Basis.WATERMARK && property != null && !propertyJudged) {
           mark(property, properties.get(property), timeMs, out);
+          propertyJudged = snapshotId != null;
         }
       }
       case TABLE_CURRENT -> current(timeMs, out);
@@ -79,7 +91,9 @@ public final class TableReadiness {
       return;
     }
     long rows = totals.dataRecordsAdded() - totals.dataRecordsRemoved();
-    boolean adds = totals.dataFilesAdded() > 0;
+    // The files that an update writes again say nothing of how far the data has come.
+    boolean adds = rows > 0;
+    timeFieldSettled = true;
     if (adds && (earliest == null || period.startMs() < earliest.startMs())) {
       earliest = period;
     }
@@ -109,8 +123,9 @@ public final class TableReadiness {
     SnapshotSummaryView summary = new SnapshotSummaryView(snapshot);
     Period first = earliest;
     earliest = null;
-    if (summary.addsData() && first == null && periods.next(settings.zone()) == null) {
-      sayNoTimeField(out);
+    if (summary.addsRows() && !timeFieldSettled) {
+      timeFieldSettled = true;
+      out.findings().cannotJudge("partition", NO_TIME_FIELD);
     }
     if (settings.by() == Basis.BOUNDS && whole && first != null && summary.addsData()) {
       advance(Watermarks.ofBounds(snapshot, first, settings), committedMs, out);
@@ -124,7 +139,8 @@ public final class TableReadiness {
   private void mark(String key, @Nullable String text, long committedMs, ReadinessOutput out) {
     try {
       if (text != null) {
-        Watermarks.parse(text).ifPresent(markMs -> advance(markMs, committedMs, out));
+        Watermarks.parse(text, out.settings().zone())
+            .ifPresent(markMs -> advance(markMs, committedMs, out));
       }
     } catch (DateTimeException e) {
       if (!saidBadWatermark) {
@@ -153,7 +169,7 @@ public final class TableReadiness {
     Readiness settings = out.settings();
     if (settings.by() == Basis.QUIET && snapshotId != null) {
       periods.closeQuietSince(
-          nowMs - settings.delay().toMillis(), nowMs, settings.zone(), ready(null, out));
+          nowMs - settings.delay().toMillis(), settings.zone(), ready(null, out));
     }
     Period next = periods.next(settings.zone());
     Duration deadline = settings.deadline();
@@ -197,21 +213,13 @@ public final class TableReadiness {
     uncountedUntilMs = happened ? Math.max(uncountedUntilMs, timeMs) : uncountedUntilMs;
   }
 
-  private void sayNoTimeField(ReadinessOutput out) {
-    if (!saidNoTimeField) {
-      saidNoTimeField = true;
-      out.findings()
-          .cannotJudge(
-              "partition",
-              "No partition can become ready: new data came with no partition field that holds a time."
-                  + " Set field and pattern, or exclude the table; watch.files must not be none");
-    }
-  }
-
   public static void write(StateWriter out, TableReadiness table) {
     table.periods.write(out);
     out.number(table.watermarkMs).number(table.uncountedUntilMs).optionalText(table.snapshotId);
-    out.flag(table.sawSnapshot).flag(table.saidNoTimeField).flag(table.saidBadWatermark);
+    out.flag(table.sawSnapshot)
+        .flag(table.timeFieldSettled)
+        .flag(table.propertyJudged)
+        .flag(table.saidBadWatermark);
     out.optional(table.earliest, Period::write);
     out.list(
         table.late.entrySet(),
@@ -225,7 +233,8 @@ public final class TableReadiness {
     table.uncountedUntilMs = in.number();
     table.snapshotId = in.optionalText();
     table.sawSnapshot = in.flag();
-    table.saidNoTimeField = in.flag();
+    table.timeFieldSettled = in.flag();
+    table.propertyJudged = in.flag();
     table.saidBadWatermark = in.flag();
     table.earliest = in.optional(Period::read);
     in.list(from -> Map.entry(from.number(), Period.read(from)))

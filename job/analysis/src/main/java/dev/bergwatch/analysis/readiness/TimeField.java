@@ -49,7 +49,9 @@ record TimeField(String name, String pattern) {
 
   Optional<Period> periodOf(String value, ZoneId zone) {
     try {
-      return Optional.of(from(LocalDateTime.parse(value, formatter()), zone));
+      // By its start, since the hour that daylight saving time skips is no period of its own.
+      return Optional.of(
+          periodAt(from(LocalDateTime.parse(value, formatter()), zone).startMs(), zone));
     } catch (DateTimeException | ArithmeticException otherValue) {
       return Optional.empty();
     }

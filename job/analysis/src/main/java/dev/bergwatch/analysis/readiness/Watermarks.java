@@ -5,6 +5,7 @@ import dev.bergwatch.connectors.scan.filter.TimeParser;
 import dev.bergwatch.model.event.ColumnTotal;
 import dev.bergwatch.model.event.SnapshotInfo;
 import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -18,7 +19,7 @@ final class Watermarks {
    *
    * @throws DateTimeException if it is no time
    */
-  static OptionalLong parse(String text) {
+  static OptionalLong parse(String text, ZoneId zone) {
     String mark = text.strip();
     if (mark.matches("0|-\\d{1,19}")) {
       return OptionalLong.empty();
@@ -27,7 +28,7 @@ final class Watermarks {
       return OptionalLong.of(
           mark.matches("\\d{12,19}")
               ? Long.parseLong(mark)
-              : TimeParser.parse(mark).toEpochMilli());
+              : TimeParser.parse(mark, zone).toEpochMilli());
     } catch (NumberFormatException | ArithmeticException e) {
       throw new DateTimeException("out of range", e);
     }
@@ -48,7 +49,7 @@ final class Watermarks {
           && column.equals(total.name())
           && BoundValues.holdsTimes(total)
           && Objects.equals(snapshot.rowsAdded(), total.boundedRows())) {
-        return BoundValues.time(total, lower, settings.zone()).toEpochMilli();
+        return TimeParser.parse(lower, settings.zone()).toEpochMilli();
       }
     }
     return earliest.startMs();

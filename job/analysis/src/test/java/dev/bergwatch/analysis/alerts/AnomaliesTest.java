@@ -137,6 +137,24 @@ class AnomaliesTest extends LakeTest {
   }
 
   @Test
+  void aWeekendWithoutLoadsLeavesNoBacklogForMonday() {
+    IntStream.range(0, 35)
+        .filter(day -> day % 7 < 5)
+        .forEach(day -> table.append(MONDAY.plus(day, DAYS), noisy(50_000)));
+    table.news();
+    table.append(MONDAY.plus(35, DAYS), 150_000);
+    assertThat(table.news()).singleElement().asString().contains("brought 150,000 rows");
+  }
+
+  @Test
+  void nullsThatComeEveryWeekendAreReportedOnce() {
+    for (int hour = 0; hour < 28 * 24; hour += 6) {
+      table.append(MONDAY.plus(hour, HOURS), 1000, hour / 24 % 7 < 5 ? 0 : 600);
+    }
+    assertThat(table.news()).filteredOn(line -> line.startsWith("customer is null")).hasSize(1);
+  }
+
+  @Test
   void retainedCommitsTakeThePlaceOfLearning() {
     table.send(
         MONDAY,

@@ -9,8 +9,10 @@ import dev.bergwatch.connectors.testing.Clicks;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
+import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.PartitionLate;
 import dev.bergwatch.model.event.PartitionReady;
+import dev.bergwatch.model.event.VersionCompleted;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -131,6 +133,69 @@ class ReadinessTest extends LakeTest {
     assertThat(news()).isEmpty();
     watched.currentIn(Duration.ofMinutes(61));
     assertThat(news()).containsExactly("ready 01 5", "ready 02 0", "ready 03 1");
+  }
+
+  @Test
+  void aStrayRowWhoseHourHasComeDoesNotCloseAnOutage() {
+    watchBy("by: quiet, delay: 1m");
+    Instant now = Instant.now();
+    clicks.append(clicks.file(now, 5), clicks.file(now.plus(Duration.ofHours(5)), 1));
+    watched.poll();
+    watched.currentIn(Duration.ofHours(9));
+    assertThat(news()).singleElement().asString().endsWith(" 5");
+  }
+
+  @Test
+  void whatWasQuietBeforeTheTableWasWatchedIsHistory() {
+    clicks.append(clicks.file(at("01:10"), 5));
+    watched =
+        new Watched(lake, clicks.table(), Start.EARLIEST, "readiness: {by: quiet, delay: 0s}");
+    watched.poll();
+    watched.endHistory();
+    assertThat(watched.last().decode().data(PartitionReady.class).historical()).isTrue();
+  }
+
+  @Test
+  void anUpdateMovesNoBoundsAndOpensNoPeriod() {
+    DataFile old = clicks.file(at("00:10"), 5);
+    clicks.append(old);
+    watchBy("by: bounds, delay: 0s");
+    DataFile newest = clicks.file(at("12:10"), 5);
+    clicks
+        .table()
+        .table()
+        .newOverwrite()
+        .deleteFile(old)
+        .addFile(clicks.file(at("00:10"), 5))
+        .commit();
+    clicks.append(clicks.file(at("09:10"), 5), newest);
+    clicks
+        .table()
+        .table()
+        .newOverwrite()
+        .deleteFile(newest)
+        .addFile(clicks.file(at("12:10"), 5))
+        .commit();
+    assertThat(news()).isEmpty();
+  }
+
+  @Test
+  void aPropertyFromTheFutureDoesNotPassWithALaterVersion() {
+    watchBy("property: done");
+    clicks.append(clicks.file(at("01:10"), 5));
+    clicks.table().set("done", Instant.now().plus(Duration.ofHours(3)).toString());
+    watched.poll();
+    watched.nextDay(EventType.VERSION_COMPLETED, new VersionCompleted(null, "1", false, null));
+    assertThat(news()).isEmpty();
+  }
+
+  @Test
+  void theHourThatAZoneSkipsIsTheNextOne() {
+    watched = watch("readiness: {property: done, zone: Europe/Berlin}");
+    orders.append("2026-03-29-02", 1);
+    orders.append("2026-03-29-03", 1);
+    orders.set("done", "2026-03-29T04:00");
+    assertThat(news()).containsExactly("ready 03 20");
   }
 
   @Test

@@ -124,6 +124,15 @@ final class Watched {
     return accept(cursor.current(System.currentTimeMillis() + wait.toMillis(), "tick"));
   }
 
+  /** The signal with which the source ends a history that it has read. */
+  void endHistory() {
+    accept(cursor.current(state.historyEndMs, "history"));
+  }
+
+  void nextDay(EventType type, EventData data) {
+    accept(cursor.scope(nowMs + Duration.ofDays(1).toMillis(), "tomorrow").event(type, data));
+  }
+
   /** An event that comes from the source rather than from the table's log. */
   List<Alert> notice(EventType type, EventData data) {
     return accept(
