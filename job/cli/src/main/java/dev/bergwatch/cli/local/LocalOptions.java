@@ -34,6 +34,8 @@ final class LocalOptions {
             .set(WebOptions.SUBMIT_ENABLE, false)
             .set(WebOptions.CANCEL_ENABLE, false)
             .set(CoreOptions.DEFAULT_PARALLELISM, 1)
+            // Flink's 4 KB makes a large checkpoint cost a system call for every few tables.
+            .set(CheckpointingOptions.FS_WRITE_BUFFER_SIZE, 256 << 10)
             // Without end: whatever has failed may come back.
             .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
             .set(
