@@ -10,6 +10,7 @@ import dev.bergwatch.cli.terminal.EventLine;
 import dev.bergwatch.cli.terminal.StopSignal;
 import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.kafka.Topic;
+import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Glob;
 import java.nio.charset.StandardCharsets;
@@ -61,7 +62,7 @@ final class TailCommand extends Subcommand implements Runnable {
       paramLabel = "FEED",
       split = ",",
       description =
-          "files, changes, alerts, maintenance or lineage. Default: those that hold the types, else changes, alerts and maintenance.")
+          "files, changes, alerts, readiness, maintenance or lineage. Default: those that hold the types, else changes, alerts, maintenance and, if it is configured, readiness.")
   private List<Topic> feeds = new ArrayList<>();
 
   @Option(
@@ -92,8 +93,9 @@ final class TailCommand extends Subcommand implements Runnable {
         tables.stream()
             .flatMap(table -> Stream.of(new Glob(table), new Glob("*." + table)))
             .toList();
+    Config config = broker.config();
     try (TopicReader reader =
-            TopicReader.open(broker.kafka(broker.config()), topicsOf(chosenTypes));
+            TopicReader.open(broker.kafka(config), topicsOf(chosenTypes, config));
         StopSignal stop = StopSignal.listen()) {
       if (!once) {
         terminal.note("Reading " + String.join(", ", reader.topics()) + ". Ctrl-C ends it.");
@@ -147,12 +149,16 @@ final class TailCommand extends Subcommand implements Runnable {
     return chosen;
   }
 
-  private Set<Topic> topicsOf(Set<String> chosenTypes) {
+  private Set<Topic> topicsOf(Set<String> chosenTypes, Config config) {
     Set<Topic> topics = EnumSet.noneOf(Topic.class);
     if (!feeds.isEmpty()) {
       topics.addAll(feeds);
     } else if (chosenTypes.isEmpty()) {
-      topics.addAll(List.of(Topic.CHANGES, Topic.ALERTS, Topic.MAINTENANCE, Topic.READINESS));
+      topics.addAll(List.of(Topic.CHANGES, Topic.ALERTS, Topic.MAINTENANCE));
+      // Or a user whose rights name the other topics one by one would be refused.
+      if (!config.alerts().data().readiness().isEmpty()) {
+        topics.add(Topic.READINESS);
+      }
     } else {
       chosenTypes.forEach(type -> topics.add(topicOf(type)));
     }

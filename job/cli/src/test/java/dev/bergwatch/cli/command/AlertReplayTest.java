@@ -3,6 +3,7 @@ package dev.bergwatch.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.connectors.testing.Clicks;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.SampleTable;
@@ -44,6 +45,25 @@ class AlertReplayTest {
   void aRefWithoutALifetimeIsSaidToLastForEver() {
     assertThat(replay(SampleTable.named("refs").head()).get(1).at("/data/message").asText())
         .startsWith("On the branch audit, max-ref-age-ms changed from for ever to 2592000000, ");
+  }
+
+  @Test
+  void qualityAlertsAndReadyPartitionsEachHaveTheirFlag(@TempDir Path folder) throws IOException {
+    Path config =
+        Files.writeString(
+            folder.resolve("bergwatch.yaml"),
+            "{readiness: {by: watermark}, alerts: {quality: {name: sane, column: amount, min: 0}}}");
+    try (Lake lake = Lake.hadoop(folder)) {
+      Clicks clicks = Clicks.create(lake, "web.clicks");
+      clicks.appendThrough(Clicks.at("02:00"), clicks.file(Clicks.at("01:10"), 5, 0, -1, 1));
+      Path table = clicks.table().folder();
+
+      assertThat(replay(table, "--config", config))
+          .extracting(alert -> alert.at("/data/rule").asText())
+          .containsExactly("sane");
+      JsonNode ready = Invocation.of("replay", table, "--readiness", "--config", config).json();
+      assertThat(ready.at("/data/partition/ts_hour").asText()).isEqualTo("2026-01-31-01");
+    }
   }
 
   @Test
