@@ -2,6 +2,7 @@ package dev.bergwatch.model.event;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.bergwatch.model.Internal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,12 @@ public record SnapshotInfo(
    */
   public record DataFiles(
       @JsonProperty("old") long before, long kept, @JsonProperty("new") long after) {}
+
+  /** For a reader to whom unknown totals and no totals are the same. */
+  @Internal
+  public List<ColumnTotal> columnsOrNone() {
+    return columns == null ? List.of() : columns;
+  }
 
   public SnapshotInfo published(boolean whole, @Nullable DataFiles counted) {
     return new SnapshotInfo(

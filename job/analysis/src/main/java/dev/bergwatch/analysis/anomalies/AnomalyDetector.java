@@ -82,10 +82,10 @@ public final class AnomalyDetector {
 
   private void published(SnapshotInfo snapshot, long latestMs, ZoneId zone, Findings findings) {
     boolean appends = DataOperations.APPEND.equals(snapshot.operation());
-    if (!appends && !DataOperations.REPLACE.equals(snapshot.operation())) {
+    SnapshotSummaryView summary = new SnapshotSummaryView(snapshot);
+    if (!appends && !summary.rewrite()) {
       recentLoads.forget();
     }
-    SnapshotSummaryView summary = new SnapshotSummaryView(snapshot);
     if (!summary.addsData()) {
       return;
     }
@@ -94,7 +94,7 @@ public final class AnomalyDetector {
     closePeriodBefore(timeMs, zone, findings);
     count(summary.newRows(), timeMs, zone, findings);
     findings.ended(Rhythm.SILENCE, "New data came at " + EventJson.time(timeMs));
-    judgeNulls(Objects.requireNonNullElse(snapshot.columns(), List.of()), timeMs, findings);
+    judgeNulls(snapshot.columnsOrNone(), timeMs, findings);
     if (appends) {
       recentLoads.add(snapshot, findings);
     }

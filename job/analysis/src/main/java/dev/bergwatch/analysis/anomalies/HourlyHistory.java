@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's commits of new data over the last six weeks, by the hour of their commit times. */
 final class HourlyHistory {
+  // How far back the same time of the week, and of the day, is looked for.
   static final int WEEKS = 6;
+  static final int DAYS = 28;
+
   static final long HOUR_MS = Duration.ofHours(1).toMillis();
 
   /** Two days more, for the whole of the same day six weeks ago. */

@@ -25,7 +25,7 @@ final class RecentLoads {
   private final List<Load> loads = new ArrayList<>();
 
   void add(SnapshotInfo append, Findings findings) {
-    List<ColumnTotal> columns = Objects.requireNonNullElse(append.columns(), List.of());
+    List<ColumnTotal> columns = append.columnsOrNone();
     // Where each column is constant, as in a single row, equal totals are too likely.
     if (columns.stream().allMatch(column -> Objects.equals(column.lower(), column.upper()))) {
       return;

@@ -47,7 +47,8 @@ record Rhythm(HourlyHistory history, ZoneId zone) {
 
   /** At this time of the week; failing that, of the day; failing that, at any time. */
   private @Nullable Duration longestWait() {
-    return Stream.of(around(7, HourlyHistory.WEEKS), around(1, 28), history.activeHours())
+    return Stream.of(
+            around(7, HourlyHistory.WEEKS), around(1, HourlyHistory.DAYS), history.activeHours())
         .map(
             hours ->
                 hours.stream().map(Activity::longestWaitSeconds).filter(wait -> wait > 0).toList())

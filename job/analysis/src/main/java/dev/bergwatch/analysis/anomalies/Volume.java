@@ -25,7 +25,6 @@ final class Volume {
   private static final String TOO_MANY = "too many rows";
 
   private static final int MIN_SAMPLES = 4;
-  private static final int DAYS = 28;
 
   /** The usual threshold for an outlier, in median absolute deviations scaled to a normal's. */
   private static final double DEVIATIONS = 3.5 * 1.4826;
@@ -120,7 +119,7 @@ final class Volume {
   private @Nullable Usual usualAt(ZonedDateTime period, double variation) {
     List<Activity> weeks = earlier(period, 7, HourlyHistory.WEEKS);
     boolean weekly = weeks.size() >= MIN_SAMPLES;
-    List<Activity> samples = weekly ? weeks : earlier(period, 1, DAYS);
+    List<Activity> samples = weekly ? weeks : earlier(period, 1, HourlyHistory.DAYS);
     if (samples.size() < MIN_SAMPLES) {
       return null;
     }

@@ -74,8 +74,7 @@ final class QualityFacets {
       SnapshotInfo snapshot) {
     DataQualityMetricsInputDatasetFacetColumnMetricsBuilder metrics =
         LINEAGE.newDataQualityMetricsInputDatasetFacetColumnMetricsBuilder();
-    for (ColumnTotal column :
-        Objects.requireNonNullElse(snapshot.columns(), List.<ColumnTotal>of())) {
+    for (ColumnTotal column : snapshot.columnsOrNone()) {
       Long values = column.values();
       boolean ranged =
           BoundValues.holdsNumbers(column)

@@ -64,7 +64,9 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
             query -> run.externalQuery(LINEAGE.newExternalQueryRunFacet(query, job.engine())));
     List<InputDataset> inputs =
         job.writesData()
-            ? Inputs.of(snapshot, catalog(), catalogs).stream().map(RunEvents::input).toList()
+            ? Inputs.of(snapshot, catalog(), catalogs).stream()
+                .map(read -> input(read.name(), read.symlinks(), null))
+                .toList()
             : List.of();
 
     // Not from the event's id: a backfill must find the runs that the job has already reported.
@@ -106,15 +108,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
   RunEvent ofQuality(InputDatasetInputFacets results, Instant time, String occasion) {
     WriterJob job = WriterJob.ofQuality(event.table());
     DatasetName name = catalog().dataset(event.subject(), shape.location());
-    InputDataset table =
-        LINEAGE.newInputDataset(
-            name.namespace(),
-            name.name(),
-            LINEAGE
-                .newDatasetFacetsBuilder()
-                .symlinks(symlinks(catalog().symlinks(event.subject())))
-                .build(),
-            results);
+    InputDataset table = input(name, catalog().symlinks(event.subject()), results);
     Fingerprint identity =
         Fingerprint.of(event.tableUuid(), shape.location(), job.kind(), occasion);
     return runEvent(time, identity, run(job, null), job, List.of(table), List.of());
@@ -188,12 +182,13 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
                 WriterJob.shown(version).orElse("unknown"), job.engine(), null));
   }
 
-  private static InputDataset input(Inputs.Input input) {
+  private static InputDataset input(
+      DatasetName name, List<DatasetName> symlinks, @Nullable InputDatasetInputFacets inputFacets) {
     return LINEAGE.newInputDataset(
-        input.name().namespace(),
-        input.name().name(),
-        LINEAGE.newDatasetFacetsBuilder().symlinks(symlinks(input.symlinks())).build(),
-        null);
+        name.namespace(),
+        name.name(),
+        LINEAGE.newDatasetFacetsBuilder().symlinks(symlinks(symlinks)).build(),
+        inputFacets);
   }
 
   private static @Nullable SymlinksDatasetFacet symlinks(List<DatasetName> names) {

@@ -9,7 +9,6 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +47,7 @@ public final class ColumnCheck implements Serializable {
 
   /** Null if the snapshot has no statistics under the column's name. */
   public @Nullable ColumnTotal totalIn(SnapshotInfo snapshot) {
-    return Objects.requireNonNullElse(snapshot.columns(), List.<ColumnTotal>of()).stream()
+    return snapshot.columnsOrNone().stream()
         .filter(total -> column.equals(total.name()))
         // A dropped column keeps its name, and a new one of that name has a higher id.
         .reduce((older, newer) -> newer)

@@ -6,7 +6,6 @@ import dev.bergwatch.model.event.ColumnTotal;
 import dev.bergwatch.model.event.SnapshotInfo;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 
@@ -42,8 +41,7 @@ final class Watermarks {
     String column =
         Objects.requireNonNullElse(
             settings.column(), earliest.field().name().replaceFirst("_(hour|day|month|year)$", ""));
-    for (ColumnTotal total :
-        Objects.requireNonNullElse(snapshot.columns(), List.<ColumnTotal>of())) {
+    for (ColumnTotal total : snapshot.columnsOrNone()) {
       String lower = total.lower();
       if (lower != null
           && column.equals(total.name())
