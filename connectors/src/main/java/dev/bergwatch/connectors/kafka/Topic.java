@@ -2,7 +2,7 @@ package dev.bergwatch.connectors.kafka;
 
 import java.util.Locale;
 
-/** The feeds that have a topic of their own. */
+/** The feeds that have a topic of their own, and the topic of commands. */
 public enum Topic {
   /** Every table event, file events included. */
   FILES,
@@ -12,7 +12,9 @@ public enum Topic {
   MAINTENANCE,
   LINEAGE,
   /** Partitions that are ready, or late. */
-  READINESS;
+  READINESS,
+  /** Commands to the job. It is the one topic that the job reads and does not write. */
+  CONTROL;
 
   /** The name in the configuration, and the default name after the prefix. */
   public String label() {

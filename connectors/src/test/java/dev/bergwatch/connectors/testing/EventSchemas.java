@@ -20,9 +20,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Holds events to the published schemas in {@code docs/schemas}. Alerts, maintenance requests,
- * ready partitions and inspected footers have files of their own; every other type is in {@code
- * events.schema.json}.
+ * Holds events to the published schemas in {@code docs/schemas}. Alerts, silences, maintenance
+ * requests, ready partitions and inspected footers have files of their own; every other type is in
+ * {@code events.schema.json}.
  */
 public final class EventSchemas {
   private static final Path FOLDER = Checkout.resolve("docs/schemas");
@@ -84,6 +84,9 @@ public final class EventSchemas {
   private static String fileFor(String type) {
     if (type.startsWith("bergwatch.alert.")) {
       return "alerts.schema.json";
+    }
+    if (type.equals("bergwatch.silences.changed")) {
+      return "silences.schema.json";
     }
     if (type.startsWith("bergwatch.maintenance.")) {
       return "maintenance.schema.json";

@@ -80,6 +80,7 @@ public final class Pipeline {
                   case MAINTENANCE -> config.maintenance().enabled();
                   case LINEAGE -> config.lineage().enabled();
                   case READINESS -> !config.alerts().data().readiness().isEmpty();
+                  case CONTROL -> false;
                 })
         .collect(Collectors.toCollection(() -> EnumSet.noneOf(Topic.class)));
   }

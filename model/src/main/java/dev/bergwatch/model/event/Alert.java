@@ -2,6 +2,7 @@ package dev.bergwatch.model.event;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.bergwatch.model.Internal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels chosen properties of the table, by label; null if there are none
  * @param expiresAt of the watchdog alone: by then the next one is overdue
  * @param actor who made the commit that caused it; null if that is not known
+ * @param silenced true if a silence kept it from the webhooks
  */
 public record Alert(
     String rule,
@@ -34,8 +36,47 @@ public record Alert(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> labels,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String runbook,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String expiresAt,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String actor)
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String actor,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean silenced)
     implements EventData {
+
+  /** Not silenced. */
+  public Alert(
+      String rule,
+      String severity,
+      String message,
+      String alertId,
+      @Nullable String item,
+      boolean standing,
+      @Nullable String causeId,
+      @Nullable String causeType,
+      @Nullable String before,
+      @Nullable String after,
+      int count,
+      boolean historical,
+      @Nullable Map<String, String> labels,
+      @Nullable String runbook,
+      @Nullable String expiresAt,
+      @Nullable String actor) {
+    this(
+        rule,
+        severity,
+        message,
+        alertId,
+        item,
+        standing,
+        causeId,
+        causeType,
+        before,
+        after,
+        count,
+        historical,
+        labels,
+        runbook,
+        expiresAt,
+        actor,
+        false);
+  }
 
   /** As a rule raises it: the actor is learnt afterwards. */
   public Alert(
@@ -74,18 +115,24 @@ public record Alert(
   }
 
   public Alert by(String author) {
-    return with(count, expiresAt, author);
+    return with(count, expiresAt, author, silenced);
   }
 
   public Alert withCount(int occurrences) {
-    return with(occurrences, expiresAt, actor);
+    return with(occurrences, expiresAt, actor, silenced);
   }
 
   public Alert expiringAt(String time) {
-    return with(count, time, actor);
+    return with(count, time, actor, silenced);
   }
 
-  private Alert with(int occurrences, @Nullable String expiry, @Nullable String author) {
+  @Internal
+  public Alert underSilence() {
+    return with(count, expiresAt, actor, true);
+  }
+
+  private Alert with(
+      int occurrences, @Nullable String expiry, @Nullable String author, boolean withheld) {
     return new Alert(
         rule,
         severity,
@@ -102,6 +149,7 @@ public record Alert(
         labels,
         runbook,
         expiry,
-        author);
+        author,
+        withheld);
   }
 }

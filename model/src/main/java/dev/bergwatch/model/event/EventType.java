@@ -44,6 +44,12 @@ public enum EventType {
   FILE_INSPECTED("file.inspected", FileInspection.class, Route.INSPECTION),
   PARTITION_READY("partition.ready", PartitionReady.class, Route.READINESS),
   PARTITION_LATE("partition.late", PartitionLate.class, Route.READINESS),
+  COMMAND_COMPLETED("command.completed", CommandCompleted.class, Route.REPLY),
+  TABLE_DESCRIBED("table.described", TableBaseline.class, Route.REPLY),
+  FAILURE_DESCRIBED("failure.described", TableFailure.class, Route.REPLY),
+  ALERT_DESCRIBED("alert.described", Alert.class, Route.ALERT),
+  SILENCES_CHANGED("silences.changed", SilencesChanged.class, Route.ALERT),
+  MAINTENANCE_DESCRIBED("maintenance.described", MaintenanceRequest.class, Route.MAINTENANCE),
 
   /** Inside the job only: the commits of new data that the table retains. */
   TABLE_HISTORY("table.history", TableHistory.class, Route.SIGNAL),
@@ -74,7 +80,9 @@ public enum EventType {
     INSPECTION,
     ALERT,
     MAINTENANCE,
-    READINESS
+    READINESS,
+    /** From the source, for a command: in both of its topics, and not shown to alert rules. */
+    REPLY
   }
 
   static final String PREFIX = "bergwatch.";
@@ -117,7 +125,7 @@ public enum EventType {
   /** True for what the source emits, false for what a feed derives from it. */
   public boolean fromSource() {
     return switch (route) {
-      case TABLE, FILE, STATUS, SIGNAL -> true;
+      case TABLE, FILE, STATUS, SIGNAL, REPLY -> true;
       case AUTHOR, INSPECTION, ALERT, MAINTENANCE, READINESS -> false;
     };
   }

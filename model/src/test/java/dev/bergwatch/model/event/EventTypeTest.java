@@ -30,7 +30,10 @@ class EventTypeTest {
             "maintenance.resolved",
             "file.inspected",
             "partition.ready",
-            "partition.late");
+            "partition.late",
+            "alert.described",
+            "silences.changed",
+            "maintenance.described");
     assertThat(names(type -> type.route() == EventType.Route.STATUS)).containsExactly("heartbeat");
   }
 

@@ -177,7 +177,7 @@ final class TailCommand extends Subcommand implements Runnable {
       case MAINTENANCE -> Topic.MAINTENANCE;
       case READINESS -> Topic.READINESS;
       case FILE, INSPECTION -> Topic.FILES;
-      case TABLE, AUTHOR, STATUS, SIGNAL -> Topic.CHANGES;
+      case TABLE, AUTHOR, STATUS, SIGNAL, REPLY -> Topic.CHANGES;
     };
   }
 

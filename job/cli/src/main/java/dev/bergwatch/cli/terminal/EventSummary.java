@@ -23,7 +23,7 @@ record EventSummary(JsonNode data) {
 
   private String describe(EventType type) {
     return switch (type) {
-      case TABLE_DISCOVERED, TABLE_CREATED ->
+      case TABLE_DISCOVERED, TABLE_CREATED, TABLE_DESCRIBED ->
           "format v%s, %s"
               .formatted(
                   text("format_version"), Text.count(data.at("/schema/fields").size(), "column"));
@@ -69,13 +69,17 @@ record EventSummary(JsonNode data) {
           fileName("metadata_file") + (data.path("coalesced").asBoolean() ? " (coalesced)" : "");
       case VERSION_ATTRIBUTED ->
           "by %s (%s): %s".formatted(text("actor"), words("evidence"), fileName("metadata_file"));
-      case TABLE_FAILED -> text("cause");
+      case TABLE_FAILED, FAILURE_DESCRIBED -> text("cause");
       case HEARTBEAT ->
           "%s, %s failing, %s behind"
               .formatted(
                   count("tables_watched", "table"), text("tables_failing"), text("tables_behind"));
-      case ALERT_RAISED, ALERT_RESOLVED -> alert();
-      case MAINTENANCE_REQUESTED ->
+      case ALERT_RAISED, ALERT_RESOLVED, ALERT_DESCRIBED -> alert();
+      case SILENCES_CHANGED -> Text.count(data.path("silences").size(), "silence") + " in force";
+      case COMMAND_COMPLETED ->
+          "%s by %s %s: %s"
+              .formatted(words("command"), text("requested_by"), text("status"), text("detail"));
+      case MAINTENANCE_REQUESTED, MAINTENANCE_DESCRIBED ->
           partition()
               + text("action")
               + (data.hasNonNull("files") ? ", " + count("files", "file") : "");
@@ -99,7 +103,8 @@ record EventSummary(JsonNode data) {
   private String alert() {
     // Before the message, which may be cut.
     String by = data.hasNonNull("actor") ? ", by " + text("actor") : "";
-    return "[%s] %s%s: %s".formatted(text("severity"), text("rule"), by, text("message"))
+    String grade = text("severity") + (data.path("silenced").asBoolean() ? ", silenced" : "");
+    return "[%s] %s%s: %s".formatted(grade, text("rule"), by, text("message"))
         + (data.path("count").asLong() > 1 ? " (" + count("count", "time") + ")" : "");
   }
 
