@@ -40,6 +40,11 @@ public final class MetadataNames {
     return isBareUuid(fileName) ? -1 : number(CATALOG, fileName);
   }
 
+  /** How many versions the name says came before, if its writer counts as Iceberg's Java does. */
+  public static long versionsBefore(String fileName) {
+    return Math.max(0, Math.max(hadoopNumber(fileName) - 1, catalogNumber(fileName)));
+  }
+
   public static boolean isBareUuid(String fileName) {
     return UUID.matcher(stem(fileName)).matches();
   }

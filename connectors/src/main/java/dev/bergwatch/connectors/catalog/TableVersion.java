@@ -1,9 +1,11 @@
 package dev.bergwatch.connectors.catalog;
 
 import dev.bergwatch.connectors.storage.SetupException;
+import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.Fingerprint;
 import java.util.List;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 
@@ -31,6 +33,14 @@ public record TableVersion(VersionRef ref, TableMetadata metadata, List<VersionR
         metadata.previousFiles().stream()
             .map(entry -> new VersionRef(entry.file(), entry.timestampMillis()))
             .toList());
+  }
+
+  /** Whether the table had versions before this one, by its snapshots alone. */
+  public boolean followsUnseenCommits() {
+    return metadata.snapshots().stream().mapToLong(Snapshot::sequenceNumber).min().orElse(0) > 1
+        || metadata.snapshots().stream()
+            .map(Ancestry::parentOf)
+            .anyMatch(parent -> parent != Ancestry.NO_PARENT && metadata.snapshot(parent) == null);
   }
 
   /** Iceberg's parser accepts version 4, whose manifests and paths are not yet settled. */

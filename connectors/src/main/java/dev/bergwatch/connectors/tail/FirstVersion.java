@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableVersion;
 import dev.bergwatch.connectors.storage.LostFileException;
-import dev.bergwatch.model.digest.Ancestry;
 import java.util.Optional;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.TableMetadata;
 
 /** Chooses a table's baseline. */
 final class FirstVersion {
@@ -81,7 +79,7 @@ final class FirstVersion {
     while (true) {
       try {
         TableVersion oldest = versions.next();
-        int atLeast = log.rooted() && !followsUnseenCommits(oldest.metadata()) ? 0 : 1;
+        int atLeast = log.rooted() && !oldest.followsUnseenCommits() ? 0 : 1;
         return begin(
             cursor,
             oldest,
@@ -93,14 +91,6 @@ final class FirstVersion {
         lost++;
       }
     }
-  }
-
-  /** A version with an empty log looks like the first, but its snapshots may tell otherwise. */
-  private static boolean followsUnseenCommits(TableMetadata version) {
-    return version.snapshots().stream().mapToLong(Snapshot::sequenceNumber).min().orElse(0) > 1
-        || version.snapshots().stream()
-            .map(Ancestry::parentOf)
-            .anyMatch(parent -> parent != Ancestry.NO_PARENT && version.snapshot(parent) == null);
   }
 
   private static Cursor begin(

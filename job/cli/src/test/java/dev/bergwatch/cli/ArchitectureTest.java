@@ -58,6 +58,7 @@ class ArchitectureTest {
       analysis.quality
       analysis.feed
       analysis.history
+      analysis.html
       analysis.text
       analysis.settings
 

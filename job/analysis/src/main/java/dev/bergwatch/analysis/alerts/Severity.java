@@ -14,6 +14,15 @@ public enum Severity {
     return valueOf(alert.severity().toUpperCase(Locale.ROOT));
   }
 
+  /** From 1; higher is more urgent. */
+  public int rank() {
+    return switch (this) {
+      case INFO -> 1;
+      case WARNING -> 2;
+      case CRITICAL -> 3;
+    };
+  }
+
   public String label() {
     return Values.name(this);
   }

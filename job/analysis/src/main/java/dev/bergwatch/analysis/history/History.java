@@ -115,7 +115,7 @@ public final class History {
       return withoutPlainAdvances(diff.between(previous, read.digest(), metadata));
     }
     int snapshots = metadata.snapshots().size();
-    boolean first = read.version().log().isEmpty() && snapshots <= 1;
+    boolean first = Versions.isFirst(read.version()) && snapshots <= 1;
     String words =
         "%s: format %d, %s%s"
             .formatted(

@@ -39,6 +39,9 @@ public record VersionRow(
     @Nullable TableSize totals,
     @JsonIgnore VersionRef ref) {
 
+  /** What to say beside the changes of a coalesced row, which are not all of its own making. */
+  public static final String COALESCED = "(since the last readable version)";
+
   /** What came of reading the version's file. */
   public enum Status {
     OK,

@@ -1,6 +1,8 @@
 package dev.bergwatch.analysis.history;
 
+import dev.bergwatch.connectors.catalog.MetadataNames;
 import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.TableVersion;
 import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.tail.MetadataLog;
 import dev.bergwatch.model.digest.VersionRef;
@@ -32,12 +34,31 @@ public record Versions(List<VersionRef> refs, @Nullable String warning) {
                 onFound.accept(found.size());
                 return false;
               });
-      return new Versions(log.versions(), null);
+      return new Versions(log.versions(), lossBefore(head, log));
     } catch (RuntimeException e) {
       return new Versions(
           List.copyOf(found),
           "Older versions may exist, but cannot be reached: " + Failures.describe(e));
     }
+  }
+
+  /** Whether nothing says that the table had a version before this one. */
+  static boolean isFirst(TableVersion version) {
+    return version.log().isEmpty()
+        && !version.followsUnseenCommits()
+        && MetadataNames.versionsBefore(version.ref().fileName()) == 0;
+  }
+
+  private static @Nullable String lossBefore(TableHead head, MetadataLog log) {
+    VersionRef oldest = log.versions().get(0);
+    long before = MetadataNames.versionsBefore(oldest.fileName());
+    if (before > 1 || (log.rooted() && head.read(oldest).followsUnseenCommits())) {
+      return "Earlier history is lost: no log lists the versions before " + label(oldest) + ".";
+    }
+    // Some writers count from 1.
+    return before == 1
+        ? "Earlier history may be lost: no log lists a version before " + label(oldest) + "."
+        : null;
   }
 
   /** Those that the head itself lists, which takes no further read. */

@@ -22,6 +22,18 @@ public record TableHealth(
     boolean enabled,
     List<String> problems) {
 
+  /** The requests alone, for half the reading. None where maintenance is off. */
+  public static List<MaintenanceRequest> requestsOf(
+      TableHead head, MaintenanceSettings settings, Masking masking) {
+    if (!settings.enabled()) {
+      return List.of();
+    }
+    MaintenancePlan plan =
+        new MaintenancePlanner(settings, masking)
+            .plan(head, PlanScope.WHOLE_TABLE, SparkSql.of(head.name(), settings));
+    return plan.plannedActions().stream().map(plan::request).toList();
+  }
+
   /**
    * Reads every manifest of the current snapshot.
    *

@@ -6,6 +6,7 @@ import dev.bergwatch.model.digest.Change;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.FieldChange;
+import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.event.PartitionSpecChange;
 import dev.bergwatch.model.event.PropertyChange;
@@ -215,23 +216,34 @@ public final class ChangeWords {
   }
 
   private static String arrow(@Nullable String before, @Nullable String after) {
-    return shown(before) + " → " + shown(after);
+    return shown(before, after) + " → " + shown(after, before);
   }
 
   private static String shown(@Nullable String value) {
+    return shown(value, null);
+  }
+
+  private static String shown(@Nullable String value, @Nullable String other) {
     return value == null
         ? "none"
-        : value.isEmpty() ? "''" : Text.shorten(value, MAX_VALUE_CHARACTERS);
+        : value.isEmpty() ? "''" : Excerpt.of(value, other, MAX_VALUE_CHARACTERS).toString();
   }
 
   /** For example {@code 5 data files → 1}, with the given text in the arrow's place. */
   public static String effect(MaintenanceRequest request, String into) {
-    String after = into + Text.number(request.expectedFilesAfter());
-    return switch (request.action()) {
-      case REWRITE_DATA_FILES -> Text.count(request.files(), "data file") + after;
-      case REWRITE_POSITION_DELETE_FILES -> Text.count(request.files(), "delete file") + after;
-      case REWRITE_MANIFESTS -> Text.count(request.files(), "manifest") + after;
-      case EXPIRE_SNAPSHOTS -> "removes " + Text.count(request.files(), "snapshot");
+    String inputs = Text.count(request.files(), inputOf(request.action()));
+    return request.action() == MaintenanceAction.EXPIRE_SNAPSHOTS
+        ? "removes " + inputs
+        : inputs + into + Text.number(request.expectedFilesAfter());
+  }
+
+  /** What a request's {@code files} counts. */
+  public static String inputOf(MaintenanceAction action) {
+    return switch (action) {
+      case REWRITE_DATA_FILES -> "data file";
+      case REWRITE_POSITION_DELETE_FILES -> "delete file";
+      case REWRITE_MANIFESTS -> "manifest";
+      case EXPIRE_SNAPSHOTS -> "snapshot";
     };
   }
 }

@@ -2,6 +2,8 @@ package dev.bergwatch.analysis.text;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.bergwatch.model.event.EventData;
+import dev.bergwatch.model.event.RefChange;
+import dev.bergwatch.model.event.SchemaChange;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,13 @@ public record DescribedChange(
   public static <T extends EventData> Stream<T> dataOf(
       List<DescribedChange> changes, Class<T> type) {
     return changes.stream().map(DescribedChange::data).filter(type::isInstance).map(type::cast);
+  }
+
+  /** Whether it can break readers: a breaking schema change, a rollback, or the like. */
+  public boolean breaks() {
+    return (data instanceof SchemaChange schema && schema.breaking())
+        || (data instanceof RefChange ref
+            && (ref.rewritesMain() || ref.change() == RefChange.Kind.ROLLED_BACK));
   }
 
   /** What a change is about, for choosing and for colour. */

@@ -12,12 +12,15 @@ public record TableSize(
     @Nullable Long records,
     @Nullable Long bytes) {
 
+  public static final TableSize EMPTY = new TableSize(0L, 0L, 0L, 0L);
+  public static final TableSize UNKNOWN = new TableSize(null, null, null, null);
+
   /** No snapshot at all is an empty table. */
   public static TableSize of(@Nullable Snapshot snapshot) {
-    if (snapshot == null) {
-      return new TableSize(0L, 0L, 0L, 0L);
-    }
-    Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
+    return snapshot == null ? EMPTY : of(Objects.requireNonNullElse(snapshot.summary(), Map.of()));
+  }
+
+  public static TableSize of(Map<String, String> summary) {
     return new TableSize(
         counter(summary, "total-data-files"),
         counter(summary, "total-delete-files"),

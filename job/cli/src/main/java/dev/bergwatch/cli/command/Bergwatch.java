@@ -5,6 +5,7 @@ import dev.bergwatch.cli.demo.DemoCommand;
 import dev.bergwatch.cli.inspect.DiffCommand;
 import dev.bergwatch.cli.inspect.HistoryCommand;
 import dev.bergwatch.cli.inspect.InspectCommand;
+import dev.bergwatch.cli.report.LakeCommand;
 import dev.bergwatch.cli.report.ReportCommand;
 import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.cli.terminal.Terminal;
@@ -59,6 +60,7 @@ public final class Bergwatch {
           DiffCommand.class,
           InspectCommand.class,
           HealthCommand.class,
+          LakeCommand.class,
           ReportCommand.class,
           CompletionCommand.class);
 

@@ -147,7 +147,7 @@ public final class HistoryCommand extends Subcommand implements Runnable {
               : Style.RED.of("file " + row.status().word()));
     }
     if (row.coalesced()) {
-      lines.add(Style.DIM.of("(since the last readable version)"));
+      lines.add(Style.DIM.of(VersionRow.COALESCED));
     }
     first.left("WRITER", ChangeWords.writer(row.writer())).left("CHANGES", lines.get(0));
     lines.stream().skip(1).forEach(line -> columns.row("", "", "", "", "", "", line));

@@ -63,7 +63,7 @@ final class PropertyTimeline {
         .newRow()
         .left("TIME (UTC)", Text.time(version.ref().lastUpdatedMs()))
         .left("VERSION", version.label())
-        .left("CHANGE", item.change())
+        .left("CHANGE", item.change() + (version.coalesced() ? " " + VersionRow.COALESCED : ""))
         .left("VALUE", item.value() == null ? Style.DIM.of(absent) : item.value());
   }
 }

@@ -12,8 +12,10 @@ import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.TableFilter;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** The watched tables that a glob over {@code catalog.namespace.table} matches. */
@@ -24,21 +26,41 @@ public record MatchingTables(Glob glob, Config config) {
    * @param onTrouble takes a line for each table or namespace that is left out
    */
   public void forEach(Consumer<TableHead> action, Consumer<String> onTrouble) {
+    forEachCatalog(
+        (client, names) -> names.forEach(name -> visit(client, name, action, onTrouble)),
+        onTrouble);
+  }
+
+  /**
+   * Gives each catalog's tables, in order of name, with a client that is open meanwhile.
+   *
+   * @param onTrouble takes a line for each catalog or namespace that is left out
+   */
+  public void forEachCatalog(
+      BiConsumer<CatalogClient, List<TableName>> action, Consumer<String> onTrouble) {
     boolean any = false;
+    List<RuntimeException> failures = new ArrayList<>();
     for (ConfiguredCatalog catalog : config.configuredCatalogs()) {
       if (glob.mayMatchUnder(catalog.name() + ".")) {
         try (CatalogClient client = CatalogClient.open(catalog.name(), catalog)) {
-          for (TableName name : list(client, onTrouble)) {
-            any = true;
-            visit(client, name, action, onTrouble);
+          List<TableName> names = List.of();
+          try {
+            names = list(client, onTrouble);
+          } catch (RuntimeException e) {
+            failures.add(e);
+            onTrouble.accept("Cannot list " + catalog.name() + ": " + Failures.describe(e));
           }
+          any |= !names.isEmpty();
+          action.accept(client, names);
         }
       }
     }
     if (!any) {
-      throw CommandFailure.notFound(
-          "No watched table matches " + glob + ".",
-          "A glob covers catalog.namespace.table, and needs --config; bergwatch check lists the tables.");
+      throw failures.isEmpty()
+          ? CommandFailure.notFound(
+              "No watched table matches " + glob + ".",
+              "A glob covers catalog.namespace.table, and needs --config; bergwatch check lists the tables.")
+          : failures.get(0);
     }
   }
 

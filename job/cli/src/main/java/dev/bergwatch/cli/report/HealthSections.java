@@ -1,7 +1,9 @@
 package dev.bergwatch.cli.report;
 
-import static dev.bergwatch.cli.report.Html.tag;
+import static dev.bergwatch.analysis.html.Html.tag;
 
+import dev.bergwatch.analysis.html.Html;
+import dev.bergwatch.analysis.html.Widgets;
 import dev.bergwatch.analysis.maintenance.TableHealth;
 import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.Text;
@@ -9,6 +11,7 @@ import dev.bergwatch.connectors.scan.TableProfile;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The report's view of what {@code bergwatch health} finds. */
@@ -68,10 +71,10 @@ record HealthSections(TableHealth health) {
               "Partition", name.isEmpty() ? tag("span.quiet", "unpartitioned") : Widgets.code(name))
           .right("Spec", partition.specId())
           .number("Files", files)
-          .right("Small files", Widgets.meter(Text.number(small), small, most))
+          .ordered("Small files", Widgets.meter(Text.number(small), small, most), small)
           .number("Delete files", partition.deleteFiles())
           .size("Size", partition.bytes())
-          .right("Mean file", files == 0 ? null : Text.size(partition.bytes() / files));
+          .size("Mean file", files == 0 ? null : partition.bytes() / files);
     }
     String all = Text.count(health.profile().data().partitions(), "partition");
     return Html.of(
@@ -81,7 +84,8 @@ record HealthSections(TableHealth health) {
             : Widgets.note("Of " + all + ", those with the most small files and delete files."));
   }
 
-  Html maintenance() {
+  /** The caveat goes above the statements, if there are any. */
+  Html maintenance(Optional<String> caveat) {
     HtmlTable table = new HtmlTable();
     for (MaintenanceRequest request : health.requests().stream().limit(MAX_REQUESTS).toList()) {
       Stream<Html> reasons =
@@ -91,9 +95,10 @@ record HealthSections(TableHealth health) {
           .newRow()
           .left("Why", reasons)
           .left("Effect", tag("span.fixed", ChangeWords.effect(request, " → ")))
-          .left("Spark statement", tag("code.statement", request.sql()));
+          .left("Spark statement", Widgets.statement(request.sql()));
     }
     return Html.of(
+        caveat.filter(any -> !health.requests().isEmpty()).map(HtmlPage::warningOf).stream(),
         table.render(
             health.enabled() ? "Nothing to run." : "Maintenance is turned off for this table."),
         Widgets.cut(MAX_REQUESTS, health.requests().size(), "most urgent", "health"));

@@ -1,8 +1,11 @@
 package dev.bergwatch.cli.report;
 
-import static dev.bergwatch.cli.report.Html.tag;
+import static dev.bergwatch.analysis.html.Html.tag;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.analysis.history.VersionRow;
+import dev.bergwatch.analysis.html.Html;
+import dev.bergwatch.analysis.html.Widgets;
 import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.terminal.Row;
@@ -34,10 +37,13 @@ record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Mas
     for (VersionSummary version : newestFirst.subList(0, Math.min(MAX_ROWS, newestFirst.size()))) {
       List<VersionSummary.Line> lines = version.lines();
       String looks =
-          lines.stream().map(VersionSummary.Line::look).distinct().collect(Collectors.joining(" "));
+          lines.stream()
+              .flatMap(VersionSummary.Line::labels)
+              .distinct()
+              .collect(Collectors.joining(" "));
       Stream<Html> changes =
-          lines.stream().map(line -> tag("div.change." + line.look(), line.text()));
-      dated(table.newRow(version.anchor(), looks), version)
+          lines.stream().map(line -> Widgets.change(line.look(), line.breaking(), line.text()));
+      dated(table.newRow(version.anchor(), looks), version, false)
           .left("Writer", version.writer())
           .left("Changes", lines.isEmpty() ? tag("span.quiet", "no visible change") : changes);
     }
@@ -94,7 +100,7 @@ record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Mas
     for (VersionSummary version : newestFirst) {
       for (T change : kind.apply(version)) {
         if (count++ < MAX_ROWS) {
-          fill.accept(dated(changes.newRow(), version), change);
+          fill.accept(dated(changes.newRow(), version, version.coalesced()), change);
         }
       }
     }
@@ -112,8 +118,8 @@ record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Mas
 
   private static void propertyChange(Row row, PropertyChange property) {
     row.left("Key", Widgets.code(property.key()))
-        .left("Before", Widgets.code(property.before()))
-        .left("After", Widgets.code(property.after()));
+        .left("Before", Widgets.changed(property.before(), property.after()))
+        .left("After", Widgets.changed(property.after(), property.before()));
   }
 
   private static Stream<Types.NestedField> withChildren(Types.NestedField field) {
@@ -123,8 +129,11 @@ record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Mas
         Stream.of(field), children.stream().flatMap(HistorySections::withChildren));
   }
 
-  private static Row dated(Row row, VersionSummary version) {
-    return row.left("Time", tag("time", Text.time(version.timeMs())))
+  private static Row dated(Row row, VersionSummary version, boolean uncertain) {
+    Html time = Widgets.time(version.timeMs());
+    return row.left(
+            "Time",
+            uncertain ? Html.of("by ", time, tag("div.detail", VersionRow.COALESCED)) : time)
         .left("Version", tag("code.fixed", version.label()));
   }
 }

@@ -1,13 +1,12 @@
 package dev.bergwatch.cli.report;
 
-import static dev.bergwatch.cli.report.Html.tag;
-import static java.util.Objects.requireNonNull;
+import static dev.bergwatch.analysis.html.Html.tag;
 
 import com.google.common.hash.Hashing;
+import dev.bergwatch.analysis.html.Assets;
+import dev.bergwatch.analysis.html.Html;
+import dev.bergwatch.analysis.html.Widgets;
 import dev.bergwatch.analysis.text.Text;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,13 +40,17 @@ final class HtmlPage {
 
   /** One of the large numbers at the top. */
   HtmlPage figure(String label, String value, String detail) {
-    figures.add(tag("div.figure", tag("dt", label), tag("dd", value), tag("dd.detail", detail)));
+    figures.add(Widgets.figure(label, value, detail));
     return this;
   }
 
   HtmlPage warning(String text) {
-    body.add(tag("p.warning").attribute("role", "note").with(text));
+    body.add(warningOf(text));
     return this;
+  }
+
+  static Html warningOf(String text) {
+    return tag("p.warning").attribute("role", "note").with(text);
   }
 
   HtmlPage section(String heading, @Nullable Object... content) {
@@ -58,14 +61,14 @@ final class HtmlPage {
   }
 
   String render(Instant now) {
-    String script = resource("report.js");
+    String script = Assets.script() + Assets.read(HtmlPage.class, "report.js");
     byte[] hash = Hashing.sha256().hashString(script, StandardCharsets.UTF_8).asBytes();
     Html head =
         tag(
             "head",
             Html.trusted(PREAMBLE.formatted(Base64.getEncoder().encodeToString(hash))),
             tag("title", title + " · bergwatch"),
-            tag("style", Html.trusted(resource("report.css"))));
+            tag("style", Html.trusted(Assets.style())));
     Html page =
         tag(
             "body",
@@ -74,10 +77,7 @@ final class HtmlPage {
                 tag("p.kind", kind),
                 tag("h1", title),
                 tag("p.subtitle", subtitle),
-                tag("button.theme")
-                    .attribute("type", "button")
-                    .attribute("hidden", "")
-                    .with("Light / dark")),
+                tag("button.theme").attribute("type", "button").with("Light / dark")),
             tag("dl.figures", figures),
             tag("nav", links),
             tag("main", body),
@@ -86,14 +86,5 @@ final class HtmlPage {
                 "Made by bergwatch at " + Text.time(now.toEpochMilli()) + ". All times are UTC."),
             tag("script", Html.trusted(script)));
     return "<!DOCTYPE html>\n" + tag("html").attribute("lang", "en").with(head, page) + "\n";
-  }
-
-  private static String resource(String name) {
-    try (InputStream in = requireNonNull(HtmlPage.class.getResourceAsStream(name), name)) {
-      // A browser hashes the script after it has normalised the line ends.
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -1,38 +1,44 @@
 package dev.bergwatch.cli.report;
 
-import static dev.bergwatch.cli.report.Html.tag;
-import static dev.bergwatch.cli.report.Widgets.code;
+import static dev.bergwatch.analysis.html.Html.tag;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.bergwatch.analysis.html.Html;
+import dev.bergwatch.analysis.html.Widgets;
 import dev.bergwatch.cli.terminal.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table in a pane of its own. With scripts on, a long one gets a search box and pages. */
+/**
+ * A table in a pane of its own. With scripts on, its figures can be sorted, and a long one gets a
+ * search box and pages.
+ */
 final class HtmlTable {
-  private static final Html NO_VALUE = tag("span.quiet", "–");
-
   private final List<Line> lines = new ArrayList<>();
 
   private record Line(Html.Element start, Row row) {}
 
   /** Adds a row for the caller to fill. */
   Row newRow() {
-    return newRow(null, null);
+    return add(tag("tr"));
   }
 
   /** The labels, separated by spaces, are what the pane's filter buttons choose by. */
-  Row newRow(@Nullable String id, @Nullable String labels) {
-    Row row = new Row();
-    lines.add(new Line(tag("tr").attribute("id", id).attribute("data-labels", labels), row));
-    return row;
+  Row newRow(@Nullable String id, String labels) {
+    return add(tag("tr").attribute("id", id).attribute("data-labels", labels));
+  }
+
+  /** A row about one of a Parquet file's row groups, which the pane lets its reader pick. */
+  Row newRowInGroup(int rowGroup) {
+    return add(tag("tr").attribute("data-group", rowGroup));
   }
 
   HtmlTable addPairs(Map<String, String> pairs) {
-    pairs.forEach((key, value) -> newRow().left("Key", code(key)).left("Value", code(value)));
+    pairs.forEach(
+        (key, value) -> newRow().left("Key", Widgets.code(key)).left("Value", Widgets.code(value)));
     return this;
   }
 
@@ -49,12 +55,20 @@ final class HtmlTable {
         .with(tag("table", tag("thead", tag("tr", head)), tag("tbody", body)));
   }
 
+  private Row add(Html.Element start) {
+    Row row = new Row();
+    lines.add(new Line(start, row));
+    return row;
+  }
+
   private static Html heading(Row.Cell cell) {
     return tag(cell.figure() ? "th.number" : "th", cell.heading());
   }
 
   private static Html value(Row.Cell cell) {
-    return tag(
-        cell.figure() ? "td.number" : "td", Objects.requireNonNullElse(cell.value(), NO_VALUE));
+    return tag(cell.figure() ? "td.number" : "td")
+        .attribute("data-label", cell.heading())
+        .attribute("data-order", cell.order())
+        .with(requireNonNullElse(cell.value(), Widgets.NO_VALUE));
   }
 }

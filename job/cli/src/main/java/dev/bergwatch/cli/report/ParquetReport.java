@@ -1,7 +1,9 @@
 package dev.bergwatch.cli.report;
 
-import static dev.bergwatch.cli.report.Html.tag;
+import static dev.bergwatch.analysis.html.Html.tag;
 
+import dev.bergwatch.analysis.html.Html;
+import dev.bergwatch.analysis.html.Widgets;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.parquet.ByteRange;
 import dev.bergwatch.connectors.parquet.Chunk;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record ParquetReport(Footer footer) {
   private static final int COLOURS = 8;
   private static final int MAX_ROW_GROUPS_DRAWN = 64;
-  private static final int MAX_CHUNKS_LISTED = 5_000;
+  private static final int MAX_CHUNKS_LISTED = 20_000;
 
   static HtmlPage of(String path, Footer footer, List<ParquetFault> faults) {
     ParquetReport report = new ParquetReport(footer);
@@ -134,7 +136,7 @@ record ParquetReport(Footer footer) {
               "Type", Html.of(column.physicalType(), " ", tag("span.quiet", column.logicalType())))
           .left("Repetition", column.repetition())
           .size("Uncompressed", chunks.stream().mapToLong(Chunk::uncompressedBytes).sum())
-          .right("Size", Widgets.meter(Text.size(size), size, all))
+          .ordered("Size", Widgets.meter(Text.size(size), size, all), size)
           .left("Has", aids.map(aid -> Widgets.badge("plain", aid)));
     }
     return table.render("The file has no columns.");
@@ -145,14 +147,14 @@ record ParquetReport(Footer footer) {
     for (Chunk chunk : footer.chunks().limit(MAX_CHUNKS_LISTED).toList()) {
       Chunk.Statistics statistics = chunk.statisticsOrNone();
       table
-          .newRow()
+          .newRowInGroup(chunk.rowGroup())
           .right("Group", chunk.rowGroup())
           .left("Column", Widgets.code(chunk.column()))
           .right("Bytes", chunk.range())
           .size("Size", chunk.range().length())
           .left("Encodings", tag("small", String.join(", ", chunk.encodings())))
           .number("Values", chunk.numValues())
-          .right("Nulls", statistics.nullCount())
+          .number("Nulls", statistics.nullCount())
           .left("Minimum", Widgets.code(statistics.min()))
           .left("Maximum", Widgets.code(statistics.max()));
     }

@@ -1,12 +1,11 @@
 package dev.bergwatch.cli.report;
 
 import dev.bergwatch.cli.inspect.ParquetAccess;
+import dev.bergwatch.cli.options.SparkOptions;
 import dev.bergwatch.cli.options.TableArgument;
-import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.parquet.ParquetFile;
 import dev.bergwatch.connectors.parquet.UnreadableParquetException;
-import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.Locations;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +13,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -37,6 +35,7 @@ public final class ReportCommand extends Subcommand implements Runnable {
 
   @Mixin private TableArgument table;
   @Mixin private ParquetAccess access;
+  @Mixin private SparkOptions spark;
 
   @Option(
       names = {"-o", "--output"},
@@ -46,35 +45,12 @@ public final class ReportCommand extends Subcommand implements Runnable {
 
   @Override
   public void run() {
-    Path folder = output.toAbsolutePath().getParent();
-    // Before the work, which can take minutes.
-    if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(output)) {
-      throw CommandFailure.usage(
-          "Cannot write " + output + ".", "Give -o a file in a folder that exists.");
-    }
-    if (String.valueOf(output.getFileName()).matches(".*\\.(parquet|avro|metadata\\.json)")) {
-      throw CommandFailure.usage(
-          output + " is named like one of a table's own files.",
-          "Give -o a name such as report.html.");
-    }
-    HtmlPage page =
-        isParquet(table.text())
-            ? parquet(table.text())
-            : new TableReport(table.open(), table.config(), terminal).build();
-    String html = page.render(Instant.now());
-    if (output.toString().equals("-")) {
-      terminal.println(html.strip());
-      return;
-    }
-    try {
-      Files.write(output, html.getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw CommandFailure.failed(
-          "not_written",
-          "Cannot write %s: %s.".formatted(output, Failures.describe(e)),
-          "Give -o another place.");
-    }
-    terminal.note("Wrote " + output + ".");
+    new OutputFile(output)
+        .write(
+            isParquet(table.text())
+                ? parquet(table.text())
+                : new TableReport(table.open(), table.config(), spark, terminal).build(),
+            terminal);
   }
 
   private HtmlPage parquet(String path) {

@@ -1,16 +1,19 @@
 package dev.bergwatch.cli.report;
 
-import static dev.bergwatch.cli.report.Html.tag;
+import static dev.bergwatch.analysis.html.Html.tag;
 
 import com.google.common.collect.Lists;
 import dev.bergwatch.analysis.history.History;
 import dev.bergwatch.analysis.history.Versions;
+import dev.bergwatch.analysis.html.Html;
+import dev.bergwatch.analysis.html.Widgets;
 import dev.bergwatch.analysis.maintenance.SparkSql;
 import dev.bergwatch.analysis.maintenance.TableHealth;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.inspect.HistoryReader;
 import dev.bergwatch.cli.inspect.ManifestItem;
 import dev.bergwatch.cli.inspect.VersionLookup;
+import dev.bergwatch.cli.options.SparkOptions;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
@@ -35,12 +38,14 @@ final class TableReport {
 
   private final TableHead head;
   private final Config config;
+  private final SparkOptions spark;
   private final Terminal terminal;
   private final HtmlPage page;
 
-  TableReport(TableHead head, Config config, Terminal terminal) {
+  TableReport(TableHead head, Config config, SparkOptions spark, Terminal terminal) {
     this.head = head;
     this.config = config;
+    this.spark = spark;
     this.terminal = terminal;
     TableName name = head.name();
     this.page =
@@ -51,10 +56,11 @@ final class TableReport {
   }
 
   HtmlPage build() {
+    SparkSql sql = spark.sql(head.name(), config);
+    Optional<String> caveat = spark.caveat(head.name(), config);
     List<VersionSummary> summaries = summaries();
-    SparkSql spark = SparkSql.of(head.name(), config.maintenance());
     Optional<TableHealth> health =
-        attempt("files", () -> TableHealth.of(head, config.maintenance(), config.masking(), spark));
+        attempt("files", () -> TableHealth.of(head, config.maintenance(), config.masking(), sql));
     Optional<HealthSections> sections = health.map(HealthSections::new);
     Snapshot current = head.metadata().currentSnapshot();
     Optional<List<ManifestItem>> manifests =
@@ -65,11 +71,11 @@ final class TableReport {
     HistorySections history =
         new HistorySections(Lists.reverse(summaries), head.metadata(), config.masking());
     Html unknown = tag("p.empty", "Not known: see the warning at the top.");
-    return page.section("Timeline", new Timeline(summaries, head.metadata()).render())
+    return page.section("Timeline", VersionTimeline.of(summaries, head.metadata()).render())
         .section("Versions", history.versions())
         .section("File sizes", sections.map(HealthSections::fileSizes).orElse(unknown))
         .section("Partitions", sections.map(HealthSections::partitions).orElse(unknown))
-        .section("Maintenance", sections.map(HealthSections::maintenance).orElse(unknown))
+        .section("Maintenance", sections.map(each -> each.maintenance(caveat)).orElse(unknown))
         .section("Schema", history.schema())
         .section("Properties", history.properties())
         .section("Manifests", manifests.map(TableReport::manifests).orElse(unknown));
@@ -106,7 +112,10 @@ final class TableReport {
       String deleted =
           deleteFiles == 0 ? "no delete files" : "before " + Text.count(deleteFiles, "delete file");
       page.figure("Rows", Text.number(data.records()), deleted)
-          .figure("Size", Text.size(data.bytes()), Text.count(data.partitions(), "partition"))
+          .figure(
+              "Size",
+              Text.size(data.bytes()),
+              "of data, in " + Text.count(data.partitions(), "partition"))
           .figure(
               "Data files", Text.number(data.files()), Text.number(data.smallFiles()) + " small");
     }
@@ -137,7 +146,10 @@ final class TableReport {
           .newRow()
           .left("Manifest", tag("code.fixed", Locations.fileName(info.path())))
           .left("Content", Html.of(Widgets.badge("plain", info.content()), fresh))
-          .right("Size", Widgets.meter(Text.size(info.sizeBytes()), info.sizeBytes(), largest))
+          .ordered(
+              "Size",
+              Widgets.meter(Text.size(info.sizeBytes()), info.sizeBytes(), largest),
+              info.sizeBytes())
           .right("Sequence", info.sequenceNumber())
           .right("Added", info.addedFiles())
           .right("Existing", info.existingFiles())

@@ -10,12 +10,14 @@ import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SchemaChange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the report keeps of a version, which is small enough to hold for all of them.
  *
  * @param number its place among the versions, from 0
+ * @param latestSnapshotId the head of {@code main} at its time, by the snapshot log
  * @param problem why it could not be read
  */
 record VersionSummary(
@@ -26,23 +28,35 @@ record VersionSummary(
     List<Line> lines,
     List<PropertyChange> properties,
     List<FieldChange> fields,
+    boolean coalesced,
     @Nullable TableSize totals,
+    @Nullable Long latestSnapshotId,
     @Nullable String problem) {
 
   private static final int MAX_LINES = 30;
 
   /** A change in words. The look is a class of the style sheet, and a label to filter by. */
-  record Line(String look, String text) {}
+  record Line(String look, boolean breaking, String text) {
+    Line(String look, String text) {
+      this(look, false, text);
+    }
+
+    Stream<String> labels() {
+      return breaking ? Stream.of(look, "breaking") : Stream.of(look);
+    }
+  }
 
   static VersionSummary of(int number, VersionRow row) {
     List<Line> lines = new ArrayList<>();
     List<PropertyChange> properties = new ArrayList<>();
     List<FieldChange> fields = new ArrayList<>();
     for (DescribedChange change : row.changesOrNone()) {
-      // Past the limit, a change is still named if it is the first of its kind.
+      // Past the limit, a change is still named if it breaks, or is the first of its kind.
       String look = Text.words(change.category());
-      if (lines.size() < MAX_LINES || lines.stream().noneMatch(line -> line.look().equals(look))) {
-        lines.add(new Line(look, change.description()));
+      if (lines.size() < MAX_LINES
+          || change.breaks()
+          || lines.stream().noneMatch(line -> line.look().equals(look))) {
+        lines.add(new Line(look, change.breaks(), change.description()));
       }
       if (change.data() instanceof PropertyChange property) {
         properties.add(property);
@@ -54,7 +68,7 @@ record VersionSummary(
       lines.add(new Line("other", "and " + (row.changesOrNone().size() - lines.size()) + " more"));
     }
     if (row.coalesced()) {
-      lines.add(new Line("other", "(since the last readable version)"));
+      lines.add(new Line("other", VersionRow.COALESCED));
     }
     if (row.warning() != null) {
       lines.add(new Line("unreadable", "file " + row.status().word()));
@@ -67,12 +81,10 @@ record VersionSummary(
         List.copyOf(lines),
         List.copyOf(properties),
         List.copyOf(fields),
+        row.coalesced(),
         row.totals(),
+        row.latestSnapshotId() == null ? null : Long.valueOf(row.latestSnapshotId()),
         row.warning());
-  }
-
-  boolean has(String look) {
-    return lines.stream().anyMatch(line -> line.look().equals(look));
   }
 
   String anchor() {

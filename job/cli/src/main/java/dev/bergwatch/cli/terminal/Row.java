@@ -12,25 +12,32 @@ import org.jspecify.annotations.Nullable;
 public final class Row {
   private final List<Cell> cells = new ArrayList<>();
 
-  /** One value. A figure is aligned to the right. */
-  public record Cell(String heading, boolean figure, @Nullable Object value) {}
+  /** One value. A figure is aligned to the right, and a page can sort by the order. */
+  public record Cell(
+      String heading, boolean figure, @Nullable Object value, @Nullable Long order) {}
 
   public Row left(String heading, @Nullable Object value) {
-    cells.add(new Cell(heading, false, value));
+    cells.add(new Cell(heading, false, value, null));
     return this;
   }
 
   public Row right(String heading, @Nullable Object value) {
-    cells.add(new Cell(heading, true, value));
+    return ordered(heading, value, null);
+  }
+
+  /** A figure that shows the given number in some form. */
+  public Row ordered(String heading, @Nullable Object value, @Nullable Long order) {
+    cells.add(new Cell(heading, true, value, order));
     return this;
   }
 
   public Row number(String heading, @Nullable Long value) {
-    return right(heading, value == null ? null : Text.number(value));
+    return ordered(heading, value == null ? null : Text.number(value), value);
   }
 
-  public Row size(String heading, long bytes) {
-    return right(heading, Text.size(bytes));
+  public Row size(String heading, @Nullable Number bytes) {
+    Long order = bytes == null ? null : bytes.longValue();
+    return ordered(heading, order == null ? null : Text.size(order), order);
   }
 
   public List<Cell> cells() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.cli.command.Invocation;
 import dev.bergwatch.connectors.parquet.ParquetSamples;
 import dev.bergwatch.connectors.testing.Lake;
+import dev.bergwatch.connectors.testing.MetadataEdits;
 import dev.bergwatch.connectors.testing.SampleTable;
 import dev.bergwatch.connectors.testing.TestTable;
 import java.io.IOException;
@@ -14,7 +15,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,17 +130,122 @@ class ReportCommandTest {
   }
 
   @Test
-  void aSpikeNarrowerThanAPixelStillReachesTheTopOfItsChart() {
-    List<StepChart.Point> points =
-        LongStream.range(0, 100_000)
-            .mapToObj(time -> new StepChart.Point(time, time == 50_050 ? 10 : 5))
-            .toList();
+  void lostVersionsAreDrawnFromTheSnapshotsThatTheHeadRetains() throws IOException {
+    Path table = SampleTable.named("small_files").copyTo(folder);
+    List<String> whole = found(report(table), "<path d=\"(.*?)\"");
 
-    String chart =
-        StepChart.render("Files", "append", points, new TimeScale(0, 100_000), Long::toString)
-            .toString();
+    deleteVersions(table, "000[12]\\d-.*");
 
-    assertThat(chart).contains("H500V0V100").hasSizeLessThan(40_000);
+    assertThat(found(report(table), "<path d=\"(.*?)\"")).isNotEmpty().isEqualTo(whole);
+  }
+
+  @Test
+  void aLineBreaksWhereNeitherAVersionNorASnapshotTellsTheSize() throws IOException {
+    try (Lake lake = Lake.hadoop(folder)) {
+      TestTable table = lake.create("db.t");
+      IntStream.range(0, 4).forEach(commit -> table.append(1));
+      table.expireSnapshots();
+      deleteVersions(table.folder(), "v[34]\\..*");
+
+      assertThat(found(report(table.folder()), "\"Data files over time.*?>(.*?)<rect").get(0))
+          .containsPattern("(<path class=\"area\".*){2}");
+    }
+  }
+
+  @Test
+  void chartsFollowTheOrderOfVersionsAndNotTheirClocks() throws IOException {
+    try (Lake lake = Lake.hadoop(folder)) {
+      TestTable table = lake.create("db.t");
+      List<DataFile> files = table.append(4);
+      long parentMs = table.metadata().lastUpdatedMillis();
+      table.delete(files.subList(0, 2));
+      MetadataEdits.edit(table.metadataFile(), json -> json.put("last-updated-ms", parentMs - 5));
+
+      assertThat(report(table.folder())).contains("Data files over time: 2 now, at most 4");
+    }
+  }
+
+  @Test
+  void aChangeAfterLostVersionsIsNotDatedAsFact() throws IOException {
+    try (Lake lake = Lake.hadoop(folder)) {
+      TestTable table = lake.create("db.t");
+      table.set("lost", "1");
+      table.set("next", "2");
+      table.set("certain", "3");
+      deleteVersions(table.folder(), "v2\\..*");
+
+      assertThat(found(report(table.folder()), "<tr>(<td data-label=\"Time\".*?)</tr>"))
+          .filteredOn(row -> row.contains("(since the last readable version)"))
+          .map(row -> found(row, "\"Key\"><code>(.*?)<").get(0))
+          .containsExactlyInAnyOrder("lost", "next");
+    }
+  }
+
+  @Test
+  void theOldestVersionLeftIsNotCalledTheFirst() throws IOException {
+    Path table = SampleTable.named("props").copyTo(folder);
+    assertThat(report(table)).contains("first version").doesNotContain("Earlier history");
+
+    deleteVersions(table, "0000[012]-.*");
+    try (Stream<Path> files = Files.list(table.resolve("metadata"))) {
+      for (Path file : files.filter(each -> each.toString().endsWith(".json")).toList()) {
+        MetadataEdits.edit(
+            file.toString(),
+            json ->
+                json.withArray("metadata-log")
+                    .removeIf(entry -> entry.toString().matches(".*/0000[012]-.*")));
+      }
+    }
+
+    Invocation history = Invocation.of("history", table).succeeded();
+    assertThat(List.of(report(table), history.out() + history.err()))
+        .allSatisfy(
+            text ->
+                assertThat(text)
+                    .contains("Earlier history is lost", "oldest readable version")
+                    .doesNotContain("first version"));
+  }
+
+  @Test
+  void aMadeUpTableNameIsSaidToBeSoUnlessOneIsGiven() throws IOException {
+    Path table = SampleTable.named("small_files").folder();
+
+    assertThat(report(table)).contains("Give it with --spark-table", "class=\"copy\"");
+    assertThat(Invocation.of("report", table, "--spark-table", "prod.db.t", "-o", "-").out())
+        .contains("CALL prod.system.")
+        .doesNotContain("--spark-table");
+  }
+
+  @Test
+  void longValuesShowWhereTheyDiffer() throws IOException {
+    try (Lake lake = Lake.hadoop(folder)) {
+      TestTable table = lake.create("db.t", Map.of("long", "x".repeat(500) + "old"));
+      table.set("long", "x".repeat(500) + "new");
+
+      assertThat(found(report(table.folder()), "<mark>(.*?)</mark>")).containsExactly("old", "new");
+      assertThat(Invocation.of("history", table.folder()).out()).containsPattern("xold → …x+new");
+    }
+  }
+
+  @Test
+  void onlyARollbackOrABreakingChangeIsMarkedSo() throws IOException {
+    try (Lake lake = Lake.hadoop(folder)) {
+      TestTable table = lake.create("db.t");
+      table.append(1);
+      long first = table.snapshotId();
+      table.append(1);
+      table.table().manageSnapshots().createTag("kept", first).commit();
+      table.table().updateSchema().addColumn("note", Types.StringType.get()).commit();
+      assertThat(report(table.folder())).doesNotContain("<a class=\"breaking\"");
+
+      table.rollBackTo(first);
+      table.table().updateSchema().deleteColumn("amount").commit();
+
+      assertThat(found(report(table.folder()), "<a class=\"breaking\".*?title=\"\\S+ \\S+ (.*?)\""))
+          .satisfiesExactly(
+              schema -> assertThat(schema).contains("dropped amount"),
+              ref -> assertThat(ref).contains("main rolled back"));
+    }
   }
 
   @ParameterizedTest
@@ -154,6 +262,16 @@ class ReportCommandTest {
     Path output = folder.resolve("report.html");
     assertThat(Invocation.of("report", subject, "-o", output).succeeded().out()).isEmpty();
     return Files.readString(output);
+  }
+
+  private static void deleteVersions(Path table, String names) throws IOException {
+    try (Stream<Path> files = Files.list(table.resolve("metadata"))) {
+      for (Path file : files.toList()) {
+        if (file.getFileName().toString().matches(names + "json")) {
+          Files.delete(file);
+        }
+      }
+    }
   }
 
   private static List<String> found(String page, String pattern) {

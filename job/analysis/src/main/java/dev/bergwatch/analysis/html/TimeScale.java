@@ -1,6 +1,6 @@
-package dev.bergwatch.cli.report;
+package dev.bergwatch.analysis.html;
 
-import static dev.bergwatch.cli.report.Html.tag;
+import static dev.bergwatch.analysis.html.Html.tag;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -26,7 +26,7 @@ record TimeScale(long fromMs, long toMs) {
         groupingBy(each -> slot(timeMs.applyAsLong(each), slots), TreeMap::new, toList()));
   }
 
-  private int slot(long timeMs, int slots) {
+  int slot(long timeMs, int slots) {
     double share =
         toMs == fromMs
             ? 0

@@ -1,4 +1,4 @@
-package dev.bergwatch.cli.report;
+package dev.bergwatch.analysis.html;
 
 import dev.bergwatch.analysis.text.Text;
 import java.util.Collection;
@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Markup that is safe to place in a page. Text only becomes markup by being escaped, so what a
  * table's writer chose as a name or a value stays text.
  */
-final class Html {
-  static final Html EMPTY = new Html("");
+public final class Html {
+  public static final Html EMPTY = new Html("");
 
   private final String markup;
 
@@ -19,21 +19,21 @@ final class Html {
   }
 
   /** For the page's own head, style sheet and script, and nothing that came from a table. */
-  static Html trusted(String markup) {
+  public static Html trusted(String markup) {
     return new Html(markup);
   }
 
   /** A tag and its classes, written like a CSS selector: {@code td.number}. */
-  static Element tag(String selector) {
+  public static Element tag(String selector) {
     return new Element(selector);
   }
 
-  static Html tag(String selector, @Nullable Object... content) {
+  public static Html tag(String selector, @Nullable Object... content) {
     return tag(selector).with(content);
   }
 
   /** Markup as it is, a collection or stream item by item, null as nothing, all else as text. */
-  static Html of(@Nullable Object... content) {
+  public static Html of(@Nullable Object... content) {
     StringBuilder out = new StringBuilder();
     for (Object part : content) {
       append(out, part);
@@ -67,7 +67,7 @@ final class Html {
   }
 
   /** An element whose attributes are still being added. */
-  static final class Element {
+  public static final class Element {
 
     private final String name;
     private final StringBuilder start;
@@ -80,14 +80,14 @@ final class Html {
     }
 
     /** A null value leaves the attribute out. */
-    Element attribute(String attribute, @Nullable Object value) {
+    public Element attribute(String attribute, @Nullable Object value) {
       if (value != null) {
         start.append(" %s=\"%s\"".formatted(attribute, escape(value.toString())));
       }
       return this;
     }
 
-    Html with(@Nullable Object... content) {
+    public Html with(@Nullable Object... content) {
       return new Html(start + ">" + of(content) + "</" + name + ">");
     }
   }
