@@ -68,6 +68,7 @@ class ArchitectureTest {
       connectors.source.reader
       connectors.source.split
       connectors.source.config
+      connectors.control
       connectors.notification
       connectors.detect
       connectors.kafka
