@@ -23,6 +23,7 @@
     <module>connectors</module>
     <module>job/analysis</module>
     <module>job</module>
+    <module>job/console</module>
     <module>job/cli</module>
   </modules>
 
@@ -302,6 +303,7 @@
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/.ci/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <excludeGeneratedSources>true</excludeGeneratedSources>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
             </configuration>
@@ -324,7 +326,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:MissingSummary:OFF -XepOpt:NullAway:AnnotatedPackages=dev.bergwatch -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand -XepOpt:NullAway:KnownInitializers=org.apache.flink.api.common.functions.AbstractRichFunction.open</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.bergwatch -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand -XepOpt:NullAway:KnownInitializers=org.apache.flink.api.common.functions.AbstractRichFunction.open</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -40,19 +40,62 @@ class Browser:
         assert "error" not in answer, answer
         return answer["result"]
 
-    def open(self, path, theme="light", width=1280, height=900):
+    def open(self, page, theme="light", width=1280, height=900):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": theme}])
+        self.loading(lambda: self.call("Page.navigate", url=page if isinstance(page, str) else page.resolve().as_uri()))
+
+    def loading(self, action):
+        """Does something that loads a page, and waits for that page."""
         self.events.clear()
-        self.call("Page.navigate", url=path.resolve().as_uri())
+        action()
         while not self.seen("Page.loadEventFired"):
             self._receive()
+
+    def click(self, selector):
+        """With the mouse, so an element that is covered or out of reach is not clicked."""
+        x, y = self.value(f"""{{ const element = document.querySelector({json.dumps(selector)});
+            element.scrollIntoView({{block: "nearest"}});
+            const box = element.getClientRects()[0]; [box.x + box.width / 2, box.y + box.height / 2] }}""")
+        for kind in "mousePressed", "mouseReleased":
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def press(self, key, shift=False):
+        code = {"Tab": 9, "Enter": 13}[key]
+        for kind in "keyDown", "keyUp":
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code,
+                      modifiers=8 * shift, text="\r" * (key == "Enter" and kind == "keyDown"))
+
+    def type(self, selector, text):
+        self.click(selector)
+        self.value("document.activeElement.select()")
+        self.call("Input.insertText", text=text)
+
+    def texts(self, selector):
+        """Of the elements that are displayed."""
+        return self.value(f"""[...document.querySelectorAll({json.dumps(selector)})]
+            .filter(element => element.checkVisibility()).map(element => element.innerText.trim())""")
+
+    def in_view(self, element):
+        """Whether all of the element's top edge can be seen, under nothing else."""
+        return self.value(f"""{{ const element = {element}, box = element.getBoundingClientRect();
+            [box.left + 4, box.right - 4].every(x => element.contains(document.elementFromPoint(x, box.top + 4))) }}""")
+
+    def until(self, expression):
+        self.value(f"new Promise(done => setInterval(() => ({expression}) && done(), 50))")
+
+    def copied(self, button):
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        self.call("Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
+        self.click(button)
+        self.until(f"document.querySelector({json.dumps(button)}).textContent === 'Copied'")
+        return self.value("navigator.clipboard.readText()")
 
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
     def value(self, expression):
-        result = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        result = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in result, result
         return result["result"].get("value")
 

@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 
 /**
  * Where and how events are sent.
@@ -26,6 +27,8 @@ public record KafkaSettings(
 
   /** The longest that a broker accepts unless it is told otherwise. */
   public static final Duration DEFAULT_TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+
+  private static final int MAX_FETCH_BYTES = 4 << 20;
 
   public KafkaSettings {
     client = Map.copyOf(client);
@@ -60,6 +63,22 @@ public record KafkaSettings(
     Properties properties = new Properties();
     properties.putAll(client);
     SecretProvider.registerIn(properties);
+    return properties;
+  }
+
+  /** For a consumer of the job's own, which joins no group: its position is in the checkpoint. */
+  public Properties consumerProperties() {
+    Properties properties = clientProperties();
+    // The section is written for producers, and may be shared with the user's own consumers.
+    properties
+        .keySet()
+        .removeIf(key -> key.toString().matches("group\\..*|client\\.id|interceptor\\.classes"));
+    properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
+    properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
+    // For a position that retention has overtaken.
+    properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    properties.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, "1");
+    properties.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, "" + MAX_FETCH_BYTES);
     return properties;
   }
 

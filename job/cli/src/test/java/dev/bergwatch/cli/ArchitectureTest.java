@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.cli.command.Bergwatch;
 import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.console.Console;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.Internal;
 import dev.bergwatch.model.event.Event;
@@ -42,6 +43,11 @@ class ArchitectureTest {
       cli.local
       cli.terminal
 
+      console
+      console.web
+      console.ingest
+      console.query
+      console.store
       job.cluster
       job.pipeline
       job.maintenance
@@ -111,12 +117,15 @@ class ArchitectureTest {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
     product =
         new ClassFileImporter()
+            // Not the classes that are made of the console's templates.
+            .withImportOption(location -> !location.contains("/gg/jte/"))
             .importUrls(
                 Stream.of(
                         Event.class,
                         WatchSettings.class,
                         Section.class,
                         Config.class,
+                        Console.class,
                         Bergwatch.class)
                     .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                     .toList());
@@ -174,6 +183,12 @@ class ArchitectureTest {
   @ValueSource(strings = {"storage", "manifest", "delta", "tail"})
   void theTailIsPlainJava(String part) {
     forbid("dev.bergwatch.connectors." + part + "..", "org.apache.flink..", "org.apache.kafka..");
+  }
+
+  @Test
+  void theConsoleKnowsOnlyTheJobsTopics() {
+    forbid(
+        "dev.bergwatch.console..", JOB, "org.apache.flink..", "dev.bergwatch.connectors.catalog..");
   }
 
   @Test

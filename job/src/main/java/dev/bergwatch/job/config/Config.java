@@ -7,6 +7,7 @@ import dev.bergwatch.analysis.lineage.LineageSettings;
 import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
 import dev.bergwatch.analysis.settings.ConfigDocument;
 import dev.bergwatch.analysis.settings.ConfigException;
+import dev.bergwatch.analysis.settings.ConsoleSettings;
 import dev.bergwatch.analysis.settings.Problem;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.analysis.settings.TableGlob;
@@ -46,6 +47,7 @@ public record Config(
     LineageSettings lineage,
     MaintenanceSettings maintenance,
     FooterSettings footers,
+    ConsoleSettings console,
     Path stateDir,
     Duration checkpointInterval,
     @Nullable Integer parallelism,
@@ -150,6 +152,7 @@ public record Config(
         lineage,
         maintenance,
         footers,
+        ConsoleSettings.read(root.section("console")),
         root.parsed("state-dir", Config::folder, Path.of("./bergwatch-state")),
         root.parsed("checkpoint-interval", Config::checkpointInterval, Duration.ofSeconds(5)),
         root.optional("parallelism", text -> (int) Values.whole(text, 1, 128)),

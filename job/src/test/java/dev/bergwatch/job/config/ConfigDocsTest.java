@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
  */
 class ConfigDocsTest {
   private static final Pattern FEEDS =
-      Pattern.compile("(alerts|lineage|maintenance|footers|http|readiness)\\b.*");
+      Pattern.compile("(alerts|console|lineage|maintenance|footers|http|readiness)\\b.*");
   private static final Pattern SETTING_ROW =
       Pattern.compile("\\| (`[^|]+`) \\| ?(?:`([^`]*)`)? ?\\| .+ \\|");
 

@@ -3,6 +3,8 @@ package dev.bergwatch.analysis.alerts;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.model.event.Alert;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How urgent an alert is, least first. */
 public enum Severity {
@@ -21,6 +23,10 @@ public enum Severity {
       case WARNING -> 2;
       case CRITICAL -> 3;
     };
+  }
+
+  public static Optional<Severity> ofRank(int rank) {
+    return Stream.of(values()).filter(severity -> severity.rank() == rank).findAny();
   }
 
   public String label() {

@@ -2,9 +2,11 @@ package dev.bergwatch.analysis.html;
 
 import static dev.bergwatch.analysis.html.Html.tag;
 
+import dev.bergwatch.analysis.text.ColumnWords;
 import dev.bergwatch.analysis.text.Excerpt;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,17 @@ public final class Widgets {
   /** One of the large numbers at the top of a page, for a {@code dl.figures}. */
   public static Html figure(String label, String value, String detail) {
     return tag("div.figure", tag("dt", label), tag("dd", value), tag("dd.detail", detail));
+  }
+
+  public static Html rules(ColumnWords column) {
+    return Html.of(
+        column.required() ? badge("plain", "required") : null,
+        column.identifier() ? badge("schema", "identifier") : null);
+  }
+
+  public static Html reasons(MaintenanceRequest request) {
+    return Html.of(
+        request.reasons().stream().map(why -> Html.of(badge("attention", Text.words(why)), " ")));
   }
 
   public static Html badge(String tone, String text) {

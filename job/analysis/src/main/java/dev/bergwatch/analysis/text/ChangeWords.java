@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a change into a line of words. */
 public final class ChangeWords {
-  private static final int MAX_VALUE_CHARACTERS = 120;
+  static final int MAX_VALUE_CHARACTERS = 120;
   private static final int MAX_FIELDS_NAMED = 8;
   private static final List<Counted> COUNTERS =
       List.of(
@@ -80,25 +80,38 @@ public final class ChangeWords {
   }
 
   public static DescribedChange of(SnapshotInfo snapshot) {
-    String operation = Objects.requireNonNullElse(snapshot.operation(), "commit");
-    Category category =
-        switch (operation) {
-          case "append" -> Category.APPEND;
-          case "replace" -> Category.REWRITE;
-          case "overwrite", "delete" -> Category.OVERWRITE;
-          default -> Category.OTHER;
-        };
     List<String> branches = snapshot.branches();
-    String where =
+    return of(
+        snapshot,
         branches.contains(SnapshotRef.MAIN_BRANCH)
             ? ""
-            : branches.isEmpty() ? " (staged)" : " on " + String.join(", ", branches);
+            : branches.isEmpty() ? " (staged)" : " on " + String.join(", ", branches));
+  }
+
+  static DescribedChange of(SnapshotInfo snapshot, String where) {
+    String operation = Objects.requireNonNullElse(snapshot.operation(), "commit");
+    Category category = categoryOf(operation);
     String figures = figures(snapshot, COUNTERS);
     if (figures.isEmpty() && category == Category.REWRITE) {
       figures = figures(snapshot, List.of(MANIFESTS));
     }
     String words = operation + where + (figures.isEmpty() ? "" : ": " + figures);
     return new DescribedChange(category, EventType.SNAPSHOT_ADDED.shortName(), words, snapshot);
+  }
+
+  /** Of a commit with this operation. */
+  public static Category categoryOf(String operation) {
+    return switch (operation) {
+      case "append" -> Category.APPEND;
+      case "replace" -> Category.REWRITE;
+      case "overwrite", "delete" -> Category.OVERWRITE;
+      default -> Category.OTHER;
+    };
+  }
+
+  /** Two sentences on a partition spec and a sort order, given as Iceberg's JSON. */
+  public static String layout(JsonNode spec, JsonNode order, Schema schema) {
+    return "Partitioning: %s. Sort order: %s.".formatted(terms(spec, schema), terms(order, schema));
   }
 
   /** For example {@code spark 4.1.2}; null when the summary does not tell. */

@@ -2,6 +2,7 @@ package dev.bergwatch.analysis.text;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.bergwatch.model.event.EventData;
+import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.SchemaChange;
 import java.util.List;
@@ -22,9 +23,15 @@ public record DescribedChange(
     return changes.stream().map(DescribedChange::data).filter(type::isInstance).map(type::cast);
   }
 
+  /** Its class in a page's style sheet, and its lane in a timeline. */
+  public String look() {
+    return Text.words(category);
+  }
+
   /** Whether it can break readers: a breaking schema change, a rollback, or the like. */
   public boolean breaks() {
-    return (data instanceof SchemaChange schema && schema.breaking())
+    return type.equals(EventType.TABLE_DROPPED.shortName())
+        || (data instanceof SchemaChange schema && schema.breaking())
         || (data instanceof RefChange ref
             && (ref.rewritesMain() || ref.change() == RefChange.Kind.ROLLED_BACK));
   }
@@ -39,6 +46,10 @@ public record DescribedChange(
     PROPERTY,
     REF,
     EXPIRY,
+    /** Created, renamed or dropped. This and the next two come only from events. */
+    LIFE,
+    GAP,
+    UNREADABLE,
     OTHER
   }
 }

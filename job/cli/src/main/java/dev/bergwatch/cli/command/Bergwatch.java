@@ -53,6 +53,7 @@ public final class Bergwatch {
           CheckCommand.class,
           TestAlertCommand.class,
           RunCommand.class,
+          ConsoleCommand.class,
           StatusCommand.class,
           TailCommand.class,
           ReplayCommand.class,
@@ -87,7 +88,8 @@ public final class Bergwatch {
 
   public static void main(String[] args) {
     List<String> arguments = List.of(args);
-    Logging.configure(arguments.contains("--verbose"), commandIn(arguments).equals("run"));
+    Logging.configure(
+        arguments.contains("--verbose"), List.of("run", "console").contains(commandIn(arguments)));
     System.exit(run(Terminal.system(System.getenv()), args));
   }
 

@@ -1,8 +1,9 @@
 package dev.bergwatch.cli.command;
 
+import dev.bergwatch.analysis.alerts.JobStatus;
+import dev.bergwatch.analysis.alerts.JobStatus.State;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.text.Text;
-import dev.bergwatch.cli.command.JobStatus.State;
 import dev.bergwatch.cli.options.BrokerOptions;
 import dev.bergwatch.cli.options.TopicReader;
 import dev.bergwatch.cli.terminal.CommandFailure;
@@ -39,7 +40,6 @@ import picocli.CommandLine.Option;
       "Exits with 1 if a reader has missed two heartbeats; with --check, also if anything is failing."
     })
 final class StatusCommand extends Subcommand implements Callable<Integer> {
-  private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
   private static final Duration LONGEST_SEARCH = Duration.ofHours(1);
 
   @Mixin private BrokerOptions broker;
@@ -64,11 +64,9 @@ final class StatusCommand extends Subcommand implements Callable<Integer> {
       throw CommandFailure.usage(
           "The job sends no heartbeats.", "Set watch.heartbeat-interval above 0.");
     }
-    // Under exactly-once a heartbeat waits for the next checkpoint.
-    Duration delay = CLOCK_SKEW.plus(config.checkpointInterval());
-    Duration recent = interval.multipliedBy(2).plus(delay);
+    Duration recent = interval.multipliedBy(2).plus(JobStatus.delayOf(config.checkpointInterval()));
     Instant now = Instant.now();
-    JobStatus status = new JobStatus(now, delay);
+    JobStatus status = new JobStatus(now, config.checkpointInterval());
     try (TopicReader reader = TopicReader.open(kafka, List.of(Topic.CHANGES))) {
       collect(reader, now.minus(recent), status);
       if (status.state() == State.SILENT) {

@@ -1,5 +1,9 @@
 package dev.bergwatch.cli.demo;
 
+import dev.bergwatch.console.Console;
+import java.time.InstantSource;
+import dev.bergwatch.cli.local.LocalConsole;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -30,13 +34,21 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
         poll-interval: 200ms
         discovery-interval: 500ms
         heartbeat-interval: 5s
+        start: earliest
       http: {port: %s}
       notifications:
         %s: {format: plain}
       kafka:
         bootstrap.servers: %s
         topics: {partitions: 1}
+      console:
+        port: %s
+        url: http://127.0.0.1:%<s
       alerts:
+        policies:
+          - {name: has-owner, property: owner}
+        freshness:
+          - {name: clicks-keep-coming, tables: [lake.web.clicks], within: 10s}
         quality:
           - {name: sane-total, column: total, min: 0}
       readiness:
@@ -58,12 +70,14 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
       if (stop.isDone()) {
         return;
       }
+      writer.createOtherTables();
       CompletableFuture<Void> rehearsal = CompletableFuture.runAsync(writer::rehearse);
       CommitHook hook = new CommitHook();
       Path file = writeConfiguration(writer, hook, broker);
       Config config = Config.load(file);
-      try (LocalJob job = LocalJob.start(config, terminal)) {
-        introduce(broker, job, file);
+      try (LocalJob job = LocalJob.start(config, terminal);
+          Console console = LocalConsole.start(config, InstantSource.system())) {
+        introduce(broker, job, console, file);
         job.superviseUntil(CompletableFuture.anyOf(stop, job.caughtUp()));
         rehearsal.join();
         if (duration != null) {
@@ -101,6 +115,7 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
             hook.port(),
             CommitHook.NAME,
             broker.bootstrapServers(),
+            FreePorts.find(1).get(0),
             TextNode.valueOf(folder.resolve("state").toString()));
     try {
       return Files.writeString(folder.resolve("bergwatch.yaml"), yaml);
@@ -109,14 +124,15 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
     }
   }
 
-  private void introduce(EmbeddedBroker broker, LocalJob job, Path configuration) {
+  private void introduce(EmbeddedBroker broker, LocalJob job, Console console, Path configuration) {
     terminal.println("");
+    fact("Console", console.address().toString());
     fact("Kafka broker", broker.bootstrapServers());
     fact("Flink web UI", job.webUi().toString());
     fact("Configuration", configuration.toString());
     terminal.println("");
     terminal.println(
-        "A writer now commits to an Iceberg table. Below each step are the events it caused,");
+        "A writer now commits to one of the tables. Below each step are the events it caused,");
     terminal.println(
         "read back from the topics bergwatch.files, .alerts, .readiness, .maintenance and .lineage.");
     terminal.flush();

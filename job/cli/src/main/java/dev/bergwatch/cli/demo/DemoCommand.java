@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
     name = "demo",
     description = {
       "Run the whole system, with nothing installed.",
-      "Starts a Kafka broker, a catalog and the Flink job in this process, plays a short story of"
+      "Starts a Kafka broker, a catalog, the Flink job and the console in this process, plays a short story of"
           + " commits, and shows the events that it reads back from Kafka."
     },
     footer = {"  bergwatch demo", "  bergwatch demo --duration 30s"})
@@ -33,7 +33,7 @@ public final class DemoCommand extends Subcommand implements Runnable {
     try (StopSignal signal = StopSignal.listen()) {
       Path folder = temporaryFolder();
       try {
-        terminal.note("Starting Kafka, a catalog and the Flink job...");
+        terminal.note("Starting Kafka, a catalog, the Flink job and the console...");
         new Demo(terminal, folder, signal.requested()).run(duration);
       } finally {
         FileUtils.deleteDirectoryQuietly(folder.toFile());

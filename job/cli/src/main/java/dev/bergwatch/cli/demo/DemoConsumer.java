@@ -16,8 +16,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Prints the job's events as it reads them back from Kafka. The script waits for them. */
+/** Prints the events of the story's table as it reads them back from Kafka. The script waits for them. */
 final class DemoConsumer {
+  private static final String TABLE = "lake." + OrdersWriter.ORDERS;
   private static final List<Topic> TOPICS =
       List.of(Topic.FILES, Topic.ALERTS, Topic.READINESS, Topic.MAINTENANCE, Topic.LINEAGE);
 
@@ -42,7 +43,7 @@ final class DemoConsumer {
           Instant.EPOCH,
           true,
           batch -> {
-            batch.forEach(sent -> show(sent.json()));
+            batch.stream().filter(sent -> sent.key().equals(TABLE)).forEach(sent -> show(sent.json()));
             return !stopped();
           });
     }
@@ -78,11 +79,8 @@ final class DemoConsumer {
   }
 
   private void show(byte[] json) {
-    Optional<EventType> type = EventType.named(EventLine.typeOf(json));
-    if (type.orElse(null) != EventType.HEARTBEAT) {
-      terminal.println("  " + EventLine.render(terminal, json));
-      terminal.flush();
-    }
-    type.map(expected::remove).ifPresent(shown -> shown.complete(null));
+    terminal.println("  " + EventLine.render(terminal, json));
+    terminal.flush();
+    EventType.named(EventLine.typeOf(json)).map(expected::remove).ifPresent(shown -> shown.complete(null));
   }
 }

@@ -83,8 +83,12 @@ final class OrdersWriter implements AutoCloseable {
     files = 0;
   }
 
+  void createOtherTables() {
+    new OtherTables(catalog).create();
+  }
+
   void open() {
-    catalog.createTable(ORDERS, SCHEMA, BY_DAY);
+    catalog.createTable(ORDERS, SCHEMA, BY_DAY, Map.of("owner", "sales"));
   }
 
   void append(int fileCount, int rowsEach) {

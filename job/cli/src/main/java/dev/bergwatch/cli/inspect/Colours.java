@@ -14,7 +14,8 @@ final class Colours {
           case APPEND, OVERWRITE, REWRITE -> Style.PLAIN;
           case SCHEMA, LAYOUT -> Style.MAGENTA;
           case PROPERTY -> Style.CYAN;
-          case REF -> Style.YELLOW;
+          case REF, LIFE -> Style.YELLOW;
+          case GAP, UNREADABLE -> Style.RED;
           case EXPIRY, OTHER -> Style.DIM;
         };
     return style.of(change.description());

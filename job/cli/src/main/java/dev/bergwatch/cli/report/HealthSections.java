@@ -12,7 +12,6 @@ import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The report's view of what {@code bergwatch health} finds. */
 record HealthSections(TableHealth health) {
@@ -88,12 +87,9 @@ record HealthSections(TableHealth health) {
   Html maintenance(Optional<String> caveat) {
     HtmlTable table = new HtmlTable();
     for (MaintenanceRequest request : health.requests().stream().limit(MAX_REQUESTS).toList()) {
-      Stream<Html> reasons =
-          request.reasons().stream()
-              .map(why -> tag("div", Widgets.badge("attention", Text.words(why))));
       table
           .newRow()
-          .left("Why", reasons)
+          .left("Why", Widgets.reasons(request))
           .left("Effect", tag("span.fixed", ChangeWords.effect(request, " → ")))
           .left("Spark statement", Widgets.statement(request.sql()));
     }

@@ -3,11 +3,12 @@ package dev.bergwatch.cli.report;
 import static dev.bergwatch.analysis.html.Html.tag;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import dev.bergwatch.analysis.history.VersionRow;
 import dev.bergwatch.analysis.html.Html;
 import dev.bergwatch.analysis.html.Widgets;
 import dev.bergwatch.analysis.text.ChangeWords;
-import dev.bergwatch.analysis.text.Text;
+import dev.bergwatch.analysis.text.ColumnWords;
 import dev.bergwatch.cli.terminal.Row;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.FieldChange;
@@ -22,8 +23,6 @@ import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrderParser;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 
 /** The report's lists of versions, of schema changes and of property changes, newest first. */
 record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Masking masking) {
@@ -54,23 +53,15 @@ record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Mas
   Html schema() {
     HtmlTable columns = new HtmlTable();
     Schema schema = head.schema();
-    List<Types.NestedField> fields =
-        schema.columns().stream().flatMap(HistorySections::withChildren).toList();
-    for (Types.NestedField field : fields.subList(0, Math.min(MAX_COLUMNS, fields.size()))) {
-      Type type = field.type();
-      String typeName = type.isNestedType() ? Text.words(type.typeId()) : type.toString();
-      boolean identifies = schema.identifierFieldIds().contains(field.fieldId());
-      Html rules =
-          Html.of(
-              field.isRequired() ? Widgets.badge("plain", "required") : null,
-              identifies ? Widgets.badge("schema", "identifier") : null);
+    List<ColumnWords> fields = ColumnWords.allOf(schema);
+    for (ColumnWords column : Iterables.limit(fields, MAX_COLUMNS)) {
       columns
           .newRow()
-          .right("Id", field.fieldId())
-          .left("Column", Widgets.code(schema.findColumnName(field.fieldId())))
-          .left("Type", Widgets.code(typeName))
-          .left("Rules", rules)
-          .left("Comment", field.doc() == null ? "" : Text.shorten(field.doc(), 400));
+          .right("Id", column.id())
+          .left("Column", Widgets.code(column.path()))
+          .left("Type", Widgets.code(column.type()))
+          .left("Rules", Widgets.rules(column))
+          .left("Comment", column.comment());
     }
     JsonNode spec = EventJson.tree(PartitionSpecParser.toJson(head.spec()));
     JsonNode order = EventJson.tree(SortOrderParser.toJson(head.sortOrder()));
@@ -78,9 +69,7 @@ record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Mas
         tag("h3", "Now"),
         columns.render("The table has no columns."),
         Widgets.cut(MAX_COLUMNS, fields.size(), "first", "replay"),
-        Widgets.note(
-            "Partitioning: %s. Sort order: %s."
-                .formatted(ChangeWords.terms(spec, schema), ChangeWords.terms(order, schema))),
+        Widgets.note(ChangeWords.layout(spec, order, schema)),
         history(VersionSummary::fields, HistorySections::fieldChange, "the schema"));
   }
 
@@ -120,13 +109,6 @@ record HistorySections(List<VersionSummary> newestFirst, TableMetadata head, Mas
     row.left("Key", Widgets.code(property.key()))
         .left("Before", Widgets.changed(property.before(), property.after()))
         .left("After", Widgets.changed(property.after(), property.before()));
-  }
-
-  private static Stream<Types.NestedField> withChildren(Types.NestedField field) {
-    List<Types.NestedField> children =
-        field.type().isNestedType() ? field.type().asNestedType().fields() : List.of();
-    return Stream.concat(
-        Stream.of(field), children.stream().flatMap(HistorySections::withChildren));
   }
 
   private static Row dated(Row row, VersionSummary version, boolean uncertain) {

@@ -4,7 +4,6 @@ import dev.bergwatch.analysis.history.VersionRow;
 import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.analysis.text.TableSize;
-import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.FieldChange;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SchemaChange;
@@ -52,7 +51,7 @@ record VersionSummary(
     List<FieldChange> fields = new ArrayList<>();
     for (DescribedChange change : row.changesOrNone()) {
       // Past the limit, a change is still named if it breaks, or is the first of its kind.
-      String look = Text.words(change.category());
+      String look = change.look();
       if (lines.size() < MAX_LINES
           || change.breaks()
           || lines.stream().noneMatch(line -> line.look().equals(look))) {

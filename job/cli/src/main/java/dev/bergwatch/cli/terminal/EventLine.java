@@ -1,5 +1,7 @@
 package dev.bergwatch.cli.terminal;
 
+import dev.bergwatch.analysis.text.EventSummary;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.bergwatch.analysis.text.Text;

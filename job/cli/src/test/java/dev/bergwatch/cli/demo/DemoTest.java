@@ -34,6 +34,7 @@ class DemoTest {
 
     assertThat(text(out))
         .containsSubsequence(
+            "Console        http://127.0.0.1:",
             "Kafka broker   127.0.0.1:",
             "Flink web UI   http://127.0.0.1:",
             "table.created",

@@ -1,7 +1,6 @@
-package dev.bergwatch.cli.terminal;
+package dev.bergwatch.analysis.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.storage.Locations;
 import dev.bergwatch.model.event.EventType;
 import java.util.ArrayList;
@@ -13,9 +12,9 @@ import java.util.stream.Collectors;
  * An event's data in a few words. Unlike {@code ChangeWords} it reads the JSON loosely, so an event
  * of a later release still gets its line.
  */
-record EventSummary(JsonNode data) {
+public record EventSummary(JsonNode data) {
 
-  static String of(String type, JsonNode data) {
+  public static String of(String type, JsonNode data) {
     return EventType.named(type)
         .map(new EventSummary(data)::describe)
         .orElse(data.isMissingNode() ? "" : data.toString());
@@ -30,7 +29,8 @@ record EventSummary(JsonNode data) {
       case TABLE_RENAMED -> "was " + text("old_name");
       case GAP_DETECTED -> text("reason") + ": " + text("detail");
       case TABLE_CHANGED -> text("field") + ": " + text("old") + " -> " + text("new");
-      case PROPERTY_CHANGED -> text("key") + ": " + text("old") + " -> " + text("new");
+      case PROPERTY_CHANGED ->
+          text("key") + ": " + excerpt("old", "new") + " -> " + excerpt("new", "old");
       case SCHEMA_CHANGED ->
           (data.path("breaking").asBoolean() ? "breaking: " : "")
               + each(data.path("changes"), EventSummary::fieldChange);
@@ -182,6 +182,10 @@ record EventSummary(JsonNode data) {
 
   private String text(String field) {
     return data.path(field).asText("(none)");
+  }
+
+  private Excerpt excerpt(String field, String other) {
+    return Excerpt.of(text(field), text(other), ChangeWords.MAX_VALUE_CHARACTERS);
   }
 
   private String words(String field) {

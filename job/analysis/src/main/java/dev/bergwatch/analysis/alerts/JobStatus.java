@@ -1,4 +1,4 @@
-package dev.bergwatch.cli.command;
+package dev.bergwatch.analysis.alerts;
 
 import dev.bergwatch.model.event.Heartbeat;
 import java.time.Duration;
@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The state of the job: the newest heartbeat of each of its readers, added up. */
-final class JobStatus {
+public final class JobStatus {
+  private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
+
   private final Map<Integer, Beat> byReader = new TreeMap<>();
   private final Instant now;
   private final Duration delay;
@@ -22,7 +24,7 @@ final class JobStatus {
   private record Beat(Heartbeat data, Instant time) {}
 
   /** From best to worst. */
-  enum State {
+  public enum State {
     RUNNING,
     /** Every reader is alive, and some table or catalog cannot be read. */
     DEGRADED,
@@ -30,35 +32,39 @@ final class JobStatus {
     SILENT
   }
 
-  /** The delay is how long a heartbeat may take to become readable. */
-  JobStatus(Instant now, Duration delay) {
+  public JobStatus(Instant now, Duration checkpointInterval) {
     this.now = now;
-    this.delay = delay;
+    this.delay = delayOf(checkpointInterval);
   }
 
-  void add(Heartbeat heartbeat, Instant time) {
+  /** How long a heartbeat may take to be seen. Under exactly-once it waits for a checkpoint. */
+  public static Duration delayOf(Duration checkpointInterval) {
+    return CLOCK_SKEW.plus(checkpointInterval);
+  }
+
+  public void add(Heartbeat heartbeat, Instant time) {
     Beat beat = new Beat(heartbeat, time);
     byReader.merge(heartbeat.reader(), beat, JobStatus::later);
     newest = newest == null ? beat : later(newest, beat);
   }
 
-  Optional<Instant> lastHeartbeat() {
+  public Optional<Instant> lastHeartbeat() {
     return Optional.ofNullable(newest).map(Beat::time);
   }
 
-  int readers() {
+  public int readers() {
     return newest == null ? 0 : newest.data().readers();
   }
 
   /** The readers heard from within two of their intervals. */
-  long readersAlive() {
+  public long readersAlive() {
     return current()
         .filter(
             beat -> beat.time().plusMillis(2 * beat.data().intervalMs()).plus(delay).isAfter(now))
         .count();
   }
 
-  State state() {
+  public State state() {
     if (newest == null || readersAlive() < readers()) {
       return State.SILENT;
     }
@@ -67,11 +73,11 @@ final class JobStatus {
         : State.RUNNING;
   }
 
-  int sum(ToIntFunction<Heartbeat> figure) {
+  public int sum(ToIntFunction<Heartbeat> figure) {
     return current().map(Beat::data).mapToInt(figure).sum();
   }
 
-  <T> List<T> all(Function<Heartbeat, List<T>> list) {
+  public <T> List<T> all(Function<Heartbeat, List<T>> list) {
     return current().flatMap(beat -> list.apply(beat.data()).stream()).distinct().toList();
   }
 

@@ -1,0 +1,10 @@
+@import dev.bergwatch.console.query.TableItem
+@import dev.bergwatch.console.store.TableLife
+@param TableItem table
+@if(table.state() != TableLife.LIVE)
+  <span class="badge plain">${table.state() == TableLife.DROPPED ? "dropped" : "no longer watched"}</span>
+@elseif(table.failure() != null)
+  <span class="badge breaking">failing</span>
+@elseif(!table.confirmed())
+  <span class="badge plain">unconfirmed</span>
+@endif

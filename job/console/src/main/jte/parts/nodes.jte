@@ -1,0 +1,15 @@
+@import dev.bergwatch.console.query.Lineage
+@import dev.bergwatch.console.web.Frame
+@import java.util.List
+@param Frame frame
+@param String heading
+@param List<Lineage.Node> nodes
+@param String none
+<div>
+  <h3>${heading}</h3>
+  @for(Lineage.Node node : nodes)
+    <p class="node">@template.parts.table(name = node.name(), id = node.tableId()) <small>${frame.ago(node.lastSeenAt())}</small></p>
+  @else
+    <p class="empty">${none}</p>
+  @endfor
+</div>

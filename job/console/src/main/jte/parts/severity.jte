@@ -1,0 +1,3 @@
+@import dev.bergwatch.analysis.alerts.Severity
+@param Severity severity
+<span class="badge is-${severity.label()}">${severity.label()}</span>
