@@ -1,4 +1,4 @@
-# Where senders post notifications. Nothing answers until bergwatch.yaml has an `http` section.
+# Where senders post notifications, and where /health is. Nothing answers until bergwatch.yaml has an `http` section.
 apiVersion: v1
 kind: Service
 metadata:

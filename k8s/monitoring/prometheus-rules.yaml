@@ -1,4 +1,4 @@
-# Alerts on bergwatch itself, for the metrics of Flink's Prometheus reporter.
+# Alerts on bergwatch itself, for the metrics of Flink's Prometheus reporter, or of /metrics.
 groups:
   - name: bergwatch
     rules:

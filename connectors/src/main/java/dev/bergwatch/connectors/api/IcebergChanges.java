@@ -1,8 +1,10 @@
 package dev.bergwatch.connectors.api;
 
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.control.ControlSettings;
 import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.source.MetadataSource;
+import dev.bergwatch.connectors.source.config.Monitoring;
 import dev.bergwatch.connectors.source.config.PollingSettings;
 import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.config.SourceSettings;
@@ -145,6 +147,8 @@ public final class IcebergChanges {
             NotificationSettings.NONE,
             null,
             SourceNeeds.NONE,
+            ControlSettings.NONE,
+            Monitoring.NONE,
             troubles -> {});
     return env.fromSource(
             new MetadataSource(settings), WatermarkStrategy.noWatermarks(), "Iceberg changes")

@@ -105,6 +105,11 @@ public record Command(
     }
   }
 
+  /** Whether the job will read it. There is room left for the name of a topic. */
+  public boolean fits() {
+    return toJson().length <= MAX_BYTES - 512;
+  }
+
   Command replyingTo(String topic) {
     return new Command(
         id,

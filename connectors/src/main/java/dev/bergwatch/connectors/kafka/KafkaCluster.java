@@ -83,13 +83,17 @@ public final class KafkaCluster implements AutoCloseable {
 
   /** Creates the missing topics, or fails if the settings or the broker do not allow it. */
   public void ensureTopics(Collection<Topic> topics) {
-    for (String name : missingTopics(topics)) {
+    for (Topic topic : topics) {
+      String name = settings.topics().nameOf(topic);
+      if (exists(name)) {
+        continue;
+      }
       if (!settings.topics().create()) {
         throw new SetupException(
             "The topic " + name + " does not exist",
             "Create it, or set kafka.topics.create to true");
       }
-      create(name);
+      create(name, topic == Topic.CONTROL ? 1 : settings.topics().partitions());
     }
   }
 
@@ -124,12 +128,12 @@ public final class KafkaCluster implements AutoCloseable {
     }
   }
 
-  private void create(String name) {
+  private void create(String name, int partitions) {
     Topics topics = settings.topics();
     NewTopic topic =
         new NewTopic(
             name,
-            Optional.of(topics.partitions()),
+            Optional.of(partitions),
             Optional.ofNullable(topics.replication()).map(Integer::shortValue));
     Duration retention = topics.retention();
     if (retention != null) {
@@ -137,7 +141,7 @@ public final class KafkaCluster implements AutoCloseable {
     }
     try {
       answer(admin.createTopics(List.of(topic)).all());
-      LOG.info("Created the topic {} with {} partitions", name, topics.partitions());
+      LOG.info("Created the topic {} with {} partitions", name, partitions);
     } catch (TopicExistsException e) {
       LOG.debug("Another writer has just created {}", name);
     } catch (KafkaException e) {

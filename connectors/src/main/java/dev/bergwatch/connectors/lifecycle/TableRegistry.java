@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,9 @@ public final class TableRegistry {
   // Indexes of the tables, so that no message to a reader has to visit them all.
   private final Map<String, Directive> directives = new LinkedHashMap<>();
   private final Set<String> unidentified = new HashSet<>();
+
+  /** A table, under its present name. */
+  public record Entry(String id, TableName name, @Nullable String uuid) {}
 
   public TableRegistry(String catalog) {
     this(catalog, List.of(), List.of(), ListingHistory.NONE);
@@ -61,6 +65,13 @@ public final class TableRegistry {
   /** Its present name, or the new one while a rename is still to go out. */
   public Optional<TableName> nameOf(String tableId) {
     return Optional.ofNullable(tables.get(tableId)).map(TrackedTable::name);
+  }
+
+  /** Visits every table. Leaves out those whose end has been decided. */
+  public Stream<Entry> entries() {
+    return tables.values().stream()
+        .filter(table -> table.outstanding() == null || !table.outstanding().ends())
+        .map(table -> new Entry(table.id(), table.name(), table.uuid()));
   }
 
   /** The decisions whose events are not known to be out, oldest first. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where notifications come from. Secret references are kept as they were written.
  *
- * @param http null when no source is served over HTTP
+ * @param http null when the job has no port
  * @param kafka the client settings for the sources that name a topic
  * @param masking as for events, so that a claim by content can be compared with them
  */

@@ -2,6 +2,7 @@ package dev.bergwatch.connectors.notification;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.net.httpserver.HttpHandler;
 import dev.bergwatch.connectors.detect.Hint;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.notification.NotificationSettings.Listener;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +36,14 @@ public final class Notifications implements AutoCloseable {
    * Returns without waiting for any broker or queue. Those are retried for as long as they fail.
    *
    * @param positions what {@link #positions} gave; a topic without one starts at its end
+   * @param pages served beside the notifications, by path
    * @param sink called from several threads; it must not block, and bounds what it keeps
    * @throws SetupException if the port cannot be bound
    */
   public static Notifications start(
       NotificationSettings settings,
       Map<String, String> positions,
+      Map<String, Supplier<StatusPage>> pages,
       MetricGroup metrics,
       Consumer<Hint> sink) {
     Inbox.Counters counters = Inbox.Counters.in(metrics);
@@ -70,9 +74,22 @@ public final class Notifications implements AutoCloseable {
         http == null
             ? null
             : new HttpListener(
-                http, new NotificationHandler(http.token(), posted), HttpListener.DEADLINE);
+                http,
+                handler(pages, new NotificationHandler(http.token(), posted)),
+                HttpListener.DEADLINE);
     subscriptions.forEach(Subscription::start);
     return new Notifications(listener, subscriptions, topics);
+  }
+
+  private static HttpHandler handler(Map<String, Supplier<StatusPage>> pages, HttpHandler others) {
+    return exchange -> {
+      Supplier<StatusPage> page = pages.get(exchange.getRequestURI().getPath());
+      if (page == null) {
+        others.handle(exchange);
+      } else {
+        page.get().send(exchange);
+      }
+    };
   }
 
   /**

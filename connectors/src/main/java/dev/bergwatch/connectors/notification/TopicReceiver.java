@@ -31,8 +31,6 @@ final class TopicReceiver implements Receiver {
   /** Between two looks for new partitions, which also show whether the brokers are there. */
   private static final Duration LOOK_INTERVAL = Duration.ofSeconds(10);
 
-  private static final int MAX_FETCH_BYTES = 4 << 20;
-
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final String topic;
   private final TopicPosition position;
@@ -125,17 +123,7 @@ final class TopicReceiver implements Receiver {
   }
 
   private static Properties properties(KafkaSettings kafka) {
-    Properties properties = kafka.clientProperties();
-    // The section is written for producers, and may be shared with the user's own consumers.
-    properties
-        .keySet()
-        .removeIf(key -> key.toString().matches("group\\..*|client\\.id|interceptor\\.classes"));
-    properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
-    properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
-    // For a position that retention has overtaken.
-    properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-    properties.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, "1");
-    properties.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, "" + MAX_FETCH_BYTES);
+    Properties properties = kafka.consumerProperties();
     properties.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, "" + LOOK_INTERVAL.toMillis());
     return properties;
   }

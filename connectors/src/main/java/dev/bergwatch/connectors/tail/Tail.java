@@ -11,6 +11,7 @@ import dev.bergwatch.connectors.tail.VersionTransition.Kind;
 import dev.bergwatch.model.digest.Ancestry;
 import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.policy.Glob;
+import dev.bergwatch.model.policy.Masking;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -34,6 +35,10 @@ public final class Tail {
   public Tail(TailSettings settings, InstantSource clock) {
     this.settings = settings;
     this.clock = clock;
+  }
+
+  public Masking masking() {
+    return settings.masking();
   }
 
   /** Why a run ended. */

@@ -3,24 +3,14 @@ package dev.bergwatch.connectors.tail;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.model.digest.Change;
-import dev.bergwatch.model.digest.Definition;
 import dev.bergwatch.model.digest.DefinitionDiff;
 import dev.bergwatch.model.digest.Digest;
-import dev.bergwatch.model.digest.Snapshots;
-import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.FieldChange;
 import dev.bergwatch.model.event.Gap;
-import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.policy.Masking;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +27,13 @@ final class VersionStartEvents {
     List<Change> changes = new ArrayList<>();
     Digest before = cursor.digest();
     if (before == null) {
+      Origin origin = requireNonNull(cursor.origin());
       changes.add(
-          baseline(requireNonNull(cursor.origin()), transition.target(), plan, metadata, masking));
+          new Change(
+              origin.created() ? EventType.TABLE_CREATED : EventType.TABLE_DISCOVERED,
+              "",
+              TableDescription.of(
+                  transition.target(), metadata, plan::branchesOf, masking, origin)));
     }
     boolean keepsNoLog = metadata != null && metadata.previousFiles().isEmpty();
     gap(transition, plan, keepsNoLog)
@@ -99,55 +94,5 @@ final class VersionStartEvents {
                       true)
                   : null;
         });
-  }
-
-  private static Change baseline(
-      Origin origin,
-      Digest digest,
-      SnapshotPlan plan,
-      @Nullable TableMetadata metadata,
-      Masking masking) {
-    Definition definition = digest.definition();
-    Map<String, TableBaseline.Ref> refs = new TreeMap<>();
-    digest
-        .refs()
-        .forEach(
-            (name, ref) ->
-                refs.put(name, new TableBaseline.Ref(ref.type(), Long.toString(ref.snapshotId()))));
-    Snapshot current = metadata == null ? null : metadata.currentSnapshot();
-    Predecessor predecessor = origin.predecessor();
-    List<FieldChange> changes =
-        predecessor == null ? null : predecessor.schemaChangesTo(definition);
-    TableBaseline baseline =
-        new TableBaseline(
-            definition.formatVersion(),
-            definition.location(),
-            definition.shownProperties(),
-            EventJson.tree(definition.schemaJson()),
-            EventJson.tree(definition.specJson()),
-            EventJson.tree(definition.sortOrderJson()),
-            refs,
-            current == null
-                ? null
-                : Snapshots.describe(current, plan.branchesOf(current.snapshotId()), masking),
-            metadata == null || current == null
-                ? null
-                : lastDataCommit(metadata, digest.snapshots().lineOf(current.snapshotId())),
-            origin.hasHistory() ? EventJson.time(origin.watchedSinceMs()) : null,
-            predecessor == null ? null : predecessor.uuid(),
-            changes,
-            changes == null ? null : FieldChange.anyBreaking(changes));
-    return new Change(
-        origin.created() ? EventType.TABLE_CREATED : EventType.TABLE_DISCOVERED, "", baseline);
-  }
-
-  private static @Nullable String lastDataCommit(TableMetadata metadata, Set<Long> newestFirst) {
-    return newestFirst.stream()
-        .map(metadata::snapshot)
-        .filter(
-            snapshot -> snapshot != null && !DataOperations.REPLACE.equals(snapshot.operation()))
-        .findFirst()
-        .map(snapshot -> EventJson.time(snapshot.timestampMillis()))
-        .orElse(null);
   }
 }

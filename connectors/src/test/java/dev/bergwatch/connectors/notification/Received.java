@@ -15,7 +15,7 @@ public final class Received extends UnregisteredMetricsGroup {
   private final Map<String, Counter> counters = new ConcurrentHashMap<>();
 
   public Notifications start(NotificationSettings settings, Map<String, String> positions) {
-    return Notifications.start(settings, positions, this, hints::add);
+    return Notifications.start(settings, positions, Map.of(), this, hints::add);
   }
 
   public static ConfiguredCatalog lake(String type) {

@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.concurrent.MemoryBudget;
 import dev.bergwatch.connectors.concurrent.Threads;
+import dev.bergwatch.connectors.control.ControlSettings;
 import dev.bergwatch.connectors.notification.NotificationSettings;
+import dev.bergwatch.connectors.source.config.Monitoring;
 import dev.bergwatch.connectors.source.config.PollingSettings;
 import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
@@ -75,6 +77,7 @@ final class DrivenSource implements AutoCloseable {
 
   WatchSettings watch = watching(List.of("*"), List.of());
   NotificationSettings notifications = NotificationSettings.NONE;
+  ControlSettings control = ControlSettings.NONE;
   Duration transactionTimeout;
   List<Glob> ticked = List.of();
   int parallelism = 2;
@@ -169,6 +172,8 @@ final class DrivenSource implements AutoCloseable {
             notifications,
             transactionTimeout,
             new SourceNeeds(ticked, Duration.ZERO, List.of("owner")),
+            control,
+            Monitoring.NONE,
             caughtUp::add);
     coordinator =
         new DrivenCoordinator(
@@ -272,6 +277,7 @@ final class DrivenSource implements AutoCloseable {
     committed.addAll(uncommitted);
     uncommitted.clear();
     readers.values().forEach(reader -> reader.notifyCheckpointComplete(id));
+    enumerator.notifyCheckpointComplete(id);
   }
 
   /** Runs, with checkpoints, until the condition holds. */

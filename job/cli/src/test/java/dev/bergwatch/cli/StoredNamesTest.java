@@ -12,6 +12,7 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.event.MaintenanceResolution;
 import dev.bergwatch.model.event.StatisticsChange;
 import dev.bergwatch.model.policy.Glob;
@@ -69,6 +70,12 @@ class StoredNamesTest {
                 "REWRITE_DATA_FILES REWRITE_POSITION_DELETE_FILES REWRITE_MANIFESTS EXPIRE_SNAPSHOTS"));
     assertThat(names(MaintenanceResolution.Reason.values()))
         .contains(words("CURED NO_GAIN SUPERSEDED OPTED_OUT TABLE_DROPPED UNWATCHED"));
+    assertThat(names(EventType.values()))
+        .contains("COMMAND_TAKEN", "COMMAND_COMPLETED", "ALERT_DESCRIBED");
+    assertThat(names(MaintenanceRequest.Reason.values()))
+        .contains(
+            words(
+                "SMALL_FILES LARGE_FILES DELETE_FILES DELETE_RATIO OLD_SPEC SMALL_MANIFESTS PAST_RETENTION DANGLING_DELETES"));
     assertThat(names(StatisticsChange.Kind.values())).contains("TABLE", "PARTITION");
     assertThat(names(Cursor.InventoryDue.values())).contains("NO", "NOW", "WITH_NEXT_VERSION");
     assertThat(names(VersionTransition.Kind.values()))

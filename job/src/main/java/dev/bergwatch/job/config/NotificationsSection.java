@@ -68,15 +68,19 @@ public final class NotificationsSection {
             "another source has this queue, and would take its messages. Give each its own.");
       }
     }
-    if (http.present() && !anyPosts) {
+    if (anyPosts && http.has("bind") && !http.has("token")) {
       http.problem(
-          "no source comes over HTTP. Add one under notifications, with neither topic nor sqs, or remove http.");
+          "bind", "needs token, or whoever reaches the port could name authors. Add http.token.");
+    } else if (!anyPosts) {
+      http.noEffectOf(
+          List.of("token"),
+          "it guards only notifications, and none comes over HTTP. /health and /metrics are open.");
     }
     if (sources.size() > NotificationSettings.MAX_SOURCES) {
       notifications.problem(
           "more than " + NotificationSettings.MAX_SOURCES + " sources. Let senders share one.");
     }
-    return sources.isEmpty()
+    return sources.isEmpty() && listener == null
         ? NotificationSettings.NONE
         : new NotificationSettings(listener, sources, kafka, masking);
   }
@@ -90,9 +94,6 @@ public final class NotificationsSection {
     String token = http.optionalText("token");
     if (token != null && token.isBlank()) {
       http.problem("token", "is empty. Name a secret, as in ${env:NOTIFICATION_TOKEN}.");
-    } else if (http.has("bind") && !http.has("token")) {
-      http.problem(
-          "bind", "needs token, or whoever reaches the port could name authors. Add http.token.");
     }
     return port == null ? null : new Listener(bind, port, token);
   }

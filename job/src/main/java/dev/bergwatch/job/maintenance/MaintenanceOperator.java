@@ -87,6 +87,8 @@ public final class MaintenanceOperator extends GuardedOperator<Event> implements
             event -> {
               if (event.type() == EventType.ALERT_RAISED) {
                 emitFailure(event);
+              } else if (event.type() == EventType.MAINTENANCE_DESCRIBED) {
+                emit(event);
               } else {
                 (event.type() == EventType.MAINTENANCE_REQUESTED ? requested : resolved).inc();
                 emit(event);

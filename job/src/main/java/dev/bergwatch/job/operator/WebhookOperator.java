@@ -1,10 +1,8 @@
 package dev.bergwatch.job.operator;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
-import dev.bergwatch.analysis.alerts.BuiltIn;
 import dev.bergwatch.analysis.alerts.FeedGuard.Call;
 import dev.bergwatch.analysis.alerts.Reminders;
-import dev.bergwatch.analysis.alerts.Rule;
 import dev.bergwatch.analysis.alerts.StateFormats;
 import dev.bergwatch.analysis.alerts.Webhook;
 import dev.bergwatch.analysis.alerts.WebhookFormat;
@@ -16,13 +14,11 @@ import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -58,9 +54,7 @@ public final class WebhookOperator extends GuardedOperator<Void> {
         new CodecSerializer<>(StateFormats.OPEN_ALERTS)
             .listState(context.getOperatorStateStore(), "open");
     open = new LinkedHashMap<>();
-    Set<String> rules =
-        alerts.standingRules().map(Rule::name).collect(Collectors.toCollection(HashSet::new));
-    rules.add(BuiltIn.TABLE_FAILING.ruleName());
+    Set<String> rules = alerts.standingRuleNames();
     for (List<Event> restored : stored.get()) {
       for (Event raised : restored) {
         // A rule that was removed resolves only with its table's next event, which may never come.

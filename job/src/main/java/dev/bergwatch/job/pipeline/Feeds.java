@@ -24,6 +24,7 @@ import dev.bergwatch.job.operator.GuardedOperator;
 import dev.bergwatch.job.operator.HttpOperator;
 import dev.bergwatch.job.operator.OutageOperator;
 import dev.bergwatch.job.operator.ReadFooters;
+import dev.bergwatch.job.operator.SilenceOperator;
 import dev.bergwatch.job.operator.WebhookOperator;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
@@ -44,7 +45,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 final class Feeds {
   private static final TypeInformation<Event> EVENTS = TypeInformation.of(Event.class);
   private static final Set<EventType> ALERTS =
-      Set.of(EventType.ALERT_RAISED, EventType.ALERT_RESOLVED);
+      Set.of(EventType.ALERT_RAISED, EventType.ALERT_RESOLVED, EventType.ALERT_DESCRIBED);
   private static final KeySelector<Event, String> ONE_KEY = event -> "";
 
   /** Flink's queue blocks when it is full, so it must outsize the reads that we admit. */
@@ -107,7 +108,9 @@ final class Feeds {
                         ofTables,
                         "lineage-alerts",
                         "Alerts for lineage",
-                        alert -> rules.anomaliesOf(alert.key()).isPresent()))
+                        alert ->
+                            alert.type() != EventType.ALERT_DESCRIBED
+                                && rules.anomaliesOf(alert.key()).isPresent()))
                 .keyBy(Event::tableId, Types.STRING)
                 .transform("Lineage", TypeInformation.of(KeyedJson.class), operator)
                 .uid("lineage-tables"));
@@ -182,17 +185,27 @@ final class Feeds {
                 .transform("Outages", EVENTS, new OutageOperator(alerts))
                 .uid("alerts-outages")
                 .forceNonParallel());
-    DataStream<Event> others = failures.stream().reduce(ofOutages, DataStream::union);
+    SingleOutputStreamOperator<Event> judged =
+        failures.stream()
+            .reduce(ofOutages, DataStream::union)
+            .union(
+                ofTables,
+                select(events, "alerts-commands", "Commands", Set.of(EventType.COMMAND_TAKEN)))
+            .keyBy(ONE_KEY, Types.STRING)
+            .transform("Silences", EVENTS, new SilenceOperator(alerts))
+            .uid("alerts-silences")
+            .forceNonParallel();
     DataStream<Event> ofWebhooks =
-        ofTables
-            .union(others, partitions)
+        judged
+            .getSideOutput(SilenceOperator.UNSILENCED)
+            .union(partitions)
             .keyBy(ONE_KEY, Types.STRING)
             .transform("Webhooks", Types.VOID, new WebhookOperator(alerts))
             .uid("alerts-webhooks")
             .forceNonParallel()
             .getSideOutput(GuardedOperator.FAILURES);
     // By key, or tasks downstream would take turns and a resolution could pass its alert.
-    return ofTables.union(others.union(ofWebhooks).keyBy(Event::tableId, Types.STRING));
+    return judged.union(ofWebhooks).keyBy(Event::tableId, Types.STRING);
   }
 
   private static FeedOperator<TableState, Event> rules(AlertSettings alerts, WatchSettings watch) {

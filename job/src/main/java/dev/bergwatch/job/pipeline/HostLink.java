@@ -1,9 +1,11 @@
 package dev.bergwatch.job.pipeline;
 
+import dev.bergwatch.connectors.source.config.Monitoring;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -20,11 +22,12 @@ public record HostLink(String id) implements Serializable, AutoCloseable {
   /** One entry for each run under way. */
   private static final Map<String, Host> HOSTS = new ConcurrentHashMap<>();
 
-  private static final Host CLUSTER = new Host(new SystemOut(), troubles -> {});
+  private static final Host CLUSTER = new Host(new SystemOut(), troubles -> {}, Optional::empty);
 
-  public static HostLink open(LineOutput output, Consumer<List<String>> onCaughtUp) {
+  public static HostLink open(
+      LineOutput output, Consumer<List<String>> onCaughtUp, Monitoring.Metrics metrics) {
     HostLink link = new HostLink(UUID.randomUUID().toString());
-    HOSTS.put(link.id, new Host(output, onCaughtUp));
+    HOSTS.put(link.id, new Host(output, onCaughtUp, metrics));
     return link;
   }
 
@@ -36,12 +39,17 @@ public record HostLink(String id) implements Serializable, AutoCloseable {
     HOSTS.getOrDefault(id, CLUSTER).onCaughtUp().accept(troubles);
   }
 
+  Optional<String> metrics() {
+    return HOSTS.getOrDefault(id, CLUSTER).metrics().scrape();
+  }
+
   @Override
   public void close() {
     HOSTS.remove(id);
   }
 
-  private record Host(LineOutput output, Consumer<List<String>> onCaughtUp) {}
+  private record Host(
+      LineOutput output, Consumer<List<String>> onCaughtUp, Monitoring.Metrics metrics) {}
 
   private static final class SystemOut implements LineOutput {
     @Override

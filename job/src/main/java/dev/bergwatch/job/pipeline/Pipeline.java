@@ -1,11 +1,14 @@
 package dev.bergwatch.job.pipeline;
 
+import dev.bergwatch.connectors.control.ControlSettings;
 import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.source.MetadataSource;
+import dev.bergwatch.connectors.source.config.Monitoring;
 import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.job.config.Config;
+import dev.bergwatch.job.operator.CommandsOnce;
 import dev.bergwatch.model.event.Event;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -45,10 +48,14 @@ public final class Pipeline {
   public static void addTo(StreamExecutionEnvironment env, Config config, HostLink host) {
     configure(env, config);
 
-    SourceSettings source = sourceSettings(config, host);
+    SourceSettings source =
+        sourceSettings(config, host, Duration.ofMillis(env.getCheckpointInterval()));
     DataStream<Event> all =
         env.fromSource(new MetadataSource(source), WatermarkStrategy.noWatermarks(), "metadata")
-            .uid("metadata");
+            .uid("metadata")
+            .filter(new CommandsOnce())
+            .uid("commands-once")
+            .name("Commands once");
     DataStream<Event> changes =
         Feeds.select(all, "without-files", "without-files", event -> !event.type().fileLevel());
     Feeds feeds = new Feeds(config);
@@ -85,7 +92,8 @@ public final class Pipeline {
         .collect(Collectors.toCollection(() -> EnumSet.noneOf(Topic.class)));
   }
 
-  private static SourceSettings sourceSettings(Config config, HostLink host) {
+  private static SourceSettings sourceSettings(
+      Config config, HostLink host, Duration checkpointInterval) {
     Map<String, CatalogLoader> catalogs = new LinkedHashMap<>();
     config.configuredCatalogs().forEach(catalog -> catalogs.put(catalog.name(), catalog));
     KafkaSettings kafka = config.kafka();
@@ -99,6 +107,11 @@ public final class Pipeline {
         config.notifications(),
         transactionTimeout,
         config.alerts().sourceNeeds(),
+        new ControlSettings(
+            kafka,
+            host.equals(HostLink.NONE) ? null : config.stateDir().toString(),
+            config.alerts().ruleNames()),
+        new Monitoring(checkpointInterval, host::metrics),
         host::caughtUp);
   }
 

@@ -50,6 +50,12 @@ class NotificationsSectionTest {
   }
 
   @Test
+  void aPortWithoutNotificationsNeedsNoTokenOnAnyAddress() {
+    assertThat(read(LAKE + "http: {port: 8090, bind: 0.0.0.0}").http())
+        .isEqualTo(new Listener("0.0.0.0", 8090, null));
+  }
+
+  @Test
   void theOnlyCatalogAndLoopbackAreTheDefaults() {
     NotificationSettings settings =
         read(LAKE + "http: {port: 8090}\nnotifications: {hook: {format: plain}}");
@@ -74,7 +80,6 @@ class NotificationsSectionTest {
           {port: 0}                      | a: {format: s3}                | http.port: expected a whole number from 1
           {}                             | a: {format: s3}                | http: port is missing
                                          | a: {format: s3}                | http.port is missing
-          {port: 1}                      | a: {format: s3, sqs: "http://h/q"} | http: no source comes over HTTP
                                          | a: {format: s3, topic: t}      | a.topic: there is no kafka section
                                          | a: {format: s3, topic: t, sqs: "http://h/q"} | a.sqs: topic is set too
                                          | a: {format: gcs, sqs: "http://h/q"} | gcs messages do not come by SQS

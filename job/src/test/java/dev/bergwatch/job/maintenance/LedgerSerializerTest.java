@@ -28,6 +28,15 @@ class LedgerSerializerTest {
           + "FsxS4D8OkxIN/7MxibCglwj/GRmSjIAG/vsPBYwMTFIycgD/////////+YAAAAAAAAAAAAAAAAAA"
           + "AAv/////////9AAAAAAAAAAAqR9ORg==";
 
+  /** Nor this. */
+  private static final String VERSION_3 =
+      "AwAAASrLScxO/V+cmJNarAc2tfg/k3myYep/pjJzNJUNC1b/+5nElAQsDsoTS5Iz9EBhVAIsWfKS"
+          + "U/WKU0tKclL/G+b+Z2Di4OJhYmEpOrwyHRjG/5mezd34ZNea/0CvAeVY2JgwsvV/JgYmPgEhBgYG"
+          + "NsxS4D8OkxIN/7MxibAwoBcJ/xkZkoyAJv77DwWMDAzYbEw2/s/EpMXApMBkaP5fINjX0ccHaqGP"
+          + "Y5C7K5Tt4urjGoLGCXIEFjj//X1c4oMDXJ3/Q7QijA5wDA6JDwIq9AOVS/9dHP3cfTz93OMhuoP/"
+          + "q6hpOAN1KFT8Z5KSkQMA//////////mAAAAAAAAAAAAAAAAAAAAL//////////QAAAAAAAAAAAAA"
+          + "AAAAAAAWQAQAAAAAAAChgHM+";
+
   private static final StateCodec<MaintenanceState> CODEC = MaintenanceStateFormat.CODEC;
 
   @Test
@@ -46,10 +55,17 @@ class LedgerSerializerTest {
   }
 
   @Test
-  void whatIsWrittenIsReadBack() throws IOException {
-    assertThat(read(bytes(SampleState.create())))
+  void theThirdFormatStillOpens() throws IOException {
+    assertThat(read(Base64.getDecoder().decode(VERSION_3)))
         .usingRecursiveComparison()
-        .isEqualTo(SampleState.create());
+        .isEqualTo(SampleState.withSentRequest());
+  }
+
+  @Test
+  void whatIsWrittenIsReadBack() throws IOException {
+    assertThat(read(bytes(SampleState.withSentRequest())))
+        .usingRecursiveComparison()
+        .isEqualTo(SampleState.withSentRequest());
   }
 
   @Test
@@ -57,7 +73,7 @@ class LedgerSerializerTest {
     byte[] later = bytes(SampleState.create());
     later[0]++;
 
-    assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 3");
+    assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 4");
   }
 
   private static byte[] bytes(MaintenanceState state) throws IOException {

@@ -37,6 +37,11 @@ public record EventScope(
         cause.id());
   }
 
+  /** The scope of events about the job itself. */
+  public static EventScope ofJob(String subject, long timeMs, String occasion) {
+    return new EventScope(subject, "bergwatch", subject, null, null, timeMs, occasion);
+  }
+
   /** The same table and version, on another occasion. */
   public EventScope at(long otherTimeMs, String otherOccasion) {
     return new EventScope(

@@ -62,7 +62,9 @@ public enum EventType {
   /** Inside the job only: a message or a catalog's log says who made a version of the table. */
   AUTHOR_CLAIMED("author.claimed", AuthorClaim.class, Route.SIGNAL),
   /** Inside the job only: stands in for the heartbeat, where that is switched off. */
-  READER_STATUS("reader.status", Heartbeat.class, Route.SIGNAL);
+  READER_STATUS("reader.status", Heartbeat.class, Route.SIGNAL),
+  /** Inside the job only: what a command means for the feeds. */
+  COMMAND_TAKEN("command.taken", CommandTaken.class, Route.SIGNAL);
 
   /** Who makes the events of a type, and so who sees them. */
   @Internal

@@ -1,5 +1,7 @@
 package dev.bergwatch.model.event;
 
+import dev.bergwatch.model.Internal;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,4 +18,10 @@ public record Silence(
     String reason,
     String createdBy,
     String startsAt,
-    String endsAt) {}
+    String endsAt) {
+
+  @Internal
+  public long endMs() {
+    return Instant.parse(endsAt).toEpochMilli();
+  }
+}

@@ -20,7 +20,12 @@ class EventTypeTest {
             "file.inspected");
     assertThat(names(EventType::internal))
         .containsExactly(
-            "table.history", "table.current", "table.released", "author.claimed", "reader.status");
+            "table.history",
+            "table.current",
+            "table.released",
+            "author.claimed",
+            "reader.status",
+            "command.taken");
     assertThat(names(type -> !type.fromSource()))
         .containsExactly(
             "version.attributed",

@@ -1,6 +1,7 @@
 package dev.bergwatch.connectors.source.config;
 
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.control.ControlSettings;
 import dev.bergwatch.connectors.detect.BulkDetector;
 import dev.bergwatch.connectors.notification.NotificationSettings;
 import java.io.Serializable;
@@ -26,6 +27,8 @@ public record SourceSettings(
     NotificationSettings notifications,
     @Nullable Duration transactionTimeout,
     SourceNeeds needs,
+    ControlSettings control,
+    Monitoring monitoring,
     CaughtUpAction onCaughtUp)
     implements Serializable {
 

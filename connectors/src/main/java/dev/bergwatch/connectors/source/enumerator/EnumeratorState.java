@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.source.enumerator;
 
+import dev.bergwatch.connectors.control.ControlState;
 import dev.bergwatch.connectors.lifecycle.RegistryFormat;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
 import dev.bergwatch.connectors.source.split.TableSplit;
@@ -8,7 +9,6 @@ import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -19,15 +19,17 @@ import org.jspecify.annotations.Nullable;
  * serializes it at once, on the enumerator's own thread.
  *
  * <p>From format 3 on it is stored as two parts, the first behind its length: the tables, which are
- * large and seldom change, and then the positions, which are small and often do.
+ * large and seldom change, and then the positions, which are small and often do. Format 4 puts
+ * those behind their length too, and ends with the commands.
  */
-public record EnumeratorState(Tables tables, HintPositions positions) {
+public record EnumeratorState(Tables tables, HintPositions positions, ControlState control) {
   private static final String WHAT = "list of tables";
 
   private static final StateCodec<Tables> TABLES =
       StateCodec.of(WHAT, Tables::write, in -> Tables.read(in, 1))
           .withNextFormat(in -> Tables.read(in, 2))
           .withPackedFormat(Tables::write, in -> Tables.read(in, 3))
+          .withPackedFormat(Tables::write, in -> Tables.read(in, 4))
           .caching(Tables::encoded);
 
   private static final StateCodec<HintPositions> POSITIONS =
@@ -38,9 +40,14 @@ public record EnumeratorState(Tables tables, HintPositions positions) {
           WHAT,
           EnumeratorState::encode,
           List.of(
-              bytes -> new EnumeratorState(TABLES.decode(1, bytes), HintPositions.NONE),
-              bytes -> new EnumeratorState(TABLES.decode(2, bytes), HintPositions.NONE),
-              EnumeratorState::decode));
+              bytes ->
+                  new EnumeratorState(
+                      TABLES.decode(1, bytes), HintPositions.NONE, ControlState.NONE),
+              bytes ->
+                  new EnumeratorState(
+                      TABLES.decode(2, bytes), HintPositions.NONE, ControlState.NONE),
+              bytes -> decode(bytes, 3),
+              bytes -> decode(bytes, 4)));
 
   /**
    * @param encoded its bytes, once a checkpoint has asked for them
@@ -60,12 +67,13 @@ public record EnumeratorState(Tables tables, HintPositions positions) {
     private static Tables read(StateReader in, int format) {
       return new Tables(
           in.list(from -> RegistryFormat.read(from, format)),
-          in.list(from -> TableSplit.read(from, format < 3 ? 1 : 2)));
+          in.list(from -> TableSplit.read(from, Math.max(1, format - 1))));
     }
   }
 
   public static EnumeratorState empty() {
-    return new EnumeratorState(new Tables(List.of(), List.of()), HintPositions.NONE);
+    return new EnumeratorState(
+        new Tables(List.of(), List.of()), HintPositions.NONE, ControlState.NONE);
   }
 
   public List<TableRegistry> registries() {
@@ -79,23 +87,38 @@ public record EnumeratorState(Tables tables, HintPositions positions) {
   private byte[] encode() throws IOException {
     byte[] first = TABLES.encode(tables);
     byte[] second = POSITIONS.encode(positions);
-    return ByteBuffer.allocate(Integer.BYTES + first.length + second.length)
+    byte[] third = ControlState.CODEC.encode(control);
+    return ByteBuffer.allocate(2 * Integer.BYTES + first.length + second.length + third.length)
         .putInt(first.length)
         .put(first)
+        .putInt(second.length)
         .put(second)
+        .put(third)
         .array();
   }
 
-  private static EnumeratorState decode(byte[] bytes) throws IOException {
-    long end =
-        bytes.length < Integer.BYTES
-            ? -1
-            : Integer.BYTES + Integer.toUnsignedLong(ByteBuffer.wrap(bytes).getInt());
-    if (end < 0 || end > bytes.length) {
+  private static EnumeratorState decode(byte[] bytes, int format) throws IOException {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    Tables tables = TABLES.decode(format, part(in));
+    return format == 3
+        ? new EnumeratorState(tables, POSITIONS.decode(1, rest(in)), ControlState.NONE)
+        : new EnumeratorState(
+            tables, POSITIONS.decode(1, part(in)), ControlState.CODEC.decode(1, rest(in)));
+  }
+
+  private static byte[] part(ByteBuffer in) throws IOException {
+    int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();
+    if (length < 0 || length > in.remaining()) {
       throw new IOException("The stored " + WHAT + " is damaged: it is shorter than it says");
     }
-    return new EnumeratorState(
-        TABLES.decode(3, Arrays.copyOfRange(bytes, Integer.BYTES, (int) end)),
-        POSITIONS.decode(1, Arrays.copyOfRange(bytes, (int) end, bytes.length)));
+    byte[] part = new byte[length];
+    in.get(part);
+    return part;
+  }
+
+  private static byte[] rest(ByteBuffer in) {
+    byte[] rest = new byte[in.remaining()];
+    in.get(rest);
+    return rest;
   }
 }

@@ -6,6 +6,7 @@ import dev.bergwatch.connectors.catalog.TableName;
 import dev.bergwatch.connectors.detect.Hint;
 import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.notification.Notifications;
+import dev.bergwatch.connectors.notification.StatusPage;
 import dev.bergwatch.connectors.source.split.HintBatch;
 import dev.bergwatch.connectors.source.split.HintReceipt;
 import dev.bergwatch.connectors.source.split.SplitBatch;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -55,6 +57,7 @@ final class HintRelay implements SweepLoop.Listener, AutoCloseable {
   HintRelay(
       NotificationSettings settings,
       HintPositions positions,
+      Map<String, Supplier<StatusPage>> pages,
       SplitEnumeratorContext<SplitBatch> context,
       Map<String, Discovery> discoveries,
       Map<String, SweepLoop> sweeps) {
@@ -65,6 +68,7 @@ final class HintRelay implements SweepLoop.Listener, AutoCloseable {
         Notifications.start(
             settings,
             positions.topics(),
+            pages,
             context.metricGroup().addGroup("bergwatch"),
             waiting::offer);
   }

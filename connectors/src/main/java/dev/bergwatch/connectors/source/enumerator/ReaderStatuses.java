@@ -30,6 +30,10 @@ final class ReaderStatuses {
     return stream().flatMap(status -> status.notFound().stream()).collect(Collectors.toSet());
   }
 
+  int tablesFailing() {
+    return stream().mapToInt(ReaderStatus::failing).sum();
+  }
+
   boolean anyShortOfBudget(String catalog) {
     return stream().anyMatch(status -> status.shortOfBudget().contains(catalog));
   }

@@ -9,10 +9,12 @@ import dev.bergwatch.connectors.lifecycle.ReaderFindings;
 import dev.bergwatch.connectors.lifecycle.RegistryUpdate;
 import dev.bergwatch.connectors.lifecycle.TableRegistry;
 import dev.bergwatch.connectors.lifecycle.WatchScope;
+import dev.bergwatch.connectors.notification.StatusPage;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
 import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
 import dev.bergwatch.connectors.source.split.Baseline;
+import dev.bergwatch.connectors.source.split.CommandReceipt;
 import dev.bergwatch.connectors.source.split.HintReceipt;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
@@ -33,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -74,6 +77,8 @@ public final class TableEnumerator
   private EnumeratorState.@Nullable Tables snapshot;
 
   private final HintPositions restoredPositions;
+  private final CommandRelay commands;
+  private final JobHealth health;
 
   /** Null until the start. */
   private @Nullable HintRelay relay;
@@ -92,6 +97,14 @@ public final class TableEnumerator
     this.scope = new WatchScope(settings.watch().selection(), settings::covers);
     this.unassigned = new ArrayDeque<>(state.unassigned());
     this.restoredPositions = state.positions();
+    this.commands =
+        new CommandRelay(
+            settings.control(),
+            state.control(),
+            new RegisteredTables(registries.values(), settings),
+            context,
+            runtime);
+    this.health = new JobHealth(runtime.clock(), settings.monitoring().checkpointInterval());
     for (TableRegistry registry : state.registries()) {
       if (!settings.catalogs().containsKey(registry.catalog())) {
         // If the catalog comes back, its tables are discovered, not created.
@@ -124,8 +137,11 @@ public final class TableEnumerator
                           sweeps.put(
                               catalog, new SweepLoop(catalog, detector, watch.polling(), runtime)));
             });
+    Map<String, Supplier<StatusPage>> pages =
+        Map.of("/health", health::page, "/metrics", settings.monitoring()::metricsPage);
     relay =
-        new HintRelay(settings.notifications(), restoredPositions, context, discoveries, sweeps);
+        new HintRelay(
+            settings.notifications(), restoredPositions, pages, context, discoveries, sweeps);
     // Only as a timer: Flink has one thread for these calls, which a hung catalog would take.
     context.callAsync(() -> this, (self, failure) -> tick(), 0, TICK_MS);
   }
@@ -152,7 +168,8 @@ public final class TableEnumerator
       List<Cursor> starts,
       List<Baseline> baselines) {
     snapshot = registry.apply(update) ? null : snapshot;
-    starts.forEach(cursor -> unassigned.add(new TableSplit(cursor, TableStatus.NEW, null, 0)));
+    TableStatus first = commands.statusOfNewTable();
+    starts.forEach(cursor -> unassigned.add(new TableSplit(cursor, first, null, 0)));
     assign(baselines);
     if (failures.remove(registry.catalog()) != null) {
       LOG.info("Catalog {} can be listed again", registry.catalog());
@@ -178,7 +195,13 @@ public final class TableEnumerator
       relay().answered(reader, receipt);
       return;
     }
+    if (event instanceof CommandReceipt receipt) {
+      commands.received(receipt);
+      publish();
+      return;
+    }
     if (event instanceof StillReading after) {
+      health.isPolling(reader);
       pause.stillReading(reader, after.checkpointId());
       publish();
       return;
@@ -203,6 +226,7 @@ public final class TableEnumerator
     statuses.remove(reader);
     sentByReader.remove(reader);
     relay().readerStarted(reader);
+    commands.readerStarted(reader);
     pause.readerStarted(reader);
     publish();
   }
@@ -225,7 +249,13 @@ public final class TableEnumerator
     if (snapshot == null) {
       snapshot = new EnumeratorState.Tables(registries.values(), unassigned);
     }
-    return new EnumeratorState(snapshot, relay == null ? restoredPositions : relay.positions());
+    return new EnumeratorState(
+        snapshot, relay == null ? restoredPositions : relay.positions(), commands.state());
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    health.checkpointCompleted();
   }
 
   @Override
@@ -238,6 +268,7 @@ public final class TableEnumerator
   public void close() {
     Optional.ofNullable(relay).ifPresent(HintRelay::close);
     runtime.executor().shutdownNow();
+    commands.close();
     discoveries.values().forEach(Discovery::close);
   }
 
@@ -246,6 +277,17 @@ public final class TableEnumerator
       relay().advance();
     }
     discoveries.values().forEach(Discovery::advance);
+    if (commands.advance()) {
+      publish();
+    }
+    health.update(
+        new JobHealth.Facts(
+            context.currentParallelism(),
+            context.registeredReaders().size(),
+            discoveries.size(),
+            failures.size(),
+            tableCount(),
+            statuses.tablesFailing()));
   }
 
   private HintRelay relay() {
@@ -283,6 +325,7 @@ public final class TableEnumerator
         context.sendEventToSourceReader(reader, instructions);
       }
     }
+    commands.publish();
     if (!caughtUp && isCaughtUp()) {
       caughtUp = true;
       List<String> troubles = new ArrayList<>();
@@ -367,6 +410,7 @@ public final class TableEnumerator
     Predicate<String> listed =
         catalog -> failures.containsKey(catalog) || settled.getOrDefault(catalog, false);
     return discoveries.keySet().stream().allMatch(listed)
+        && commands.isCaughtUp()
         && statuses.allCaughtUp(context.currentParallelism(), tableCount())
         && registries.values().stream().allMatch(registry -> registry.directives().isEmpty());
   }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param renamedTo if set, the fetch only finishes the version in flight, by this name's files
  * @param failing whether the table has been reported as failing
  * @param retry whether the last fetch failed
+ * @param describeFor the id of a command, if the fetch is to end with {@code table.described}
  */
 record FetchRequest(
     Tail tail,
@@ -19,4 +20,5 @@ record FetchRequest(
     @Nullable String token,
     @Nullable TableName renamedTo,
     boolean failing,
-    boolean retry) {}
+    boolean retry,
+    @Nullable String describeFor) {}

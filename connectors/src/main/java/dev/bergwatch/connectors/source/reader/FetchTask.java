@@ -11,7 +11,10 @@ import dev.bergwatch.connectors.storage.Failures;
 import dev.bergwatch.connectors.storage.ParseMemory;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.EventSink;
+import dev.bergwatch.connectors.tail.TableDescription;
+import dev.bergwatch.connectors.tail.Tail;
 import dev.bergwatch.model.event.Event;
+import dev.bergwatch.model.event.EventType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +58,7 @@ final class FetchTask implements Runnable, EventSink {
   private final long startedMs;
 
   private List<FetchQueue.Step> steps = new ArrayList<>();
+  private Cursor reached;
   private int bytes;
   private long yieldedBytes;
 
@@ -72,6 +76,7 @@ final class FetchTask implements Runnable, EventSink {
       boolean large,
       SourceRuntime runtime) {
     this.request = request;
+    this.reached = request.from();
     this.client = client;
     this.queue = queue;
     this.largeFetches = largeFetches;
@@ -141,7 +146,18 @@ final class FetchTask implements Runnable, EventSink {
     if (found == null) {
       return result(Kind.NOT_FOUND, null);
     }
-    return switch (request.tail().advance(found.head(), from, this)) {
+    Tail.Outcome outcome = request.tail().advance(found.head(), from, this);
+    String commandId = request.describeFor();
+    if (outcome == Tail.Outcome.CAUGHT_UP && commandId != null) {
+      accept(
+          reached
+              .scope(runtime.clock().millis(), commandId)
+              .event(
+                  EventType.TABLE_DESCRIBED,
+                  TableDescription.of(found.head().version(), reached, request.tail().masking())),
+          reached);
+    }
+    return switch (outcome) {
       case CAUGHT_UP -> result(request.failing() ? Kind.READABLE : Kind.CAUGHT_UP, found.token());
       case DECIDED -> result(Kind.DECIDED, null);
       case DOUBTED -> result(Kind.DOUBTED, null);
@@ -155,6 +171,7 @@ final class FetchTask implements Runnable, EventSink {
       throw new Stop(Kind.READABLE);
     }
     steps.add(new FetchQueue.Step(event, after));
+    reached = after;
     bytes += STEP_BYTES + (event == null ? 0 : event.json().length);
     if (bytes >= BATCH_BYTES) {
       flush();

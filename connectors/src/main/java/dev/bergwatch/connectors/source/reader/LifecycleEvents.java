@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.source.config.SourceNeeds;
 import dev.bergwatch.connectors.source.split.TableStatus;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Predecessor;
+import dev.bergwatch.connectors.tail.TableDescription;
 import dev.bergwatch.connectors.tail.Tail;
 import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.event.Event;
@@ -19,6 +20,7 @@ import dev.bergwatch.model.event.NoData;
 import dev.bergwatch.model.event.TableDropped;
 import dev.bergwatch.model.event.TableFailure;
 import dev.bergwatch.model.event.TableRenamed;
+import dev.bergwatch.model.policy.Masking;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,6 +89,18 @@ final class LifecycleEvents {
             Gap.Reason.DELIVERY_UNCERTAIN,
             "The job was down for longer than a Kafka transaction may last, so the events just before this one may never have been committed.");
     return cursor.scope(nowMs, "uncertain/" + place).event(EventType.GAP_DETECTED, gap);
+  }
+
+  /** What is known of a failing table, for a {@code describe} command. */
+  static void describeFailing(
+      Cursor cursor, String cause, String commandId, ReaderContext context, Consumer<Event> out) {
+    EventScope scope = cursor.scope(context.nowMs(), commandId);
+    Masking masking = context.settings().watch().settingsOf(cursor.name().key()).masking();
+    TableDescription.lastKnown(cursor, masking)
+        .ifPresent(state -> out.accept(scope.event(EventType.TABLE_DESCRIBED, state)));
+    TableFailure failure =
+        new TableFailure(cause, properties(cursor, context.settings().needs().labelProperties()));
+    out.accept(scope.event(EventType.FAILURE_DESCRIBED, failure));
   }
 
   /** Null if the table is not known to have any of them. */

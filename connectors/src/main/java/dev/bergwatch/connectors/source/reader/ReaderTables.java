@@ -59,9 +59,11 @@ final class ReaderTables implements AutoCloseable {
   private final Map<String, Baseline> baselines = new HashMap<>();
 
   private long baselineBytes;
+  private final ReaderCommands commands;
 
   ReaderTables(ReaderContext context, FetchQueue queue) {
     this.context = context;
+    this.commands = new ReaderCommands(context.checkpoints(), byId, changed::add);
     // Each catalog has its own, so that one's backfills or hung storage hold up no other.
     long affordable =
         context.runtime().memory().capacity()
@@ -88,6 +90,7 @@ final class ReaderTables implements AutoCloseable {
       byId.put(table.id(), table);
       changed.add(table);
       index(table);
+      commands.added(table);
     }
     follow(instructions);
   }
@@ -133,6 +136,7 @@ final class ReaderTables implements AutoCloseable {
     for (ReaderCatalog catalog : catalogs.values()) {
       catalog.executor().cancelStuck().forEach((task, result) -> ended(task, result, out));
     }
+    commands.advance(out);
     for (TableSplitState table : changed) {
       if (table.phase() != TableSplitState.Phase.FETCHING && table.equals(byId.get(table.id()))) {
         table.advance(out);
@@ -169,6 +173,10 @@ final class ReaderTables implements AutoCloseable {
     return byId.values().stream().map(TableSplitState::snapshot).toList();
   }
 
+  ReaderCommands commands() {
+    return commands;
+  }
+
   ReaderStats stats() {
     return stats;
   }
@@ -184,7 +192,7 @@ final class ReaderTables implements AutoCloseable {
     return instructions.failingCatalogs();
   }
 
-  ReaderStatus status(List<Heartbeat.Trouble> failing) {
+  ReaderStatus status(Heartbeat heartbeat) {
     List<ReaderStatus.Done> done =
         Stream.concat(
                 closed.stream(), own(instructions.directives().stream().map(Directive::tableId)))
@@ -194,6 +202,7 @@ final class ReaderTables implements AutoCloseable {
             .toList();
     return new ReaderStatus(
         byId.size(),
+        heartbeat.tablesFailing(),
         stats.notFound(),
         stats.neverFound(),
         done,
@@ -205,7 +214,7 @@ final class ReaderTables implements AutoCloseable {
             .map(Map.Entry::getKey)
             .collect(Collectors.toSet()),
         closed.isEmpty() && stats.isCaughtUp(context.checkpoints()),
-        failing.stream().map(table -> table.name() + ": " + table.cause()).toList());
+        heartbeat.failing().stream().map(table -> table.name() + ": " + table.cause()).toList());
   }
 
   @Override

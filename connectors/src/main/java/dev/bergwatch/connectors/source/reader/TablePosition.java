@@ -1,10 +1,14 @@
 package dev.bergwatch.connectors.source.reader;
 
+import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.lifecycle.Directive;
+import dev.bergwatch.connectors.lifecycle.LifecycleChange;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.source.split.TableStatus;
 import dev.bergwatch.connectors.source.split.TableSummary;
 import dev.bergwatch.connectors.tail.Cursor;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +72,34 @@ final class TablePosition {
 
   void setStatus(TableStatus next) {
     status = next;
+  }
+
+  /** A table that is already watched when a mirror is first asked for owes it an inventory. */
+  void followMirror(boolean wanted) {
+    if (wanted && Boolean.FALSE.equals(status.mirrored()) && summary().metadataFile() != null) {
+      moveTo(cursor().owingInventory());
+    }
+    status = status.withMirror(wanted);
+  }
+
+  /** In one step, so that a checkpoint holds the command's number if it holds its effect. */
+  void oweInventory(long command) {
+    moveTo(cursor().owingInventory());
+    status = status.inventoriedFor(command);
+  }
+
+  /**
+   * The new name, if a rename finds a version in flight. That is not split between two Kafka keys:
+   * it is finished first, by the new name's files.
+   */
+  @Nullable TableName renamedInFlight(@Nullable Directive directive, Set<String> catalogs) {
+    return directive != null
+            && directive.change() instanceof LifecycleChange.Renamed renamed
+            && cursor().transition() != null
+            && cursor().begun()
+            && catalogs.contains(renamed.to().catalog())
+        ? renamed.to()
+        : null;
   }
 
   void setToken(@Nullable String next) {

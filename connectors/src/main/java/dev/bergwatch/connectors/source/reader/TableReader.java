@@ -4,6 +4,8 @@ import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.source.config.SourceRuntime;
 import dev.bergwatch.connectors.source.config.SourceSettings;
 import dev.bergwatch.connectors.source.split.Baseline;
+import dev.bergwatch.connectors.source.split.CommandInstructions;
+import dev.bergwatch.connectors.source.split.CommandReceipt;
 import dev.bergwatch.connectors.source.split.HintBatch;
 import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
@@ -64,6 +66,7 @@ public final class TableReader implements SourceReader<Event, SplitBatch> {
   private long heartbeatDueMs;
   private @Nullable Set<String> toldFailingCatalogs;
   private @Nullable ReaderStatus sentStatus;
+  private CommandReceipt sentReceipt = CommandReceipt.NONE;
 
   /** To be sent by the next poll, which never comes if the checkpoint stops the job. */
   private @Nullable StillReading afterCheckpoint;
@@ -138,6 +141,9 @@ public final class TableReader implements SourceReader<Event, SplitBatch> {
       queue.wake();
     } else if (event instanceof Baseline baseline) {
       tables.offer(baseline);
+    } else if (event instanceof CommandInstructions commands) {
+      tables.commands().follow(commands);
+      queue.wake();
     } else {
       tables.follow((ReaderInstructions) event);
     }
@@ -193,10 +199,15 @@ public final class TableReader implements SourceReader<Event, SplitBatch> {
             .heartbeat(
                 index, flink.currentParallelism(), heartbeatInterval, tables.failingCatalogs());
     context.metrics().update(heartbeat, tables.oldestPollMs(), nowMs);
-    ReaderStatus status = tables.status(heartbeat.failing());
+    ReaderStatus status = tables.status(heartbeat);
     if (!status.equals(sentStatus)) {
       sentStatus = status;
       flink.sendSourceEventToCoordinator(status);
+    }
+    CommandReceipt receipt = tables.commands().receipt();
+    if (!receipt.equals(sentReceipt)) {
+      sentReceipt = receipt;
+      flink.sendSourceEventToCoordinator(receipt);
     }
     Set<String> failing = tables.failingCatalogs().keySet();
     // An outage is timed from the first heartbeat that tells of it, so that one does not wait.

@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.source.reader;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.control.ControlState.Description;
 import dev.bergwatch.connectors.detect.Hint;
 import dev.bergwatch.connectors.lifecycle.Directive;
 import dev.bergwatch.connectors.lifecycle.LifecycleChange;
@@ -63,6 +64,7 @@ final class TableSplitState {
 
   private Tail tail;
   private @Nullable Directive directive;
+  private @Nullable Description owedDescription;
   private boolean deliveryUncertain;
   private boolean notFound;
   private boolean deferred;
@@ -75,7 +77,7 @@ final class TableSplitState {
     this.position = new TablePosition(split);
     this.times = new PollTimes(context.nowMs());
     this.tail = newTail();
-    followMirrorSettings();
+    position.followMirror(watch().settingsOf(name()).buildsMirrors());
     // That the table exists, under this id and from this start, is itself a decision.
     this.decisionMark = restored ? CheckpointTracker.RESTORED : checkpoints.mark();
     Duration timeout = context.settings().transactionTimeout();
@@ -88,6 +90,29 @@ final class TableSplitState {
   /** The enumerator has decided something. It takes effect with {@link #advance}. */
   void onDirective(Directive latest) {
     directive = latest.number() > status().directives() ? latest : directive;
+  }
+
+  /** Between two fetches: a command wants its files sent again. */
+  void onInventory(long command) {
+    position.oweInventory(command);
+    caughtUpMark = NEVER;
+    times.pollAt(0);
+  }
+
+  /** A command wants its state. Its next fetch loads it, whatever the catalog's token. */
+  void onDescribe(Description command) {
+    owedDescription = command;
+    times.pollAt(0);
+  }
+
+  /** Whether it still owes a description. A failing table gives what is known of it at once. */
+  boolean settleDescription(Consumer<Event> out) {
+    String cause = failure();
+    if (owedDescription != null && cause != null) {
+      LifecycleEvents.describeFailing(cursor(), cause, owedDescription.commandId(), context, out);
+      described();
+    }
+    return owedDescription != null && !status().closed();
   }
 
   void onHint(Hint hint, boolean swept) {
@@ -132,8 +157,8 @@ final class TableSplitState {
       baseline.events().forEach(event -> emit(event, out));
       position.moveTo(baseline.split());
       tail.stillAtHead();
-      reachedHead();
       times.baselined(from, cursor(), context.nowMs(), pollInterval());
+      reachedHead();
     }
   }
 
@@ -147,13 +172,21 @@ final class TableSplitState {
   FetchRequest onFetchStart() {
     phase = Phase.FETCHING;
     times.fetchStarted();
+    String describeFor =
+        owedDescription == null || isFailing() ? null : owedDescription.commandId();
     return new FetchRequest(
-        tail, cursor(), unchangedIf(), renamedTo(), isFailing(), times.isRetrying());
+        tail, cursor(), unchangedIf(), renamedTo(), isFailing(), times.isRetrying(), describeFor);
   }
 
   /** Emits a fetched event, and only then moves the cursor. */
   void onFetched(FetchQueue.Step step, Consumer<Event> out) {
     Event event = step.event();
+    if (event != null && event.type() == EventType.TABLE_DESCRIBED) {
+      // The cursor stays as it is, so that a lake's worth of them is not kept decoded.
+      out.accept(event);
+      described();
+      return;
+    }
     if (event != null) {
       emit(event, out);
       if (event.type() == EventType.VERSION_COMPLETED && checkpoints.hold(caughtUpMark)) {
@@ -306,22 +339,13 @@ final class TableSplitState {
     position.setStatus(status().announced());
     if (!summary().name().equals(before)) {
       tail = newTail();
-      followMirrorSettings();
+      position.followMirror(watch().settingsOf(name()).buildsMirrors());
       notFound = false;
       times.renamed();
     }
     if (isFailing()) {
       reachedHead();
     }
-  }
-
-  /** A table that is already watched when a mirror is first asked for owes it an inventory. */
-  private void followMirrorSettings() {
-    boolean wanted = watch().settingsOf(name()).buildsMirrors();
-    if (wanted && Boolean.FALSE.equals(status().mirrored()) && summary().metadataFile() != null) {
-      position.moveTo(cursor().owingInventory());
-    }
-    position.setStatus(status().withMirror(wanted));
   }
 
   private void caughtUp(FetchResult result, Consumer<Event> out) {
@@ -369,8 +393,16 @@ final class TableSplitState {
     times.pollAt(0);
   }
 
+  private void described() {
+    position.setStatus(status().describedFor(requireNonNull(owedDescription).number()));
+    owedDescription = null;
+  }
+
   private void reachedHead() {
     caughtUpMark = Math.min(caughtUpMark, checkpoints.mark());
+    if (owedDescription != null) {
+      times.pollAt(0); // The command came too late for this load.
+    }
   }
 
   private void emit(Event event, Consumer<Event> out) {
@@ -380,20 +412,13 @@ final class TableSplitState {
 
   /** The token, unless there is something to do even if the head has not moved. */
   private @Nullable String unchangedIf() {
-    return summary().owesEvents() || isFailing() ? null : position.token();
+    return summary().owesEvents() || isFailing() || owedDescription != null
+        ? null
+        : position.token();
   }
 
-  /**
-   * A version is not split between two Kafka keys: it is finished first, by the new name's files.
-   */
   private @Nullable TableName renamedTo() {
-    return directive != null
-            && directive.change() instanceof LifecycleChange.Renamed renamed
-            && cursor().transition() != null
-            && cursor().begun()
-            && context.settings().catalogs().containsKey(renamed.to().catalog())
-        ? renamed.to()
-        : null;
+    return position.renamedInFlight(directive, context.settings().catalogs().keySet());
   }
 
   private boolean isFailing() {
@@ -404,7 +429,7 @@ final class TableSplitState {
     return position.cursor();
   }
 
-  private TableStatus status() {
+  TableStatus status() {
     return position.status();
   }
 

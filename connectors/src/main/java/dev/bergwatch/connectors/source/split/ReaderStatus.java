@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a reader has to tell the enumerator just now. Each replaces the last.
  *
+ * @param failing how many of its tables are
  * @param notFound tables that are not found under their names
  * @param neverFound those of them that have never been read
  * @param identified UUIDs that were asked for, by table id
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ReaderStatus(
     int tables,
+    int failing,
     Set<String> notFound,
     Set<String> neverFound,
     List<Done> done,

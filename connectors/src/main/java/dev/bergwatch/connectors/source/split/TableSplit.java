@@ -19,7 +19,8 @@ public final class TableSplit {
   private static final String WHAT = "position of a table";
   private static final StateCodec<Fields> FIELDS =
       StateCodec.of(WHAT, Fields::write, in -> Fields.read(in, 1))
-          .withPackedFormat(Fields::write, in -> Fields.read(in, 2));
+          .withPackedFormat(Fields::write, in -> Fields.read(in, 2))
+          .withPackedFormat(Fields::write, in -> Fields.read(in, 3));
 
   public static final StateCodec<TableSplit> CODEC =
       new StateCodec<>(
@@ -27,7 +28,8 @@ public final class TableSplit {
           split -> split.bytes,
           List.of(
               bytes -> new TableSplit(FIELDS.decode(1, bytes)),
-              bytes -> new TableSplit(FIELDS.decode(2, bytes), bytes)));
+              bytes -> new TableSplit(FIELDS.decode(2, bytes)),
+              bytes -> new TableSplit(FIELDS.decode(3, bytes), bytes)));
 
   private final byte[] bytes;
   private final TableSummary summary;

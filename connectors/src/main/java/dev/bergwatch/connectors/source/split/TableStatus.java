@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param failure the cause, while the table is known to be failing
  * @param closed whether nothing more will be said
  * @param mirrored whether the settings asked for a mirror; null in state of format 1
+ * @param inventoried the number of the last command that made it owe an inventory
+ * @param described the number of the last command that it has been described for
  */
 public record TableStatus(
     @Nullable LifecycleChange held,
@@ -28,16 +30,35 @@ public record TableStatus(
     int directives,
     @Nullable String failure,
     boolean closed,
-    @Nullable Boolean mirrored) {
-  public static final TableStatus NEW = new TableStatus(null, 0, 0, 0, null, false, false);
+    @Nullable Boolean mirrored,
+    long inventoried,
+    long described) {
+  public static final TableStatus NEW = new TableStatus(null, 0, 0, 0, null, false, false, 0, 0);
 
   public TableStatus holding(LifecycleChange change, long nowMs) {
-    return new TableStatus(change, nowMs, announcements, directives, failure, closed, mirrored);
+    return new TableStatus(
+        change,
+        nowMs,
+        announcements,
+        directives,
+        failure,
+        closed,
+        mirrored,
+        inventoried,
+        described);
   }
 
   public TableStatus holding(Directive directive, long nowMs) {
     return new TableStatus(
-        directive.change(), nowMs, announcements, directive.number(), failure, closed, mirrored);
+        directive.change(),
+        nowMs,
+        announcements,
+        directive.number(),
+        failure,
+        closed,
+        mirrored,
+        inventoried,
+        described);
   }
 
   public boolean holdsDirective() {
@@ -51,7 +72,16 @@ public record TableStatus(
         change instanceof LifecycleChange.Failed failed
             ? failed.cause()
             : change instanceof LifecycleChange.Recovered ? null : failure;
-    return new TableStatus(null, 0, announcements + 1, directives, cause, change.ends(), mirrored);
+    return new TableStatus(
+        null,
+        0,
+        announcements + 1,
+        directives,
+        cause,
+        change.ends(),
+        mirrored,
+        inventoried,
+        described);
   }
 
   /** After a change that did not have to wait. */
@@ -59,13 +89,57 @@ public record TableStatus(
     // A held change may have gone out before the restore, and must keep its id.
     return held != null
         ? this
-        : new TableStatus(null, 0, announcements + 1, directives, failure, closed, mirrored);
+        : new TableStatus(
+            null,
+            0,
+            announcements + 1,
+            directives,
+            failure,
+            closed,
+            mirrored,
+            inventoried,
+            described);
   }
 
   public TableStatus withMirror(boolean wanted) {
     return Objects.equals(mirrored, wanted)
         ? this
-        : new TableStatus(held, decidedAtMs, announcements, directives, failure, closed, wanted);
+        : new TableStatus(
+            held,
+            decidedAtMs,
+            announcements,
+            directives,
+            failure,
+            closed,
+            wanted,
+            inventoried,
+            described);
+  }
+
+  public TableStatus inventoriedFor(long command) {
+    return new TableStatus(
+        held,
+        decidedAtMs,
+        announcements,
+        directives,
+        failure,
+        closed,
+        mirrored,
+        command,
+        described);
+  }
+
+  public TableStatus describedFor(long command) {
+    return new TableStatus(
+        held,
+        decidedAtMs,
+        announcements,
+        directives,
+        failure,
+        closed,
+        mirrored,
+        inventoried,
+        command);
   }
 
   void write(StateWriter out) {
@@ -75,7 +149,9 @@ public record TableStatus(
         .number(directives)
         .optionalText(failure)
         .flag(closed)
-        .optional(mirrored, StateWriter::flag);
+        .optional(mirrored, StateWriter::flag)
+        .number(inventoried)
+        .number(described);
   }
 
   static TableStatus read(StateReader in, int format) {
@@ -86,6 +162,8 @@ public record TableStatus(
         in.integer(),
         in.optionalText(),
         in.flag(),
-        format == 1 ? null : in.optional(StateReader::flag));
+        format == 1 ? null : in.optional(StateReader::flag),
+        format < 3 ? 0 : in.number(),
+        format < 3 ? 0 : in.number());
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.control.CommandSource;
+import dev.bergwatch.connectors.control.ControlState;
 import dev.bergwatch.connectors.lifecycle.Directive;
 import dev.bergwatch.connectors.lifecycle.LifecycleChange;
 import dev.bergwatch.connectors.lifecycle.LifecycleChangeFormat;
@@ -28,6 +30,10 @@ import dev.bergwatch.model.digest.Digest;
 import dev.bergwatch.model.digest.PropertyValue;
 import dev.bergwatch.model.digest.RefState;
 import dev.bergwatch.model.digest.VersionRef;
+import dev.bergwatch.model.event.CommandTaken;
+import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.Silence;
 import dev.bergwatch.model.event.StatisticsChange;
 import java.io.IOException;
 import java.io.InputStream;
@@ -109,7 +115,9 @@ class StoredStateTest {
               1,
               "timed out",
               false,
-              null),
+              null,
+              0,
+              0),
           null,
           19);
 
@@ -131,7 +139,12 @@ class StoredStateTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, table-v1.bin, 1", "2, table-v2.bin, 1", "3, batch-v3.bin, 2"})
+  @CsvSource({
+    "1, table-v1.bin, 1",
+    "2, table-v2.bin, 1",
+    "3, batch-v3.bin, 2",
+    "3, batch-v3-table-v3.bin, 2"
+  })
   void aBatchOpensFromASingleTableToo(int format, String file, int tables) throws IOException {
     assertThat(SplitBatch.CODEC.decode(format, frozen(file)).tables())
         .extracting(TableSplit::cursor)
@@ -141,7 +154,7 @@ class StoredStateTest {
 
   @Test
   void aBatchIsWrittenAsItWasFrozenAndRefusedWhenCutShort() throws IOException {
-    byte[] bytes = frozen("batch-v3.bin");
+    byte[] bytes = frozen("batch-v3-table-v3.bin");
     assertThat(SplitBatch.CODEC.encode(SplitBatch.CODEC.decode(3, bytes))).isEqualTo(bytes);
     assertThatThrownBy(() -> SplitBatch.CODEC.decode(3, Arrays.copyOf(bytes, bytes.length - 1)))
         .hasMessageContaining("is damaged");
@@ -163,9 +176,51 @@ class StoredStateTest {
         .isEqualTo(new HintPositions(Map.of("keeper", "events:0=4,1=1"), Map.of("lake", "2e1cfa")));
   }
 
+  @Test
+  void formatThreeOfAPositionAlsoSaysWhichCommandsItHasObeyed() throws IOException {
+    TableSplit read = TableSplit.CODEC.decode(3, frozen("table-v3.bin"));
+
+    assertThat(read.cursor()).isEqualTo(SPLIT.cursor());
+    assertThat(read.status()).isEqualTo(SPLIT.status().inventoriedFor(7).describedFor(9));
+  }
+
+  @Test
+  void formatFourOfTheListAlsoHasTheCommands() throws IOException {
+    EnumeratorState state = EnumeratorState.CODEC.decode(4, frozen("enumerator-v4.bin"));
+    EnumeratorState earlier = EnumeratorState.CODEC.decode(3, frozen("enumerator-v3.bin"));
+
+    assertThat(earlier.control()).isEqualTo(ControlState.NONE);
+    assertThat(state.positions()).isEqualTo(earlier.positions());
+    assertThat(state.control())
+        .isEqualTo(
+            new ControlState(
+                new CommandSource.Position("the topic bergwatch.control", 17, Map.of("0", 4L)),
+                9,
+                List.of("c1", "c2"),
+                List.of(
+                    new Silence(
+                        "c1",
+                        "lake.*",
+                        "gap",
+                        "größe",
+                        "etl",
+                        EventJson.time(1),
+                        EventJson.time(2))),
+                state.control().open(),
+                Map.of("table-id", 7L),
+                new ControlState.Description(9, "c2")));
+    assertThat(state.control().open())
+        .extracting(
+            ControlState.Open::commandId,
+            open -> open.signal().decode().data(),
+            open -> open.answer().type())
+        .containsExactly(
+            tuple("c2", new CommandTaken("c2", null, null, true), EventType.COMMAND_COMPLETED));
+  }
+
   /** It holds db.kept, db.dropping with its drop outstanding, and db.gone as a vacant name. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 3})
+  @ValueSource(ints = {1, 3, 4})
   void theListOfTablesOpensAndDecidesAsBefore(int format) throws IOException {
     EnumeratorState state =
         EnumeratorState.CODEC.decode(format, frozen("enumerator-v" + format + ".bin"));
@@ -220,8 +275,8 @@ class StoredStateTest {
   @Test
   void stateFromALaterReleaseOrADamagedFileIsRefused() throws IOException {
     byte[] bytes = frozen("table-v1.bin");
-    assertThatThrownBy(() -> TableSplit.CODEC.decode(3, bytes))
-        .hasMessageContaining("has format 3, and this release reads 1 to 2");
+    assertThatThrownBy(() -> TableSplit.CODEC.decode(4, bytes))
+        .hasMessageContaining("has format 4, and this release reads 1 to 3");
     bytes[bytes.length / 2] ^= 1;
     assertThatThrownBy(() -> TableSplit.CODEC.decode(1, bytes)).hasMessageContaining("is damaged");
   }

@@ -22,7 +22,7 @@ class LifecycleEventsTest {
   void anAnnouncementKeepsItsId() {
     List<Event> events = new ArrayList<>();
     TableStatus status =
-        new TableStatus(new LifecycleChange.Failed("403"), 1_000, 2, 0, null, false, false);
+        new TableStatus(new LifecycleChange.Failed("403"), 1_000, 2, 0, null, false, false, 0, 0);
     LifecycleEvents.announce(CURSOR, status, null, SourceNeeds.NONE, events::add);
     assertThat(events).extracting(Event::id).containsExactly("476d6f9da7ea031182f50796626fc24e");
   }

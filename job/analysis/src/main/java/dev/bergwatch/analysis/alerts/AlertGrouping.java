@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.connectors.state.StoredEvent;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;

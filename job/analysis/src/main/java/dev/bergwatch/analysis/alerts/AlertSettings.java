@@ -12,6 +12,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,6 +113,25 @@ public record AlertSettings(
         policies.stream().map(PropertyPolicy::rule),
         freshness.stream().map(Freshness::rule),
         data.timedRules());
+  }
+
+  /** The names of the rules whose alerts may still be resolved. */
+  public Set<String> standingRuleNames() {
+    return Stream.concat(
+            standingRules().map(Rule::name), Stream.of(BuiltIn.TABLE_FAILING.ruleName()))
+        .collect(Collectors.toSet());
+  }
+
+  /** The names of all the rules that are on, except the watchdog, which nothing silences. */
+  public Set<String> ruleNames() {
+    return Streams.concat(
+            builtIns.values().stream(),
+            rules.stream().map(CustomRule::rule),
+            standingRules(),
+            data.quality().stream().map(DataRuleSettings.QualityRule::rule),
+            data.readiness().stream().map(DataRuleSettings.ReadinessRule::rule))
+        .map(Rule::name)
+        .collect(Collectors.toSet());
   }
 
   /** Whether an alert or a partition's event goes to a webhook. */

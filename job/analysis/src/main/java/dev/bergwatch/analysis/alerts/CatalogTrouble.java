@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.connectors.state.StoredEvent;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -88,6 +90,16 @@ public final class CatalogTrouble {
 
   boolean over() {
     return failures.isEmpty() && outage == null;
+  }
+
+  /** The open alert about the whole catalog. */
+  Optional<Event> outage() {
+    return Optional.ofNullable(outage);
+  }
+
+  /** The open alert about one table. */
+  Optional<Event> alertOf(String tableId) {
+    return Optional.ofNullable(failures.get(tableId)).map(Failure::raised);
   }
 
   void tableFailed(Event event, String cause, long nowMs) {

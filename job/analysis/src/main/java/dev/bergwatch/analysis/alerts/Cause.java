@@ -9,6 +9,7 @@ import dev.bergwatch.model.event.Fingerprint;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +89,32 @@ public record Cause(
             scope.timeMs(),
             scope.occasion())
         .event(EventType.ALERT_RESOLVED, alert, raised.id());
+  }
+
+  /** The same event, under the same id, with more in its data. */
+  public static Event amend(Event encoded, UnaryOperator<Alert> change) {
+    ChangeEvent event = encoded.decode();
+    ChangeEvent amended =
+        new ChangeEvent(
+            event.id(),
+            event.type(),
+            event.catalog(),
+            event.subject(),
+            event.time(),
+            event.tableUuid(),
+            event.metadataFile(),
+            change.apply(event.data(Alert.class)));
+    return new Event(
+        encoded.tableId(), encoded.key(), encoded.type(), event.id(), amended.toJson());
+  }
+
+  /** Says again that a standing alert is open. The occasion makes the id. */
+  static Event describe(Event raised, String occasion) {
+    ChangeEvent open = raised.decode();
+    EventScope scope = EventScope.causedBy(raised.tableId(), open);
+    return scope
+        .at(scope.timeMs(), occasion)
+        .event(EventType.ALERT_DESCRIBED, open.data(), raised.id());
   }
 
   /** Whether the rule would now send an alert where it sent this one. */

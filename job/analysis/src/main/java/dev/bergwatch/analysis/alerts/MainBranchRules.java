@@ -3,6 +3,7 @@ package dev.bergwatch.analysis.alerts;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.connectors.state.StoredEvent;
 import dev.bergwatch.connectors.storage.Locations;
 import dev.bergwatch.model.digest.SnapshotSummaryView;
 import dev.bergwatch.model.event.ChangeEvent;

@@ -2,6 +2,7 @@ package dev.bergwatch.analysis.alerts;
 
 import dev.bergwatch.analysis.feed.TableEnd;
 import dev.bergwatch.model.event.ChangeEvent;
+import dev.bergwatch.model.event.CommandTaken;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Heartbeat;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code table-failing} rule and the watchdog, which have to see all tables at once. */
@@ -25,7 +27,9 @@ public final class Outages {
           EventType.TABLE_RENAMED,
           EventType.TABLE_RELEASED,
           EventType.HEARTBEAT,
-          EventType.READER_STATUS);
+          EventType.READER_STATUS,
+          EventType.FAILURE_DESCRIBED,
+          EventType.COMMAND_TAKEN);
 
   private final AlertSettings settings;
   private final Map<String, CatalogTrouble> catalogs = new TreeMap<>();
@@ -54,6 +58,12 @@ public final class Outages {
             nowMs,
             out);
       }
+    } else if (event.data() instanceof CommandTaken command) {
+      if (command.describes()) {
+        describe(CatalogTrouble::outage, event, out);
+      }
+    } else if (event.type() == EventType.FAILURE_DESCRIBED) {
+      describe(trouble -> trouble.alertOf(encoded.tableId()), event, out);
     } else if (event.type() == EventType.TABLE_FAILED) {
       if (settings.builtIn(BuiltIn.TABLE_FAILING, event.table()).isPresent()) {
         troubleOf(event.catalog())
@@ -83,6 +93,13 @@ public final class Outages {
         catalogs.remove(trouble.catalog());
       }
     }
+  }
+
+  private void describe(
+      Function<CatalogTrouble, Optional<Event>> alert, ChangeEvent cause, Consumer<Event> out) {
+    catalogs.values().stream()
+        .flatMap(trouble -> alert.apply(trouble).stream())
+        .forEach(raised -> out.accept(Cause.describe(raised, cause.id())));
   }
 
   private void listings(Event encoded, Heartbeat heartbeat, long nowMs) {

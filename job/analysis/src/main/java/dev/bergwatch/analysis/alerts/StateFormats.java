@@ -1,6 +1,7 @@
 package dev.bergwatch.analysis.alerts;
 
 import dev.bergwatch.connectors.state.StateCodec;
+import dev.bergwatch.connectors.state.StoredEvent;
 import dev.bergwatch.model.event.Event;
 import java.util.List;
 
@@ -18,6 +19,9 @@ public final class StateFormats {
           "list of open alerts",
           (alerts, out) -> out.list(alerts, StoredEvent::write),
           in -> in.list(StoredEvent::read));
+
+  public static final StateCodec<Silences> SILENCES =
+      StateCodec.of("list of silences", Silences::write, Silences::read);
 
   private StateFormats() {}
 }

@@ -57,7 +57,12 @@ public final class TableRules implements TableFeed<TableState, Event> {
         .filter(
             type ->
                 switch (type) {
-                  case FILE_INSPECTED, TABLE_CURRENT, TABLE_HISTORY, TABLE_RELEASED -> true;
+                  case FILE_INSPECTED,
+                      TABLE_CURRENT,
+                      TABLE_HISTORY,
+                      TABLE_RELEASED,
+                      TABLE_DESCRIBED ->
+                      true;
                   // The bulk of the stream, of which no built-in rule needs anything.
                   case SNAPSHOT_ADDED, SNAPSHOT_COMPLETED, SNAPSHOT_REMOVED ->
                       !settings.rules().isEmpty();
@@ -85,6 +90,13 @@ public final class TableRules implements TableFeed<TableState, Event> {
       ChangeEvent event,
       long nowMs,
       Consumer<Event> out) {
+    if (event.type() == EventType.TABLE_DESCRIBED) {
+      // No rule sees it: asking about a table must not change what is said of it later.
+      if (known != null) {
+        known.standing.values().forEach(raised -> out.accept(Cause.describe(raised, event.id())));
+      }
+      return known;
+    }
     TableState state = known == null ? new TableState() : known;
     // Whatever the poll that ends history finds was so before the table was watched.
     boolean endsHistory =

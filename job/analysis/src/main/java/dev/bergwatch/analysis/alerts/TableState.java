@@ -2,6 +2,7 @@ package dev.bergwatch.analysis.alerts;
 
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.connectors.state.StoredEvent;
 import dev.bergwatch.model.event.Event;
 import java.util.Map;
 import java.util.TreeMap;

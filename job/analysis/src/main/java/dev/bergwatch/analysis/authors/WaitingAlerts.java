@@ -1,11 +1,11 @@
 package dev.bergwatch.analysis.authors;
 
-import dev.bergwatch.analysis.alerts.StoredEvent;
+import dev.bergwatch.analysis.alerts.Cause;
 import dev.bergwatch.analysis.authors.RecentVersion.Step;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
+import dev.bergwatch.connectors.state.StoredEvent;
 import dev.bergwatch.model.event.Alert;
-import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.util.ArrayDeque;
@@ -58,18 +58,7 @@ final class WaitingAlerts {
 
   /** The id stays: a receiver must know a repeat after a crash, with an actor or without. */
   private static Event withActor(Event encoded, String actor) {
-    ChangeEvent event = encoded.decode();
-    ChangeEvent named =
-        new ChangeEvent(
-            event.id(),
-            event.type(),
-            event.catalog(),
-            event.subject(),
-            event.time(),
-            event.tableUuid(),
-            event.metadataFile(),
-            event.data(Alert.class).by(actor));
-    return new Event(encoded.tableId(), encoded.key(), encoded.type(), event.id(), named.toJson());
+    return Cause.amend(encoded, alert -> alert.by(actor));
   }
 
   /** Only the first alert's: the others cannot leave before it. */

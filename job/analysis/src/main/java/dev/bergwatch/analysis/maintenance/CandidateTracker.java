@@ -38,7 +38,8 @@ public record CandidateTracker(int cap, WatchSettings watch) {
           EventType.SNAPSHOT_PUBLISHED,
           EventType.REF_CHANGED,
           EventType.SNAPSHOT_REMOVED,
-          EventType.VERSION_COMPLETED);
+          EventType.VERSION_COMPLETED,
+          EventType.TABLE_DESCRIBED);
 
   private static final List<String> FILE_PROPERTIES =
       List.of(

@@ -4,6 +4,7 @@ import dev.bergwatch.connectors.state.StateCodec;
 import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** The state as bytes. A released format is never changed: add a version, and keep reading this. */
 public final class MaintenanceStateFormat {
   public static final StateCodec<MaintenanceState> CODEC =
-      StateCodec.of(
-              "maintenance state", MaintenanceStateFormat::write, MaintenanceStateFormat::read)
-          .withPackedFormat(MaintenanceStateFormat::write, MaintenanceStateFormat::read);
+      StateCodec.of("maintenance state", MaintenanceStateFormat::write, in -> read(in, 1))
+          .withPackedFormat(MaintenanceStateFormat::write, in -> read(in, 2))
+          .withPackedFormat(MaintenanceStateFormat::write, in -> read(in, 3));
 
   private MaintenanceStateFormat() {}
 
@@ -36,7 +37,7 @@ public final class MaintenanceStateFormat {
         .number(state.failures);
   }
 
-  private static MaintenanceState read(StateReader in) {
+  private static MaintenanceState read(StateReader in, int format) {
     MaintenanceState state = new MaintenanceState();
     state.catalog = in.text();
     state.subject = in.text();
@@ -48,7 +49,7 @@ public final class MaintenanceStateFormat {
     state.waiting = readCandidates(in);
     state.checking = readCandidates(in);
     for (int left = in.integer(); left > 0; left--) {
-      state.requests.put(readTarget(in), readRequest(in));
+      state.requests.put(readTarget(in), readRequest(in, format));
     }
     state.overflowed = in.flag();
     state.reviewAtMs = in.number();
@@ -91,12 +92,42 @@ public final class MaintenanceStateFormat {
         .flag(request.open())
         .number(request.dueMs())
         .bits(request.hash())
-        .list(request.witnesses(), StateWriter::bits);
+        .list(request.witnesses(), StateWriter::bits)
+        .optional(request.sent(), MaintenanceStateFormat::writeSent);
   }
 
-  private static RequestState readRequest(StateReader in) {
+  private static RequestState readRequest(StateReader in, int format) {
     return new RequestState(
-        in.text(), in.integer(), in.flag(), in.number(), in.bits(), in.list(StateReader::bits));
+        in.text(),
+        in.integer(),
+        in.flag(),
+        in.number(),
+        in.bits(),
+        in.list(StateReader::bits),
+        format < 3 ? null : in.optional(MaintenanceStateFormat::readSent));
+  }
+
+  private static void writeSent(StateWriter out, RequestState.Sent sent) {
+    out.number(sent.timeMs())
+        .optionalText(sent.snapshotId())
+        .list(sent.reasons(), StateWriter::constant)
+        .number(sent.files())
+        .number(sent.bytes())
+        .number(sent.expectedFilesAfter())
+        .bits(Double.doubleToLongBits(sent.priority()))
+        .text(sent.sql());
+  }
+
+  private static RequestState.Sent readSent(StateReader in) {
+    return new RequestState.Sent(
+        in.number(),
+        in.optionalText(),
+        in.list(from -> from.constant(MaintenanceRequest.Reason.class)),
+        in.number(),
+        in.number(),
+        in.number(),
+        Double.longBitsToDouble(in.bits()),
+        in.text());
   }
 
   private static StateWriter writeTarget(StateWriter out, Target target) {

@@ -97,6 +97,18 @@ public final class MaintenanceTrigger {
   /** Takes one of the {@link CandidateTracker#INPUTS}. */
   public void accept(Event event, long nowMs) {
     MaintenanceState known = states.get(event.tableId());
+    if (event.type() == EventType.TABLE_DESCRIBED) {
+      pending.clear();
+      if (known != null
+          && guard.run(
+              Call.of(event, nowMs),
+              out,
+              () ->
+                  new Requests(event.tableId(), known, nowMs, pending::add).describe(event.id()))) {
+        pending.forEach(out);
+      }
+      return;
+    }
     update(
         Call.of(event, nowMs),
         known,

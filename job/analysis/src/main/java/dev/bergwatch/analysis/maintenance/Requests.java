@@ -9,6 +9,7 @@ import dev.bergwatch.model.event.MaintenanceResolution;
 import dev.bergwatch.model.event.MaintenanceResolution.Reason;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,36 @@ record Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Eve
       state.overflowed = false;
       state.waiting.addWhole(Wait.of(0, nowMs));
     }
+  }
+
+  /** Says again what is open. The occasion makes the ids. */
+  void describe(String occasion) {
+    Maps.filterValues(state.requests, RequestState::open)
+        .forEach(
+            (target, request) -> {
+              RequestState.Sent sent =
+                  Objects.requireNonNullElse(
+                      request.sent(),
+                      new RequestState.Sent(nowMs, null, List.of(), 0, 0, 0, 0, ""));
+              MaintenanceRequest open =
+                  new MaintenanceRequest(
+                      request.requestId(),
+                      request.attempt(),
+                      target.action(),
+                      sent.snapshotId(),
+                      target.specId(),
+                      target.values(),
+                      sent.reasons(),
+                      sent.files(),
+                      sent.bytes(),
+                      sent.expectedFilesAfter(),
+                      sent.priority(),
+                      sent.sql());
+              out.accept(
+                  scope(request.requestId(), null)
+                      .at(sent.timeMs(), occasion)
+                      .event(EventType.MAINTENANCE_DESCRIBED, open, request.requestId()));
+            });
   }
 
   /** What becomes of a request; null if nothing of it remains. */
@@ -123,7 +154,8 @@ record Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Eve
         true,
         nowMs + policy.coolDownMs(),
         planned.sqlHash(),
-        planned.witnesses());
+        planned.witnesses(),
+        RequestState.Sent.of(request, nowMs));
   }
 
   private void resolve(

@@ -95,6 +95,7 @@ public record EventSummary(JsonNode data) {
           TABLE_HISTORY,
           TABLE_RELEASED,
           READER_STATUS,
+          COMMAND_TAKEN,
           AUTHOR_CLAIMED ->
           "";
     };

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.bergwatch.analysis.settings.Section;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.CommandTaken;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventScope;
@@ -33,6 +34,24 @@ class OutagesTest {
     recover(1);
     assertThat(pass(60)).isEmpty();
     assertThat(outages.troubles()).isEmpty();
+  }
+
+  @Test
+  void aTablesAlertIsDescribedWithItsFailureAndAnOutageWithTheCommand() {
+    fail(1);
+    pass(40);
+    heartbeat(true);
+    pass(40);
+
+    send(1, EventType.FAILURE_DESCRIBED, new TableFailure("denied"));
+    send(2, EventType.FAILURE_DESCRIBED, new TableFailure("denied"));
+    send(-1, EventType.COMMAND_TAKEN, new CommandTaken("other", null, null, false));
+    send(-1, EventType.COMMAND_TAKEN, new CommandTaken("describe", null, null, true));
+
+    assertThat(pass(1))
+        .containsExactly(
+            "described lake.t1: The table cannot be read: denied",
+            "described lake.*: The catalog cannot be listed: refused");
   }
 
   @Test

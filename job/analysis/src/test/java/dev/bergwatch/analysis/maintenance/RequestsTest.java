@@ -6,6 +6,7 @@ import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.TestFiles;
 import dev.bergwatch.connectors.testing.TestTable;
 import dev.bergwatch.model.event.EventData;
+import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceRequest;
@@ -53,6 +54,37 @@ class RequestsTest {
   @AfterEach
   void close() {
     rig.close();
+  }
+
+  @Test
+  void anOpenRequestIsDescribedAsItWasSentOrAsFarAsOlderStateKnowsIt() {
+    table.append(5);
+    MaintenanceRequest sent = watch("").requestAfter("5m");
+    rig.restart("");
+
+    assertThat(rig.tell(table, EventType.TABLE_DESCRIBED, new NoData()).after("1s"))
+        .containsExactly(sent);
+
+    rig.stored
+        .get(table.uuid())
+        .requests
+        .replaceAll(
+            (target, open) ->
+                new RequestState(
+                    open.requestId(),
+                    open.attempt(),
+                    true,
+                    open.dueMs(),
+                    open.hash(),
+                    open.witnesses(),
+                    null));
+    rig.trigger.accept(
+        new EventScope(table.uuid(), Lake.NAME, "db.t", null, null, 0, "again")
+            .event(EventType.TABLE_DESCRIBED, new NoData()),
+        rig.nowMs);
+    assertThat(rig.requestAfter("1s"))
+        .extracting("requestId", "action", "partition", "sql")
+        .containsExactly(sent.requestId(), sent.action(), sent.partition(), "");
   }
 
   @Test

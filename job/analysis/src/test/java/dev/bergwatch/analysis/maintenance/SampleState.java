@@ -1,6 +1,7 @@
 package dev.bergwatch.analysis.maintenance;
 
 import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,24 @@ import java.util.Map;
 /** A table's state with every field in use. Frozen bytes are compared with it. */
 public final class SampleState {
   private SampleState() {}
+
+  /** With what format 3 added. */
+  public static MaintenanceState withSentRequest() {
+    MaintenanceState state = create();
+    RequestState.Sent sent =
+        new RequestState.Sent(
+            16,
+            "17",
+            List.of(MaintenanceRequest.Reason.values()).subList(0, 8),
+            18,
+            19,
+            20,
+            2.5,
+            "CALL x");
+    state.requests.put(
+        Target.manifests(1), new RequestState("c3", 1, true, 21, 22, List.of(), sent));
+    return state;
+  }
 
   public static MaintenanceState create() {
     Map<String, String> values = new LinkedHashMap<>();
@@ -27,9 +46,9 @@ public final class SampleState {
     state.waiting.rechecks.add(Target.manifests(1));
     state.checking.addWhole(new Wait(7, 8, 9));
     state.requests.put(
-        target, new RequestState("a1", 3, true, 10, Long.MIN_VALUE, List.of(11L, -12L)));
+        target, new RequestState("a1", 3, true, 10, Long.MIN_VALUE, List.of(11L, -12L), null));
     state.requests.put(
-        Target.EXPIRY, new RequestState("b2", 1, false, Long.MAX_VALUE, 0, List.of()));
+        Target.EXPIRY, new RequestState("b2", 1, false, Long.MAX_VALUE, 0, List.of(), null));
     state.overflowed = true;
     state.reviewAtMs = 13;
     state.notBeforeMs = 14;

@@ -1,7 +1,10 @@
 package dev.bergwatch.job.benchmarks;
 
+import dev.bergwatch.connectors.control.CommandSender;
+import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.model.event.EventType;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -82,6 +85,22 @@ final class LakeRun {
         CHECKPOINT_BYTES_PER_TABLE);
     long heap = job.process().heapBytes();
     bench.note("live heap: %,d MB of 1 GB, %,d bytes a table", heap >> 20, heap / lake.size());
+  }
+
+  /** Has the job describe every table, and watches its checkpoints meanwhile. */
+  void describe() throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    CommandSender.describe(KafkaSettings.of(job.brokers()), "benchmark", InstantSource.system());
+    double longestWait = 0;
+    while (job.feed().count(EventType.TABLE_DESCRIBED) < lake.size()) {
+      long since = System.nanoTime();
+      job.checkpointBytes();
+      longestWait = Math.max(longestWait, Bench.secondsSince(since));
+    }
+    Bench.expect("descriptions", lake.size(), job.feed().count(EventType.TABLE_DESCRIBED));
+    bench.note(
+        "describe: %.0f s, with checkpoints at most %.1f s apart; live heap then %,d MB",
+        Bench.secondsSince(start), longestWait, job.process().heapBytes() >> 20);
   }
 
   /**

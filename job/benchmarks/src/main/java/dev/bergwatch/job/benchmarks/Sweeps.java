@@ -24,6 +24,7 @@ final class Sweeps {
           "storage: %,d reads, %.1f a second in the busiest 10 s",
           job.storageReads().count(), job.storageReads().peakPerSecond());
       run.footprint();
+      run.describe();
 
       // The restart comes before the commits, as it also brings back the default budget.
       run.stop();

@@ -56,6 +56,8 @@ public final class Bergwatch {
           ConsoleCommand.class,
           StatusCommand.class,
           TailCommand.class,
+          SilenceCommand.class,
+          InventoryCommand.class,
           ReplayCommand.class,
           HistoryCommand.class,
           DiffCommand.class,

@@ -1,6 +1,8 @@
 package dev.bergwatch.cli.local;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
@@ -9,6 +11,11 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
 import org.apache.flink.runtime.executiongraph.ArchivedExecutionGraph;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
+import org.apache.flink.runtime.metrics.MetricRegistryImpl;
+import org.apache.flink.runtime.metrics.ReporterSetup;
+import org.apache.flink.runtime.metrics.ReporterSetupBuilder;
+import org.apache.flink.runtime.metrics.filter.DefaultReporterFilters;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.scheduler.ExecutionGraphInfo;
@@ -17,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Flink inside this process, which can also say why a job is restarting. */
 final class LocalCluster extends MiniCluster {
   private static final Duration ASK_TIMEOUT = Duration.ofMinutes(1);
+
+  private final PrometheusText metrics = new PrometheusText();
 
   /**
    * How a job is doing.
@@ -32,6 +41,30 @@ final class LocalCluster extends MiniCluster {
             .setConfiguration(options)
             .setNumSlotsPerTaskManager(options.get(CoreOptions.DEFAULT_PARALLELISM))
             .build());
+  }
+
+  /** In Prometheus's text format. */
+  String metrics() {
+    return metrics.scrape();
+  }
+
+  /**
+   * As Flink does, with one more reporter, which no option of the {@code flink} section can undo.
+   */
+  @Override
+  protected MetricRegistryImpl createMetricRegistry(Configuration options, long maxMessageBytes) {
+    List<ReporterSetup> reporters =
+        new ArrayList<>(
+            ReporterSetupBuilder.METRIC_SETUP_BUILDER.fromConfiguration(
+                options, DefaultReporterFilters::metricsFromConfiguration, null));
+    reporters.add(ReporterSetupBuilder.METRIC_SETUP_BUILDER.forReporter("bergwatch", metrics));
+    return new MetricRegistryImpl(
+        MetricRegistryConfiguration.fromConfiguration(options, maxMessageBytes),
+        reporters,
+        ReporterSetupBuilder.TRACE_SETUP_BUILDER.fromConfiguration(
+            options, DefaultReporterFilters::tracesFromConfiguration, null),
+        ReporterSetupBuilder.EVENT_SETUP_BUILDER.fromConfiguration(
+            options, DefaultReporterFilters::eventsFromConfiguration, null));
   }
 
   CompletableFuture<Status> status(JobID job) {

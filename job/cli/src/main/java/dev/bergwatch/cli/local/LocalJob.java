@@ -56,7 +56,8 @@ public final class LocalJob implements AutoCloseable {
     this.options = LocalOptions.of(config, state);
     this.cluster = new LocalCluster(options);
     this.output = new GuardedOutput(output);
-    this.link = HostLink.open(this.output, caughtUp::complete);
+    this.link =
+        HostLink.open(this.output, caughtUp::complete, () -> Optional.of(cluster.metrics()));
     this.supervisor = new Supervisor(cluster, id, state, this.output);
   }
 

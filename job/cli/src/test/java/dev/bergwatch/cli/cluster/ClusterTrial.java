@@ -3,16 +3,22 @@ package dev.bergwatch.cli.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bergwatch.cli.chaos.Writers;
+import dev.bergwatch.cli.command.Invocation;
 import dev.bergwatch.cli.demo.EmbeddedBroker;
 import dev.bergwatch.cli.testing.TopicReader;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.testing.Checkout;
+import dev.bergwatch.connectors.testing.Ports;
 import dev.bergwatch.connectors.testing.RestServer;
 import dev.bergwatch.connectors.testing.S3Server;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,8 +41,8 @@ class ClusterTrial {
   private static final String METRIC_PREFIX = "flink_taskmanager_job_task_operator_bergwatch_";
   private static final String PROMETHEUS =
       "metrics.reporter.prom.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory";
-  private static final Set<EventType> OF_OUTAGES =
-      Set.of(EventType.TABLE_FAILED, EventType.TABLE_RECOVERED);
+  private static final Set<EventType> NOT_OF_WRITERS =
+      Set.of(EventType.TABLE_FAILED, EventType.TABLE_RECOVERED, EventType.COMMAND_COMPLETED);
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
@@ -51,6 +57,7 @@ class ClusterTrial {
       cluster.startSession();
       cluster.addTaskManager();
       cluster.addTaskManager();
+      int port = Ports.free();
       Path config =
           Files.writeString(
               folder.resolve("bergwatch.yaml"),
@@ -60,8 +67,9 @@ class ClusterTrial {
           kafka:
             bootstrap.servers: %s
             delivery: exactly-once
+          http: {port: %d}
           """
-                      .formatted(broker.bootstrapServers()));
+                      .formatted(broker.bootstrapServers(), port));
       Writers writers = new Writers(catalog.lake(), 6, 1);
       commit(writers, 10);
       cluster.awaitTaskManagers();
@@ -71,6 +79,7 @@ class ClusterTrial {
         String job = submit(cluster, config, "--parallelism", "1");
         awaitAll(changes, writers);
 
+        silence(config);
         commit(writers, 15);
         cluster.killBusyTaskManager();
         cluster.addTaskManager();
@@ -78,13 +87,8 @@ class ClusterTrial {
         awaitAll(changes, writers);
 
         commit(writers, 5);
-        String stopped =
-            cluster.run(
-                "flink",
-                "stop",
-                "--savepointPath",
-                folder.resolve("savepoints").toUri().toString(),
-                job);
+        String savepoints = folder.resolve("savepoints").toUri().toString();
+        String stopped = cluster.run("flink", "stop", "--savepointPath", savepoints, job);
         commit(writers, 15);
         cluster.awaitTaskManagers();
         job =
@@ -103,7 +107,7 @@ class ClusterTrial {
         writers.ledger().assertMatches(events, Topic.FILES);
         writers.ledger().assertMatches(ofWriters(changes), Topic.CHANGES);
         checkMetrics(cluster.scrape());
-
+        checkControl(config, port);
         cluster.run("flink", "cancel", job);
         Recipes recipes = new Recipes(broker.bootstrapServers(), events);
         recipes.checkShell();
@@ -152,6 +156,27 @@ class ClusterTrial {
         .hasSize(1);
   }
 
+  private static void silence(Path config) {
+    Invocation.of("silence", "lake.*", "--for", "1h", "--reason", "trial", "--config", config)
+        .succeeded();
+  }
+
+  /** The silence has come through the lost TaskManager and the savepoint. */
+  private static void checkControl(Path config, int port) throws Exception {
+    assertThat(Invocation.of("silence", "--list", "--config", config).succeeded().out())
+        .contains("trial");
+    assertThat(statusOf(port, "/health")).isEqualTo(200);
+    assertThat(statusOf(port, "/metrics")).isEqualTo(501);
+  }
+
+  private static int statusOf(int port, String path) throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();
+    return HttpClient.newHttpClient()
+        .send(request, HttpResponse.BodyHandlers.discarding())
+        .statusCode();
+  }
+
   private static void commit(Writers writers, int commits) {
     IntStream.range(0, commits).forEach(i -> writers.commit());
   }
@@ -161,7 +186,7 @@ class ClusterTrial {
   }
 
   private static List<ChangeEvent> ofWriters(TopicReader topic) {
-    return topic.events().stream().filter(event -> !OF_OUTAGES.contains(event.type())).toList();
+    return topic.events().stream().filter(event -> !NOT_OF_WRITERS.contains(event.type())).toList();
   }
 
   private static List<String> find(String pattern, String text) {

@@ -50,7 +50,8 @@ class StateLayoutTest {
       job.checkpoint();
       assertThat(addresses(job.stopWithSavepoint()))
           .containsAll(released)
-          .contains("authors has 128 key groups", "authors keeps recent");
+          .contains("authors has 128 key groups", "authors keeps recent")
+          .contains("alerts-silences keeps silences", "commands-once keeps passed");
     }
   }
 

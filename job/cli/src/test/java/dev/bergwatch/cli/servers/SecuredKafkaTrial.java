@@ -44,9 +44,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** TLS, SCRAM and just the rights that the manual lists. {@code .ci/checks/25-kafka} runs this. */
 class SecuredKafkaTrial {
   private static final Pattern RIGHTS =
-      Pattern.compile("(?m)^\\| (.+) \\| (Each topic|Transactional ids).* \\| (`.+`) \\|$");
+      Pattern.compile(
+          "(?m)^\\| (.+) \\| (Each topic|The control topic|The changes topic|Transactional ids).* \\| (`.+`) \\|$");
   private static final String JOB = "The job";
   private static final String READERS = "`tail` and `status`";
+
+  private static final String SENDERS = "`silence` and `inventory`";
 
   @TempDir Path folder;
   private SecuredBroker broker;
@@ -98,14 +101,24 @@ class SecuredKafkaTrial {
             "a heartbeat", () -> Invocation.of("status", "--config", readerFile).exitCode() == 0);
         assertThat(Invocation.of("tail", "--once", "--config", readerFile).succeeded().out())
             .contains("snapshot.published");
+        Path senderFile =
+            Files.writeString(
+                folder.resolve("sender.yaml"),
+                broker.addUser("sender", rights("sender", SENDERS::equals)));
+        Invocation.of("silence", "--list", "--config", senderFile).succeeded();
+        assertThat(Invocation.of("silence", "--list", "--config", readerFile).err())
+            .contains("Grant the rights that docs/kafka.md lists");
         assertThat(resumed.terminate()).as(resumed::log).isZero();
         assertThat(resumed.log()).doesNotContain("restarts");
       }
 
-      writers.ledger().assertMatches(exactlyOnce ? files.events() : distinct(files), Topic.FILES);
       writers
           .ledger()
-          .assertMatches(exactlyOnce ? changes.events() : distinct(changes), Topic.CHANGES);
+          .assertMatches(ofTables(exactlyOnce ? files.events() : distinct(files)), Topic.FILES);
+      writers
+          .ledger()
+          .assertMatches(
+              ofTables(exactlyOnce ? changes.events() : distinct(changes)), Topic.CHANGES);
       assertThat(lineage.records()).isNotEmpty();
     }
   }
@@ -123,6 +136,33 @@ class SecuredKafkaTrial {
 
     assertThat(run.exitCode()).isOne();
     assertThat(run.err()).hasLineCount(1).contains("Grant the rights that docs/kafka.md lists");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"The job, for commands", "The job, to create the control topic"})
+  void aJobWithoutARightToTheControlTopicWarnsOnceAndGoesOn(String lacking) throws Exception {
+    String yaml =
+        lake.yaml()
+            + RunningJob.QUICK_WATCH
+            + "  start: earliest\n"
+            + broker.addUser(
+                "job", rights("job", who -> who.startsWith(JOB) && !who.equals(lacking)));
+    KafkaSettings reading =
+        Config.parse(broker.addUser("reader", rights("reader", READERS::equals))).kafka();
+
+    try (TopicReader changes = new TopicReader(reading, Topic.CHANGES);
+        JobProcess job = new JobProcess(folder, yaml, Map.of())) {
+      commitAndAwait(new Writers(lake, 2, 1), job, changes);
+      assertThat(job.terminate()).as(job::log).isZero();
+      assertThat(job.log().lines().filter(line -> line.contains("bergwatch.control")))
+          .singleElement()
+          .asString()
+          .contains("No commands from", "Grant the rights");
+    }
+  }
+
+  private static List<ChangeEvent> ofTables(List<ChangeEvent> events) {
+    return events.stream().filter(event -> event.type() != EventType.COMMAND_COMPLETED).toList();
   }
 
   private static void commitAndAwait(Writers writers, JobProcess job, TopicReader changes) {
@@ -159,8 +199,13 @@ class SecuredKafkaTrial {
   }
 
   private static List<ResourcePattern> resources(String kind) {
-    return kind.equals("Each topic")
+    return kind.endsWith(" topic")
         ? Stream.of(Topic.values())
+            .filter(
+                topic ->
+                    kind.equals("Each topic")
+                        ? topic != Topic.CONTROL
+                        : kind.contains(topic.label()))
             .map(
                 topic ->
                     new ResourcePattern(

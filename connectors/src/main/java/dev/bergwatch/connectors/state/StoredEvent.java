@@ -1,7 +1,5 @@
-package dev.bergwatch.analysis.alerts;
+package dev.bergwatch.connectors.state;
 
-import dev.bergwatch.connectors.state.StateReader;
-import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.nio.charset.StandardCharsets;
