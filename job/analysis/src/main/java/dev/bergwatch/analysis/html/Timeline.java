@@ -36,7 +36,7 @@ public record Timeline(List<Mark> marks, List<Size> sizes) {
           new Lane("layout", "Partitioning, order"),
           new Lane("property", "Properties"),
           new Lane("ref", "Branches, tags"),
-          new Lane("life", "Name"),
+          new Lane("life", "Lifecycle"),
           new Lane("gap", "Gaps"),
           new Lane("unreadable", "Unreadable"));
 

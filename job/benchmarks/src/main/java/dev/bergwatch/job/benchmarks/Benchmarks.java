@@ -33,7 +33,9 @@ public final class Benchmarks implements Callable<Integer> {
     FLEET(Fleet::run),
     NOTIFICATIONS(Notifications::run),
     SWEEPS(Sweeps::run),
-    SOAK(Soak::run);
+    SOAK(Soak::run),
+    CONSOLE(ConsoleLoad::onSqlite),
+    CONSOLE_POSTGRES(ConsoleLoad::onPostgres);
 
     private final Body body;
 

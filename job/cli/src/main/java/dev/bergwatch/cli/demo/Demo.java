@@ -1,21 +1,20 @@
 package dev.bergwatch.cli.demo;
 
-import dev.bergwatch.console.Console;
-import java.time.InstantSource;
-import dev.bergwatch.cli.local.LocalConsole;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.bergwatch.cli.local.LocalConsole;
 import dev.bergwatch.cli.local.LocalJob;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.cli.terminal.Terminal.Style;
+import dev.bergwatch.console.Console;
 import dev.bergwatch.job.config.Config;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

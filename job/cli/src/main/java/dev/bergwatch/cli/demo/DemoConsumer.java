@@ -10,13 +10,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Prints the events of the story's table as it reads them back from Kafka. The script waits for them. */
+/**
+ * Prints the events of the story's table as it reads them back from Kafka. The script waits for
+ * them.
+ */
 final class DemoConsumer {
   private static final String TABLE = "lake." + OrdersWriter.ORDERS;
   private static final List<Topic> TOPICS =
@@ -43,7 +45,9 @@ final class DemoConsumer {
           Instant.EPOCH,
           true,
           batch -> {
-            batch.stream().filter(sent -> sent.key().equals(TABLE)).forEach(sent -> show(sent.json()));
+            batch.stream()
+                .filter(sent -> sent.key().equals(TABLE))
+                .forEach(sent -> show(sent.json()));
             return !stopped();
           });
     }
@@ -81,6 +85,8 @@ final class DemoConsumer {
   private void show(byte[] json) {
     terminal.println("  " + EventLine.render(terminal, json));
     terminal.flush();
-    EventType.named(EventLine.typeOf(json)).map(expected::remove).ifPresent(shown -> shown.complete(null));
+    EventType.named(EventLine.typeOf(json))
+        .map(expected::remove)
+        .ifPresent(shown -> shown.complete(null));
   }
 }

@@ -1,14 +1,14 @@
 package dev.bergwatch.cli.demo;
 
-import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.DataFiles;
 import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Types;
-import java.util.UUID;
 
 /**
  * The rest of the demo's lake, which gives the console something of each kind to show. The story

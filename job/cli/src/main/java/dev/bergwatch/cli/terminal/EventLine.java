@@ -1,9 +1,8 @@
 package dev.bergwatch.cli.terminal;
 
-import dev.bergwatch.analysis.text.EventSummary;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.bergwatch.analysis.text.EventSummary;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.model.event.EventJson;

@@ -43,8 +43,9 @@ CREATE TABLE events (
   json TEXT NOT NULL
 );
 CREATE INDEX events_by_kind ON events (kind, at_ms, seq);
-CREATE INDEX events_by_table ON events (table_id, kind, at_ms, seq);
-CREATE INDEX events_by_property ON events (property, kind, at_ms, seq) WHERE property IS NOT NULL;
+CREATE INDEX events_by_table ON events (table_id, kind, at_ms, seq, actor);
+CREATE INDEX events_by_property ON events (property, kind, at_ms, seq, actor)
+  WHERE property IS NOT NULL;
 CREATE INDEX events_by_actor ON events (actor, kind, at_ms, seq) WHERE actor IS NOT NULL;
 CREATE INDEX events_by_version ON events (time_ms, version) WHERE version IS NOT NULL;
 
