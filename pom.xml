@@ -52,6 +52,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The tests' S3 server brings Jackson 3, which Flyway then prefers. Both share this jar. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>2.22</version>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>

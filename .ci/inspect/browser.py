@@ -42,7 +42,7 @@ class Browser:
 
     def open(self, page, theme="light", width=1280, height=900):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
-        self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": theme}])
+        self.call("Emulation.setEmulatedMedia", media="screen", features=[{"name": "prefers-color-scheme", "value": theme}])
         self.loading(lambda: self.call("Page.navigate", url=page if isinstance(page, str) else page.resolve().as_uri()))
 
     def loading(self, action):

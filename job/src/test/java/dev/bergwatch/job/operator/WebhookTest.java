@@ -14,6 +14,7 @@ import dev.bergwatch.analysis.alerts.Severity;
 import dev.bergwatch.analysis.alerts.Webhook;
 import dev.bergwatch.analysis.alerts.WebhookFormat;
 import dev.bergwatch.connectors.http.Receiver;
+import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
@@ -191,6 +192,24 @@ class WebhookTest {
     assertThat(slack.get("text").asText()).endsWith("team=&lt;!here&gt;");
     assertThat(slack.at("/blocks/1/text/text").asText())
         .isEqualTo("<https://wiki.example.com/a?b&amp;c|Runbook>");
+  }
+
+  @Test
+  void theLinkToTheConsoleReachesAlertmanagerAndSlack() {
+    Event alert =
+        Cause.amend(cause("t", false).raise(OWNED, NO_OWNER), each -> each.linkedTo("https://c"));
+    String link = "https://c/alerts/" + EventSchemas.decode(alert).data(Alert.class).alertId();
+
+    assertThat(
+            EventJson.tree(WebhookFormat.ALERTMANAGER.body(alert.json(), Instant.EPOCH))
+                .at("/0/generatorURL")
+                .asText())
+        .isEqualTo(link);
+    assertThat(
+            EventJson.tree(WebhookFormat.SLACK.body(alert.json(), Instant.EPOCH))
+                .at("/blocks/1/text/text")
+                .asText())
+        .isEqualTo("<" + link + "|Console>");
   }
 
   @Test

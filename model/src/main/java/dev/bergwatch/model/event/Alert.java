@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param expiresAt of the watchdog alone: by then the next one is overdue
  * @param actor who made the commit that caused it; null if that is not known
  * @param silenced true if a silence kept it from the webhooks
+ * @param consoleUrl its page in the console; null unless {@code console.url} is set
  */
 public record Alert(
     String rule,
@@ -37,10 +38,11 @@ public record Alert(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String runbook,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String expiresAt,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String actor,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean silenced)
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean silenced,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String consoleUrl)
     implements EventData {
 
-  /** Not silenced. */
+  /** Not silenced, and without a link. */
   public Alert(
       String rule,
       String severity,
@@ -75,7 +77,8 @@ public record Alert(
         runbook,
         expiresAt,
         actor,
-        false);
+        false,
+        null);
   }
 
   /** As a rule raises it: the actor is learnt afterwards. */
@@ -115,24 +118,39 @@ public record Alert(
   }
 
   public Alert by(String author) {
-    return with(count, expiresAt, author, silenced);
+    return with(count, expiresAt, author, silenced, consoleUrl);
   }
 
   public Alert withCount(int occurrences) {
-    return with(occurrences, expiresAt, actor, silenced);
+    return with(occurrences, expiresAt, actor, silenced, consoleUrl);
   }
 
   public Alert expiringAt(String time) {
-    return with(count, time, actor, silenced);
+    return with(count, time, actor, silenced, consoleUrl);
   }
 
   @Internal
   public Alert underSilence() {
-    return with(count, expiresAt, actor, true);
+    return with(count, expiresAt, actor, true, consoleUrl);
+  }
+
+  /** With a link into the console at this address. The console keeps no watchdog alert. */
+  @Internal
+  public Alert linkedTo(String console) {
+    return with(
+        count,
+        expiresAt,
+        actor,
+        silenced,
+        console + (expiresAt == null ? "/alerts/" + alertId : "/"));
   }
 
   private Alert with(
-      int occurrences, @Nullable String expiry, @Nullable String author, boolean withheld) {
+      int occurrences,
+      @Nullable String expiry,
+      @Nullable String author,
+      boolean withheld,
+      @Nullable String link) {
     return new Alert(
         rule,
         severity,
@@ -150,6 +168,7 @@ public record Alert(
         runbook,
         expiry,
         author,
-        withheld);
+        withheld,
+        link);
   }
 }

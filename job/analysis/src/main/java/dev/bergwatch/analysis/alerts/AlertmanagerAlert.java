@@ -60,6 +60,9 @@ final class AlertmanagerAlert {
     putIfSet(notes, "cause_id", alert.causeId());
     putIfSet(notes, "runbook_url", alert.runbook());
 
+    if (alert.consoleUrl() != null) {
+      json.put("generatorURL", alert.consoleUrl());
+    }
     boolean resolved = event.type() == EventType.ALERT_RESOLVED;
     Instant start = resolved ? now.minus(CLOCK_SKEW) : now;
     Instant end = resolved ? start : now.plus(alert.standing() ? LEASE : MOMENT);

@@ -7,6 +7,9 @@ import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.EventType;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An alert for Slack's incoming webhooks, in which a table's text can only ever be text. */
 final class SlackMessage {
@@ -48,16 +51,24 @@ final class SlackMessage {
         .put("type", "plain_text")
         .put("text", text)
         .put("emoji", false);
-    if (alert.runbook() != null) {
-      // The one link, and the configuration's own. A URL that parses has no angle bracket or bar.
+    String links =
+        Stream.concat(link(alert.consoleUrl(), "Console"), link(alert.runbook(), "Runbook"))
+            .collect(Collectors.joining(" "));
+    if (!links.isEmpty()) {
       blocks
           .addObject()
           .put("type", "section")
           .putObject("text")
           .put("type", "mrkdwn")
-          .put("text", "<" + alert.runbook().replace("&", "&amp;") + "|Runbook>");
+          .put("text", links);
     }
     return message;
+  }
+
+  /** The only links, and the configuration's own. A URL that parses has no angle bracket or bar. */
+  private static Stream<String> link(@Nullable String url, String label) {
+    return Stream.ofNullable(url)
+        .map(given -> "<" + given.replace("&", "&amp;") + "|" + label + ">");
   }
 
   /**

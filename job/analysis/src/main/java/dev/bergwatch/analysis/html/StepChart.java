@@ -2,7 +2,6 @@ package dev.bergwatch.analysis.html;
 
 import static dev.bergwatch.analysis.html.Html.tag;
 
-import com.google.common.collect.Iterables;
 import dev.bergwatch.analysis.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +54,7 @@ record StepChart(String name, String counts, String look, Unit unit, List<Point>
   Html render(TimeScale scale) {
     long peak = values(points).max().orElseThrow();
     long top = unit.ceiling(peak);
-    String now = unit.format(Iterables.getLast(points).value());
+    String now = unit.format(last(points).value());
     Html svg =
         tag("svg")
             .attribute("viewBox", "0 0 " + WIDTH + " " + HEIGHT)
@@ -67,7 +66,7 @@ record StepChart(String name, String counts, String look, Unit unit, List<Point>
             .with(
                 lines(scale, top),
                 scale.bySlot(points.stream(), Point::timeMs, TOOLTIPS).entrySet().stream()
-                    .map(slot -> tooltip(slot.getKey(), Iterables.getLast(slot.getValue()))));
+                    .map(slot -> tooltip(slot.getKey(), last(slot.getValue()))));
     Stream<Html> axis = Stream.of(top, top / 2, 0L).map(value -> tag("span", unit.format(value)));
     return Html.of(
         tag("span.measure", name, tag("b", now), tag("span.detail", counts)),
@@ -115,6 +114,10 @@ record StepChart(String name, String counts, String look, Unit unit, List<Point>
         .attribute("width", WIDTH / TOOLTIPS)
         .attribute("height", HEIGHT)
         .with(tag("title", unit.format(point.value()) + " at " + Text.time(point.timeMs())));
+  }
+
+  private static Point last(List<Point> points) {
+    return points.get(points.size() - 1);
   }
 
   private static LongStream values(List<Point> points) {

@@ -2,8 +2,6 @@ package dev.bergwatch.analysis.html;
 
 import static dev.bergwatch.analysis.html.Html.tag;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
 import dev.bergwatch.analysis.html.StepChart.Point;
 import dev.bergwatch.analysis.html.StepChart.Unit;
 import dev.bergwatch.analysis.text.TableSize;
@@ -103,7 +101,9 @@ public record Timeline(List<Mark> marks, List<Size> sizes) {
   /** A breaking change speaks for its slot, so that harmless ones cannot hide it. */
   private static Html mark(int slot, List<Mark> here, int most) {
     Mark shown =
-        Streams.findLast(here.stream().filter(Mark::breaking)).orElse(Iterables.getLast(here));
+        here.stream()
+            .reduce((older, newer) -> older.breaking() && !newer.breaking() ? older : newer)
+            .orElseThrow();
     String others = here.size() == 1 ? "" : " (and " + Text.number(here.size() - 1) + " more)";
     double strength = shown.breaking() ? 1 : FAINTEST + (1 - FAINTEST) * here.size() / most;
     return tag(shown.breaking() ? "a.breaking" : "a")

@@ -79,7 +79,12 @@ public record ConsoleSettings(
       throw new IllegalArgumentException("expected an IP address, or a block such as 10.0.0.0/8");
     }
     if (parts.size() == 2) {
-      Values.whole(parts.get(1), 0, text.contains(":") ? 128 : 32);
+      int bits = text.contains(":") ? 128 : 32;
+      long free = bits - Values.whole(parts.get(1), 1, bits);
+      if (InetAddresses.toBigInteger(InetAddresses.forString(parts.get(0))).getLowestSetBit()
+          < free) {
+        throw new IllegalArgumentException("expected a block's first address, as in 10.0.0.0/8");
+      }
     }
     return text;
   }

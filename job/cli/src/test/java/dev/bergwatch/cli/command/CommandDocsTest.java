@@ -26,7 +26,8 @@ class CommandDocsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"check", "run", "status", "tail", "silence", "inventory", "replay"})
+  @ValueSource(
+      strings = {"check", "run", "status", "tail", "lake", "silence", "inventory", "replay"})
   void theOptionsThatTheManualNamesExist(String command) throws IOException {
     String section = page().substring(page().indexOf("## " + command + "\n")).split("\n## ", -1)[0];
 

@@ -28,6 +28,20 @@ public final class JobProcess implements AutoCloseable {
 
   /** The configuration is as for {@link RunningJob#start}. */
   public JobProcess(Path folder, String yaml, Map<String, String> environment, String... options) {
+    this("run", folder, yaml, environment, options);
+  }
+
+  /** {@code bergwatch console} in its place. */
+  public static JobProcess console(Path folder, String yaml) {
+    return new JobProcess("console", folder, yaml, Map.of());
+  }
+
+  private JobProcess(
+      String subcommand,
+      Path folder,
+      String yaml,
+      Map<String, String> environment,
+      String... options) {
     try {
       Path configuration = RunningJob.configuration(folder, yaml);
       List<String> command = new ArrayList<>();
@@ -36,7 +50,7 @@ public final class JobProcess implements AutoCloseable {
       // A killed process cannot delete its temporary files.
       command.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")));
       command.addAll(
-          List.of(Bergwatch.class.getName(), "run", "--config", configuration.toString()));
+          List.of(Bergwatch.class.getName(), subcommand, "--config", configuration.toString()));
       command.addAll(List.of(options));
       log = Files.createTempFile(folder, "run", ".log");
       ProcessBuilder builder =

@@ -38,6 +38,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads the job's topics as one stream, in the order in which their records were sent. A rename
@@ -46,6 +48,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
  * <p>It joins no consumer group: its positions are in the database.
  */
 final class TopicMerge implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicMerge.class);
   private static final List<Topic> TOPICS =
       List.of(Topic.CHANGES, Topic.ALERTS, Topic.MAINTENANCE, Topic.READINESS, Topic.LINEAGE);
   private static final Duration POLL = Duration.ofMillis(200);
@@ -54,7 +57,7 @@ final class TopicMerge implements AutoCloseable {
   /** A transaction of many events costs much less for each than one of few. */
   private static final int BATCH_RECORDS = 20_000;
 
-  private static final long BATCH_CHARACTERS = 24 << 20;
+  private static final long BATCH_CHARACTERS = 16 << 20;
 
   /** A partition is read only while less than this waits, and one fetch adds about as much. */
   private static final int WAITING_RECORDS = 500;
@@ -230,7 +233,7 @@ final class TopicMerge implements AutoCloseable {
               new Partition(topic, description.topicId().toString(), new ArrayDeque<>()));
         }
       } catch (UnknownTopicOrPartitionException absent) {
-        continue;
+        LOG.debug("There is no topic of {}", topic.label());
       }
     }
     return found;

@@ -2,7 +2,7 @@ package dev.bergwatch.console.query;
 
 import com.google.common.collect.Lists;
 import dev.bergwatch.analysis.alerts.Severity;
-import dev.bergwatch.console.query.Select.Key;
+import dev.bergwatch.console.query.Select.SortKey;
 import dev.bergwatch.console.store.AlertState;
 import dev.bergwatch.console.store.Sql;
 import java.util.List;
@@ -49,10 +49,10 @@ public record AlertQuery(
   }
 
   public Page<AlertItem> page(Handle handle, Paging paging) {
-    List<Key> keys =
+    List<SortKey> keys =
         Stream.of("severity", "raised_ms", "seq")
             .skip(state == null || state == AlertState.PAST ? 1 : 0)
-            .map(Key::number)
+            .map(SortKey::number)
             .toList();
     return select()
         .page(handle, "alerts.*", keys, true, paging, (row, context) -> AlertItem.read(row));

@@ -1,6 +1,6 @@
 package dev.bergwatch.console.query;
 
-import dev.bergwatch.console.query.Select.Key;
+import dev.bergwatch.console.query.Select.SortKey;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +16,13 @@ public record RequestQuery(boolean open, @Nullable List<Long> tableIds) {
   }
 
   public Page<RequestItem> page(Handle handle, Paging paging) {
-    Key first = open ? new Key("r.priority", Double.class) : Key.number("r.resolved_ms");
+    SortKey first =
+        open ? new SortKey("r.priority", Double.class) : SortKey.number("r.resolved_ms");
     return select("requests r JOIN tables t ON t.id = r.table_id")
         .page(
             handle,
             "r.*, t.name",
-            List.of(first, Key.number("r.table_id"), Key.text("r.request_id")),
+            List.of(first, SortKey.number("r.table_id"), SortKey.text("r.request_id")),
             true,
             paging,
             (row, context) -> RequestItem.read(row));

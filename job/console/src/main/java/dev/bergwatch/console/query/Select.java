@@ -17,13 +17,13 @@ final class Select {
   private final List<Object> values;
 
   /** An expression to sort by, which is never null. */
-  record Key(String sql, Class<?> type) {
-    static Key number(String sql) {
-      return new Key(sql, Long.class);
+  record SortKey(String sql, Class<?> type) {
+    static SortKey number(String sql) {
+      return new SortKey(sql, Long.class);
     }
 
-    static Key text(String sql) {
-      return new Key(sql, String.class);
+    static SortKey text(String sql) {
+      return new SortKey(sql, String.class);
     }
   }
 
@@ -58,12 +58,12 @@ final class Select {
   <T> Page<T> page(
       Handle handle,
       String columns,
-      List<Key> keys,
+      List<SortKey> keys,
       boolean descending,
       Paging paging,
       RowMapper<T> rows) {
-    List<String> expressions = Lists.transform(keys, Key::sql);
-    List<Object> after = paging.keys(keys.stream().map(Key::type).toList());
+    List<String> expressions = Lists.transform(keys, SortKey::sql);
+    List<Object> after = paging.keys(keys.stream().map(SortKey::type).toList());
     if (!after.isEmpty()) {
       where(
           "(%s) %s (%s)"

@@ -1,6 +1,6 @@
 package dev.bergwatch.console.query;
 
-import dev.bergwatch.console.query.Select.Key;
+import dev.bergwatch.console.query.Select.SortKey;
 import dev.bergwatch.console.store.Sql;
 import java.time.Instant;
 import java.util.List;
@@ -51,20 +51,20 @@ public record TableQuery(
   }
 
   public Page<TableItem> page(Handle handle, Paging paging) {
-    Key first =
+    SortKey first =
         switch (sort) {
-          case NAME -> Key.text("t.name");
-          case PROPERTY -> Key.text("coalesce(p.value, '')");
-          case SIZE -> Key.number("coalesce(t.bytes, -1)");
-          case FILES -> Key.number("coalesce(t.data_files, -1)");
-          case LAST_COMMIT -> Key.number("coalesce(t.last_commit_ms, 0)");
-          case ALERTS -> Key.number("t.severity * 1000000 + t.open_alerts");
+          case NAME -> SortKey.text("t.name");
+          case PROPERTY -> SortKey.text("coalesce(p.value, '')");
+          case SIZE -> SortKey.number("coalesce(t.bytes, -1)");
+          case FILES -> SortKey.number("coalesce(t.data_files, -1)");
+          case LAST_COMMIT -> SortKey.number("coalesce(t.last_commit_ms, 0)");
+          case ALERTS -> SortKey.number("t.severity * 1000000 + t.open_alerts");
         };
     return select()
         .page(
             handle,
             "t.*, p.value AS property_value",
-            List.of(first, Key.number("t.id")),
+            List.of(first, SortKey.number("t.id")),
             descending,
             paging,
             (row, context) -> TableItem.read(row));

@@ -50,9 +50,7 @@ final class BatchWriter {
         events.kindOf(event).ifPresentOrElse(kind -> store(event, kind), () -> skipped++);
       }
     }
-    batch
-        .runs()
-        .forEach(run -> lineage.add(tables.of(run.table(), null), run.json(), run.sentMs()));
+    batch.runs().forEach(run -> lineage.add(tables.of(run.table(), null), run));
     events.flush(nowMs);
     tables.flush(nowMs);
     definitions.flush();
@@ -137,6 +135,7 @@ final class BatchWriter {
     JsonNode data = baseline.event().data();
     table.state = TableLife.LIVE;
     table.described = true;
+    table.failure = null;
     definitions.describe(table, data);
     if (data.has("current_snapshot")) {
       main.reached(table, baseline, data.path("current_snapshot"));

@@ -24,6 +24,7 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.SqlStatements;
 import org.jdbi.v3.core.statement.StatementCustomizers;
 import org.jdbi.v3.core.statement.TemplateEngine;
+import org.jspecify.annotations.Nullable;
 
 /** The connections to SQLite or PostgreSQL, whose schema is brought up to date as they open. */
 public final class Database implements AutoCloseable {
@@ -39,8 +40,9 @@ public final class Database implements AutoCloseable {
               "journal_mode", "WAL",
               "synchronous", "NORMAL",
               "busy_timeout", "30000",
-              "cache_size", "-65536",
-              "journal_size_limit", "268435456"));
+              "journal_size_limit", "268435456"),
+          // 256 MB: a batch's ids fall all over their index, and a spilled page is written twice.
+          "PRAGMA cache_size = -262144");
 
   private static final Dialect POSTGRESQL =
       new Dialect(
@@ -50,14 +52,16 @@ public final class Database implements AutoCloseable {
               "reWriteBatchedInserts", "true",
               "options", "-c plan_cache_mode=force_custom_plan -c jit=off",
               "socketTimeout", "300",
-              "ApplicationName", "bergwatch console"));
+              "ApplicationName", "bergwatch console"),
+          null);
 
   private final HikariDataSource writerPool;
   private final HikariDataSource readerPool;
   private final Jdbi writer;
   private final Jdbi readers;
 
-  private record Dialect(Map<String, String> placeholders, Map<String, String> driver) {}
+  private record Dialect(
+      Map<String, String> placeholders, Map<String, String> driver, @Nullable String writerSetup) {}
 
   private Database(HikariDataSource writerPool, HikariDataSource readerPool) {
     this.writerPool = writerPool;
@@ -78,10 +82,10 @@ public final class Database implements AutoCloseable {
     String url =
         settings.database() == null ? sqliteIn(stateDir) : Secrets.resolve(settings.database());
     Dialect dialect = url.startsWith("jdbc:sqlite:") ? SQLITE : POSTGRESQL;
-    HikariDataSource readers = pool(url, settings, dialect, READERS);
+    HikariDataSource readers = pool(url, settings, dialect, READERS, null);
     try {
       migrate(readers, dialect);
-      return new Database(pool(url, settings, dialect, 1), readers);
+      return new Database(pool(url, settings, dialect, 1, dialect.writerSetup()), readers);
     } catch (RuntimeException e) {
       readers.close();
       throw e;
@@ -119,7 +123,7 @@ public final class Database implements AutoCloseable {
   }
 
   private static HikariDataSource pool(
-      String url, ConsoleSettings settings, Dialect dialect, int size) {
+      String url, ConsoleSettings settings, Dialect dialect, int size, @Nullable String setup) {
     HikariConfig config = new HikariConfig();
     config.setJdbcUrl(url);
     Optional.ofNullable(settings.databaseUser())
@@ -129,6 +133,7 @@ public final class Database implements AutoCloseable {
         .map(Secrets::resolve)
         .ifPresent(config::setPassword);
     config.setMaximumPoolSize(size);
+    config.setConnectionInitSql(setup);
     config.setConnectionTimeout(LONGEST_WAIT.toMillis());
     dialect.driver().forEach(config::addDataSourceProperty);
     try {

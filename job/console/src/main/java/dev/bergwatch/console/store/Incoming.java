@@ -12,7 +12,6 @@ import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.EventType.Route;
-import dev.bergwatch.model.policy.Masking;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Optional;
@@ -26,13 +25,17 @@ import org.jspecify.annotations.Nullable;
  * no record may stop the console.
  *
  * @param type without its prefix
+ * @param known null for a type that this release does not know
+ * @param name the full name of its table
  */
 record Incoming(
     String id,
     String type,
+    @Nullable EventType known,
     boolean derived,
     String catalog,
     String subject,
+    String name,
     long timeMs,
     long sentMs,
     JsonNode data,
@@ -43,7 +46,7 @@ record Incoming(
   private static final Pattern ID = Pattern.compile("[\\w-]{1,64}");
 
   /** Empty if the record is no event. */
-  static Optional<Incoming> of(Received record, Masking masking) {
+  static Optional<Incoming> of(Received record, LateMasking masking) {
     JsonNode event = tree(record);
     Matcher type = TYPE.matcher(event.path("type").asText());
     String id = event.path("id").asText();
@@ -55,15 +58,18 @@ record Incoming(
       return Optional.empty();
     }
     String source = event.path("source").asText();
-    // A line break can only stand between tokens, and an export has one event on a line.
-    boolean asSent = !LateMasking.apply(masking, data) && record.json().indexOf('\n') < 0;
+    String catalog = source.substring(source.lastIndexOf('/') + 1);
+    String subject = event.path("subject").asText();
+    boolean asSent = !masking.apply(data);
     return Optional.of(
         new Incoming(
             id,
             type.group(1),
+            EventType.named(type.group()).orElse(null),
             record.topic() != Topic.CHANGES,
-            source.substring(source.lastIndexOf('/') + 1),
-            event.path("subject").asText(),
+            catalog,
+            subject,
+            Sql.key(catalog + "." + subject),
             timeMs,
             record.sentMs(),
             data,
@@ -87,16 +93,6 @@ record Incoming(
     }
   }
 
-  /** Null for a type that this release does not know. */
-  @Nullable EventType known() {
-    return EventType.named(type).orElse(null);
-  }
-
-  /** The full name of its table. */
-  String name() {
-    return nameOf(subject);
-  }
-
   String nameOf(String otherSubject) {
     return Sql.key(catalog + "." + otherSubject);
   }
@@ -117,7 +113,6 @@ record Incoming(
   }
 
   boolean isBaseline() {
-    EventType known = known();
     return known == EventType.TABLE_CREATED
         || known == EventType.TABLE_DISCOVERED
         || known == EventType.TABLE_DESCRIBED;
@@ -125,7 +120,6 @@ record Incoming(
 
   /** Whether a commit made it, so that it has that commit's author and place in the log. */
   boolean belongsToVersion() {
-    EventType known = known();
     return known != null
         && switch (known) {
           case TABLE_RENAMED, TABLE_DROPPED, TABLE_FAILED, TABLE_RECOVERED -> false;
@@ -135,7 +129,6 @@ record Incoming(
 
   /** A commit to {@code main} is told by its publication, and any other by its snapshot. */
   boolean isRoutine() {
-    EventType known = known();
     return known != null
         && switch (known) {
           case SNAPSHOT_COMPLETED,

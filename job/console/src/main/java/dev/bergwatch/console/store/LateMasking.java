@@ -1,26 +1,36 @@
 package dev.bergwatch.console.store;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterators;
 import dev.bergwatch.model.policy.Masking;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /**
  * Masks properties and summaries a second time. The job has masked them, but a topic may still hold
  * events from before a key was added to the settings.
  */
 final class LateMasking {
-  private LateMasking() {}
+  private final Masking masking;
+
+  /** The keys that need nothing. Judging one takes several patterns, and commits repeat them. */
+  private final Set<String> plainKeys = ConcurrentHashMap.newKeySet();
+
+  /** For one batch, which bounds what it remembers. Any thread may use it. */
+  LateMasking(Masking masking) {
+    this.masking = masking;
+  }
 
   /** Returns whether anything had to be masked. */
-  static boolean apply(Masking masking, ObjectNode data) {
-    boolean changed = replace(data, "properties", masking::properties);
-    changed |= replace(data, "summary", masking::summary);
-    if (data.path("current_snapshot") instanceof ObjectNode snapshot) {
-      changed |= replace(snapshot, "summary", masking::summary);
-    }
+  boolean apply(ObjectNode data) {
+    boolean changed = replace(data.path("properties"), masking::properties);
+    changed |= replace(data.path("summary"), masking::summary);
+    changed |= replace(data.path("current_snapshot").path("summary"), masking::summary);
     if (data.has("masked") && masking.masks(data.path("key").asText())) {
       changed |= maskValues(data);
       data.put("masked", true);
@@ -52,9 +62,18 @@ final class LateMasking {
     return changed;
   }
 
-  private static boolean replace(
-      ObjectNode parent, String field, Function<Map<String, String>, Map<String, String>> shown) {
-    if (!(parent.path(field) instanceof ObjectNode pairs)) {
+  private boolean isPlain(String key) {
+    if (!plainKeys.contains(key)) {
+      Map<String, String> pair = Map.of(key, "");
+      if (masking.properties(pair).equals(pair) && masking.summary(pair).equals(pair)) {
+        plainKeys.add(key);
+      }
+    }
+    return plainKeys.contains(key);
+  }
+
+  private boolean replace(JsonNode field, UnaryOperator<Map<String, String>> shown) {
+    if (!(field instanceof ObjectNode pairs) || Iterators.all(pairs.fieldNames(), this::isPlain)) {
       return false;
     }
     Map<String, String> sent = new HashMap<>();

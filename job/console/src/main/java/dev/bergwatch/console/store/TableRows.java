@@ -66,7 +66,9 @@ final class TableRows {
       return table;
     }
     if (!event.isBaseline()) {
-      return of(name, uuid);
+      return touch(
+          find(name, uuid).or(() -> renamedUnseen(event, uuid)).orElseGet(() -> create(name, uuid)),
+          uuid);
     }
     // A table that once had this name and UUID, and has moved on, was registered a second time.
     TableRow table =
@@ -114,14 +116,16 @@ final class TableRows {
     handle.execute("UPDATE progress SET last_table_id = ?", lastId);
   }
 
-  /** A described table whose rename was among the events that the console missed. */
+  /** A known table whose rename was among the events that the console missed. */
   private Optional<TableRow> renamedUnseen(Incoming event, @Nullable String uuid) {
-    if (uuid == null || event.known() != EventType.TABLE_DESCRIBED) {
+    if (uuid == null || (event.isBaseline() && event.known() != EventType.TABLE_DESCRIBED)) {
       return Optional.empty();
     }
     Optional<TableRow> found =
         handle
-            .select("SELECT * FROM tables WHERE uuid = ?", uuid)
+            .select(
+                "SELECT t.* FROM tables t JOIN definitions d ON d.table_id = t.id WHERE t.uuid = ?",
+                uuid)
             .map((row, context) -> loaded(TableRow.read(row)))
             .list()
             .stream()

@@ -10,7 +10,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,7 +22,7 @@ public final class Params {
   private static final int MAX_LIMIT = 1000;
 
   private final String path;
-  private final SortedMap<String, String> values = new TreeMap<>();
+  private final Map<String, String> values = new TreeMap<>();
   private final Instant now;
 
   Params(String path, Map<String, List<String>> sent, Instant now) {
@@ -54,7 +53,7 @@ public final class Params {
 
   /** The same, for another path. A cursor belongs to one list, and is kept by none. */
   public String at(String otherPath, @Nullable String... changes) {
-    SortedMap<String, String> changed = new TreeMap<>(values);
+    Map<String, String> changed = new TreeMap<>(values);
     changed.remove("cursor");
     for (int i = 0; i < changes.length; i += 2) {
       String value = changes[i + 1];
