@@ -27,7 +27,7 @@ def long_history(folder):
         time, compacts, files = start + number * 600_000, number % 700 == 0, number // 20 + number % 700
         summary = {"operation": "replace" if compacts else "append", "engine-name": "flink", "added-data-files": "1",
                    "total-data-files": str(files), "total-files-size": str(number * 9_000_000)}
-        snapshot = {**model, "snapshot-id": number, "parent-snapshot-id": number - 1, "sequence-number": number,
+        snapshot = {**model, "snapshot-id": number, "parent-snapshot-id": number - 1 or None, "sequence-number": number,
                     "timestamp-ms": time, "summary": summary}
         # Expired in batches, as a real table's are; that also keeps these files small.
         table["snapshots"] = (table["snapshots"] if number % 5 else table["snapshots"][-1:]) + [snapshot]

@@ -29,7 +29,7 @@
       @if(alert.runbook() != null)<dt>Runbook</dt><dd><a href="${alert.runbook()}">${alert.runbook()}</a></dd>@endif
       <dt>Events</dt>
       <dd>
-        <a href="${Links.change(alert.event().path("id").asText())}">The alert</a>@if(alert.field("cause_id") != null), and <a href="${Links.change(alert.field("cause_id"))}">its cause</a>@endif
+        <a href="${Links.change(alert)}">The alert</a>@if(alert.field("cause_id") != null), and <a href="${Links.cause(alert)}">its cause</a>@endif
       </dd>
     </dl>
   </section>

@@ -24,7 +24,7 @@
       @template.parts.field(frame = frame, name = "table", label = "Table", example = "lake.sales.orders")
       @template.parts.field(frame = frame, name = "rule", label = "Rule", example = "breaking-schema")
       @template.parts.choice(name = "severity", label = "Severity", none = "any", options = List.of("critical", "warning", "info"), chosen = params.typed("severity"))
-      @template.parts.kept(frame = frame, names = List.of("state"))
+      @template.parts.kept(frame = frame, names = List.of("state", "id"))
       <button>Search</button>
     </form>
     @if(view.page().items().isEmpty())

@@ -2,6 +2,7 @@
 @import dev.bergwatch.console.web.Links
 @import dev.bergwatch.console.web.Params
 @import dev.bergwatch.console.web.Views
+@import java.util.List
 @param Frame frame
 @param Views.ChangeList view
 !{Params params = frame.params();}
@@ -19,6 +20,7 @@
       @template.parts.field(frame = frame, name = "since", label = "Since", example = "30d, or 2026-01-01")
       @template.parts.field(frame = frame, name = "before", label = "Before", example = "2026-01-31 12:00")
       <label class="check"><input type="checkbox" name="routine" value="true" checked="${params.typed("routine").equals("true")}"> Routine events too</label>
+      @template.parts.kept(frame = frame, names = List.of("id"))
       <button>Search</button>
     </form>
     @if(view.unknownTable())

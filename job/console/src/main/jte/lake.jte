@@ -33,7 +33,7 @@
     ${html(Widgets.figure("Maintenance", Text.number(lake.openRequests()), "requests open"))}
   </dl>
   @if(view.lastLoss() != null)
-    <p class="warning" role="note">History is incomplete before ${html(Widgets.time(view.lastLoss().timeMs()))}. ${view.lastLoss().words().description()}</p>
+    <p class="warning" role="note">${view.lastLoss().words().description()} <code>bergwatch history</code> shows what a table itself still retains.</p>
   @endif
   @if(lake.skippedRecords() > 0)
     <p class="warning" role="note">${Text.count(lake.skippedRecords(), "record")} in the topics could not be read as events. Check that only the job writes to them.</p>

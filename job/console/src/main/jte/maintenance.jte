@@ -18,7 +18,7 @@
     </p>
     <form action="/maintenance" role="search">
       @template.parts.field(frame = frame, name = "table", label = "Table", example = "lake.sales.orders")
-      @template.parts.kept(frame = frame, names = List.of("state"))
+      @template.parts.kept(frame = frame, names = List.of("state", "id"))
       <button>Search</button>
     </form>
     @if(view.page().items().isEmpty())

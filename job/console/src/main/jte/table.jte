@@ -34,6 +34,9 @@
   @elseif(!table.confirmed())
     <p class="warning" role="note">The console has missed events, and the job has not described this table since. What follows may be out of date.</p>
   @endif
+  @if(detail.definition().has("reduced"))
+    <p class="warning" role="note">An event of this table was too large for Kafka, so its schema or some properties may show as empty here. <code>bergwatch report</code> reads them from the table itself.</p>
+  @endif
   @if(!view.namesakes().isEmpty())
     <p class="warning" role="note" id="namesakes">
       Other tables have had this name:
@@ -45,11 +48,11 @@
   @endif
   <section id="growth">
     <h2>Growth</h2>
-    @if(view.chart() == null)
+    @if(view.chart().html() == null)
       <p class="empty">Nothing yet. The chart begins with the table's next commit.</p>
     @else
-      ${html(view.chart())}
-      @if(view.sampled())<p class="note">This history is long, so the chart has a sample of its commits, and the newest of its other changes.</p>@endif
+      ${html(view.chart().html())}
+      @if(view.chart().sampled())<p class="note">This history is long, so the chart has a sample of its commits, and the newest of its other changes.</p>@endif
     @endif
   </section>
   <section id="timeline">
@@ -81,9 +84,9 @@
   <section id="lineage">
     <h2>Lineage</h2>
     <div class="flow">
-      @template.parts.nodes(frame = frame, heading = "Made from", nodes = detail.lineage().upstream(), none = "No writer has listed its inputs in bergwatch.lineage.inputs.")
-      @template.parts.nodes(frame = frame, heading = "Written by", nodes = detail.lineage().jobs(), none = "The lineage feed has no commit to this table.")
-      @template.parts.nodes(frame = frame, heading = "Feeds", nodes = detail.lineage().downstream(), none = "No writer has listed this table as an input.")
+      @template.parts.nodes(heading = "Made from", nodes = detail.lineage().upstream(), none = "No writer has listed its inputs in bergwatch.lineage.inputs.")
+      @template.parts.nodes(heading = "Written by", nodes = detail.lineage().jobs(), none = "The lineage feed has no commit to this table.")
+      @template.parts.nodes(heading = "Feeds", nodes = detail.lineage().downstream(), none = "No writer has listed this table as an input.")
     </div>
   </section>
 `)

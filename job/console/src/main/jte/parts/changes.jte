@@ -12,7 +12,7 @@
     @for(Change change : changes)
       !{var words = change.words();}
       <tr class="${change.isGap() ? "lost" : null}">
-        <td><a href="${Links.change(change.id())}" title="${change.type()}">${html(Widgets.time(change.timeMs()))}</a></td>
+        <td><a href="${Links.change(change)}" title="${change.type()}">${html(Widgets.time(change.timeMs()))}</a></td>
         @if(named)
           <td>@if(change.table() != null)@template.parts.table(name = change.tableThen(), id = change.tableId())@endif</td>
         @endif

@@ -31,7 +31,7 @@
         </tbody>
       </table>
     </div>
-    <p class="note">Of the ${Text.count(commit.data().path("rows_added").asLong(), "row")} that <a href="${Links.change(commit.id())}">the commit of ${Text.time(commit.timeMs())}</a> added, and not of the whole table.</p>
+    <p class="note">Of the ${Text.count(commit.data().path("rows_added").asLong(), "row")} that <a href="${Links.change(commit)}">the commit of ${Text.time(commit.timeMs())}</a> added, and not of the whole table.</p>
   @endif
 </section>
 <section id="partitions">

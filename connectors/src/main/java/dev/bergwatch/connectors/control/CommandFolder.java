@@ -84,7 +84,13 @@ public final class CommandFolder implements CommandSource {
       List<Command> commands = new ArrayList<>();
       int junk = 0;
       for (Path file : filesEndingIn(COMMAND)) {
-        Command command = commandIn(file);
+        Command command;
+        try {
+          command = commandIn(file);
+        } catch (IOException mayPass) {
+          junk++;
+          continue;
+        }
         junk += command == null ? 1 : 0;
         if (command == null || writtenMs(file) < from.sinceMs()) {
           Files.deleteIfExists(file);
@@ -124,13 +130,11 @@ public final class CommandFolder implements CommandSource {
   public void close() {}
 
   /** Null unless it holds the command that its name promises, by which it is settled. */
-  private static @Nullable Command commandIn(Path file) {
+  private static @Nullable Command commandIn(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       return Command.parse(in.readNBytes(Command.MAX_BYTES + 1))
           .filter(command -> file.endsWith(command.id() + COMMAND))
           .orElse(null);
-    } catch (IOException e) {
-      return null;
     }
   }
 

@@ -314,6 +314,22 @@ class CommandsTest {
     }
   }
 
+  @Test
+  void anAnswerThatCannotBeWrittenAtFirstIsNotLost() throws IOException {
+    create("orders");
+    source.start().untilCaughtUp();
+    Command command = sender().inventory("lake.db.orders");
+    Path inTheWay =
+        Files.createDirectory(folder.resolve("control/" + command.id() + ".answer.partial"));
+    commands.send(command);
+    source.runFor(Duration.ofSeconds(10));
+    assertThat(commands.takeAnswer(command.id())).isEmpty();
+
+    Files.delete(inTheWay);
+
+    assertThat(answerTo(command).status()).isEqualTo(CommandCompleted.Status.ACCEPTED);
+  }
+
   private TestTable create(String name) {
     TableIdentifier id = TableIdentifier.of("db", name);
     catalog.createTable(id, TestTable.SCHEMA, TestTable.BY_REGION);

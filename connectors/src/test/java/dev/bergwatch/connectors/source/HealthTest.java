@@ -67,10 +67,10 @@ class HealthTest {
   }
 
   @Test
-  void aBlindJobIsNotWellButOneFailingTableIsNoReason() {
+  void aBlindJobIsNotWellButAFailingTableOrListingIsNoReason() {
     source.untilCaughtUp();
-    catalog.failing.add("orders");
-    source.untilTold("table.failed db.orders").runFor(Duration.ofSeconds(1));
+    catalog.failing.addAll(List.of("orders", FaultyCatalog.LISTING));
+    source.untilTold("table.failed db.orders").runFor(Duration.ofSeconds(30));
     assertThat(get("/health")).startsWith("200");
 
     catalog.failing.add("people");

@@ -1,6 +1,7 @@
 package dev.bergwatch.job.operator;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
+import dev.bergwatch.analysis.alerts.Cause;
 import dev.bergwatch.analysis.alerts.FeedGuard.Call;
 import dev.bergwatch.analysis.alerts.Silences;
 import dev.bergwatch.analysis.alerts.StateFormats;
@@ -16,10 +17,12 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs {@link Silences} in one task. Its output is for the topic, and its side output for the
- * webhooks. Its input has a single key, which is there for the timers.
+ * Runs {@link Silences} in one task, and gives each alert its link to the console. Its output is
+ * for the topic, and its side output for the webhooks. Its input has a single key, which is there
+ * for the timers.
  */
 @SuppressWarnings("NullAway.Init")
 public final class SilenceOperator extends GuardedOperator<Event> implements Silences.Output {
@@ -29,14 +32,16 @@ public final class SilenceOperator extends GuardedOperator<Event> implements Sil
   private static final long serialVersionUID = 1L;
   private static final long REVIEW_MS = 1000;
 
+  private final @Nullable String consoleUrl;
   private transient ListState<Silences> stored;
   private transient Silences silences;
 
   /** What the step under way has to emit: the guard must not see a failure of the output. */
   private transient List<Runnable> pending;
 
-  public SilenceOperator(AlertSettings alerts) {
+  public SilenceOperator(AlertSettings alerts, @Nullable String consoleUrl) {
     super("silences", alerts);
+    this.consoleUrl = consoleUrl;
   }
 
   @Override
@@ -59,7 +64,7 @@ public final class SilenceOperator extends GuardedOperator<Event> implements Sil
   @Override
   public void processElement(StreamRecord<Event> element) {
     Event event = element.getValue();
-    if (!run(Call.of(event, now()), () -> silences.accept(event, now(), this))
+    if (!run(Call.of(event, now()), () -> silences.accept(linked(event), now(), this))
         && !event.type().internal()) {
       deliver(event);
     }
@@ -88,6 +93,13 @@ public final class SilenceOperator extends GuardedOperator<Event> implements Sil
   @Override
   public void toWebhooks(Event alert) {
     pending.add(() -> deliver(alert));
+  }
+
+  private Event linked(Event event) {
+    String console = consoleUrl;
+    return console == null || event.type().internal()
+        ? event
+        : Cause.amend(event, alert -> alert.linkedTo(console));
   }
 
   private boolean run(Call call, Runnable step) {

@@ -1,7 +1,6 @@
 package dev.bergwatch.job.pipeline;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
-import dev.bergwatch.analysis.alerts.Cause;
 import dev.bergwatch.analysis.alerts.DataRuleSettings;
 import dev.bergwatch.analysis.alerts.Outages;
 import dev.bergwatch.analysis.alerts.TableRules;
@@ -186,12 +185,14 @@ final class Feeds {
                 .transform("Outages", EVENTS, new OutageOperator(alerts))
                 .uid("alerts-outages")
                 .forceNonParallel());
-    DataStream<Event> all = failures.stream().reduce(ofOutages, DataStream::union).union(ofTables);
     SingleOutputStreamOperator<Event> judged =
-        linked(all, "alerts-links")
-            .union(select(events, "alerts-commands", "Commands", Set.of(EventType.COMMAND_TAKEN)))
+        failures.stream()
+            .reduce(ofOutages, DataStream::union)
+            .union(
+                ofTables,
+                select(events, "alerts-commands", "Commands", Set.of(EventType.COMMAND_TAKEN)))
             .keyBy(ONE_KEY, Types.STRING)
-            .transform("Silences", EVENTS, new SilenceOperator(alerts))
+            .transform("Silences", EVENTS, new SilenceOperator(alerts, config.console().url()))
             .uid("alerts-silences")
             .forceNonParallel();
     DataStream<Event> ofWebhooks =
@@ -204,22 +205,7 @@ final class Feeds {
             .forceNonParallel()
             .getSideOutput(GuardedOperator.FAILURES);
     // By key, or tasks downstream would take turns and a resolution could pass its alert.
-    return judged
-        .union(linked(ofWebhooks, "alerts-webhook-links"))
-        .keyBy(Event::tableId, Types.STRING);
-  }
-
-  /** By one task, since several would take turns at a union and reorder a table's alerts. */
-  private DataStream<Event> linked(DataStream<Event> raised, String uid) {
-    String console = config.console().url();
-    return console == null
-        ? raised
-        : raised
-            .map(event -> Cause.amend(event, alert -> alert.linkedTo(console)), EVENTS)
-            .uid(uid)
-            .name("Links to the console")
-            .forceNonParallel()
-            .startNewChain();
+    return judged.union(ofWebhooks).keyBy(Event::tableId, Types.STRING);
   }
 
   private static FeedOperator<TableState, Event> rules(AlertSettings alerts, WatchSettings watch) {

@@ -49,7 +49,13 @@ public final class Pipeline {
     configure(env, config);
 
     SourceSettings source =
-        sourceSettings(config, host, Duration.ofMillis(env.getCheckpointInterval()));
+        sourceSettings(
+            config,
+            host,
+            Duration.ofMillis(
+                Math.max(
+                    env.getCheckpointInterval(),
+                    env.getCheckpointConfig().getMinPauseBetweenCheckpoints())));
     DataStream<Event> all =
         env.fromSource(new MetadataSource(source), WatermarkStrategy.noWatermarks(), "metadata")
             .uid("metadata")

@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * What {@code /health} and {@code /metrics} need to know of the job around the source.
  *
- * @param checkpointInterval the one in effect, which may be the cluster's
+ * @param checkpointInterval the one in effect, which may be the cluster's, or its least pause
  */
 public record Monitoring(Duration checkpointInterval, Metrics metrics) implements Serializable {
   public static final Monitoring NONE = new Monitoring(Duration.ZERO, Optional::empty);

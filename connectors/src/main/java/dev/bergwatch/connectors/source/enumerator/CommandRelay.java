@@ -60,6 +60,9 @@ final class CommandRelay implements AutoCloseable {
   /** What the source is yet to hear of: answers, or none, by the command's id. */
   private final Map<String, @Nullable Event> settled = new HashMap<>();
 
+  /** What the read under way tells it. If that fails, the next one does. */
+  private Map<String, @Nullable Event> settling = Map.of();
+
   private @Nullable CompletableFuture<Batch> reading;
   private long nextReadMs;
   private int failures;
@@ -93,6 +96,7 @@ final class CommandRelay implements AutoCloseable {
     boolean any = reading != null && reading.isDone() && takeIn(reading, source);
     if (reading == null && log.hasRoom() && runtime.clock().millis() >= nextReadMs) {
       Map<String, @Nullable Event> answers = new HashMap<>(settled);
+      settling = answers;
       Position from = requireNonNull(position);
       settled.clear();
       reading =
@@ -162,6 +166,7 @@ final class CommandRelay implements AutoCloseable {
       batch = read.join();
     } catch (CompletionException | CancellationException e) {
       failed(from, e);
+      settling.forEach(settled::putIfAbsent);
       nextReadMs = nowMs + RETRY.delayMs(failures);
       return false;
     }

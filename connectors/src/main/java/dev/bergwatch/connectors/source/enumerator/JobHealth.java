@@ -50,7 +50,9 @@ final class JobHealth {
     checkpointMs = clock.millis();
   }
 
-  /** A reader says so after each checkpoint. Unaligned ones also pass a reader that is blocked. */
+  /**
+   * A reader says so as it starts and after each checkpoint. Unaligned ones pass a blocked reader.
+   */
   void isPolling(int reader) {
     pollingMsByReader.put(reader, clock.millis());
   }
@@ -90,7 +92,8 @@ final class JobHealth {
     if (now.tables() > 0 && now.tablesFailing() >= now.tables()) {
       return "No table can be read. The job's log has the cause.";
     }
-    return now.catalogsFailing() >= now.catalogs()
+    // Known tables are polled without a listing.
+    return now.tables() == 0 && now.catalogsFailing() >= now.catalogs()
         ? "No catalog can be listed. The job's log has the cause."
         : null;
   }

@@ -228,6 +228,7 @@ public final class TableEnumerator
     relay().readerStarted(reader);
     commands.readerStarted(reader);
     pause.readerStarted(reader);
+    health.isPolling(reader);
     publish();
   }
 

@@ -55,7 +55,8 @@ final class ConsoleLoad {
   }
 
   static void onPostgres(Bench bench) throws Exception {
-    try (Postgres postgres = new Postgres()) {
+    try (Postgres postgres =
+        new Postgres("--fsync=on", "--shared_buffers=2GB", "--max_wal_size=8GB")) {
       new ConsoleLoad(bench).run(postgres.uri() + "?user=" + Postgres.OWNER);
     }
   }

@@ -2,6 +2,7 @@ package dev.bergwatch.job.benchmarks;
 
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,10 @@ final class Postgres implements AutoCloseable {
   private final int port;
   private final Process server;
 
-  Postgres() throws IOException, InterruptedException {
+  /**
+   * The settings, such as {@code --fsync=on}, are the server's own. By default it does not sync.
+   */
+  Postgres(String... settings) throws IOException, InterruptedException {
     Path bin = newestVersion().resolve("bin");
     // Not under the benchmark's own folder, which another user may be unable to reach.
     folder = Files.createTempDirectory("bergwatch-postgres");
@@ -43,18 +47,9 @@ final class Postgres implements AutoCloseable {
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start());
     Path log = folder.resolve("server.log");
+    String[] usual = {"-D", "db", "-h", "127.0.0.1", "-p", "" + port, "-k", "", "-F"};
     server =
-        command(
-                bin.resolve("postgres"),
-                "-D",
-                "db",
-                "-h",
-                "127.0.0.1",
-                "-p",
-                "" + port,
-                "-k",
-                "",
-                "-F")
+        command(bin.resolve("postgres"), ObjectArrays.concat(usual, settings, String.class))
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();

@@ -23,6 +23,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -64,7 +66,7 @@ public final class JobOptions {
             timeout,
             Collections.max(
                 List.of(
-                    LEAST_TIMEOUT, config.checkpointInterval().multipliedBy(CHECKPOINTS_AWAITED))));
+                    LEAST_TIMEOUT, checkpointInterval(config).multipliedBy(CHECKPOINTS_AWAITED))));
     Command command =
         make.apply(new Command.Sender(System.getProperty("user.name"), clock.millis()));
     if (!command.fits()) {
@@ -81,6 +83,13 @@ public final class JobOptions {
       throw CommandFailure.failed("refused", "The job refused the command. " + answer.detail(), "");
     }
     return answer;
+  }
+
+  /** Flink's own option wins. A cluster's is out of sight. */
+  private static Duration checkpointInterval(Config config) {
+    return Configuration.fromMap(config.flink())
+        .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+        .orElse(config.checkpointInterval());
   }
 
   private Optional<ChangeEvent> throughFolder(Config config, Command command, Duration patience) {
@@ -125,7 +134,7 @@ public final class JobOptions {
         "No job answered within %s.".formatted(Text.duration(patience)),
         command.command() == CommandCompleted.Kind.LIST_SILENCES
             ? "Check that the job is running, and its log."
-            : "Check that the job is running, and its log. The command %s waits: a job that resumes from its saved state will still take it."
+            : "Check that the job is running, and its log; for rare checkpoints, raise --timeout. The command %s waits: a job that resumes from its saved state will still take it."
                 .formatted(command.id()));
   }
 

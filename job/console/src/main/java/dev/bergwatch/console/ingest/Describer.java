@@ -61,7 +61,7 @@ public final class Describer {
     if (coverage.describeWanted()) {
       // An answer may be among the records that are still to be read.
       if (state == null || (caughtUp && clock.instant().isAfter(nextAsk))) {
-        ask();
+        ask(() -> {});
       }
       return;
     }
@@ -85,23 +85,31 @@ public final class Describer {
       if (coverage.unconfirmed() > 0) {
         store.unwatchUnconfirmed();
       }
-    } else if (found != differenceAskedAbout && now.isAfter(differenceSince.plus(DISAGREEMENT))) {
+    } else if (found != differenceAskedAbout
+        && now.isAfter(differenceSince.plus(DISAGREEMENT))
+        && now.isAfter(nextAsk)
+        && ask(store::doubtTables)) {
       differenceAskedAbout = found;
-      store.doubtTables();
-      ask();
     }
   }
 
-  private void ask() {
+  /**
+   * Returns whether the command went out. The action then runs, before its answer can be stored.
+   */
+  private boolean ask(Runnable onceSent) {
     try {
-      store.describeAsked(describe.get());
+      String commandId = describe.get();
+      onceSent.run();
+      store.describeAsked(commandId);
       state =
           "The console has asked the job for every table's present state, and is waiting for it.";
       nextAsk = clock.instant().plus(ASK_AGAIN);
+      return true;
     } catch (SetupException e) {
       state =
           "The console cannot ask the job for the tables' present state. " + Failures.describe(e);
       nextAsk = clock.instant().plus(AFTER_FAILURE);
+      return false;
     }
   }
 }

@@ -45,7 +45,11 @@ public record AlertQuery(
   }
 
   public long count(Handle handle) {
-    return select().count(handle);
+    return select().count(handle, "*");
+  }
+
+  public long countTables(Handle handle) {
+    return select().count(handle, "DISTINCT table_id");
   }
 
   public Page<AlertItem> page(Handle handle, Paging paging) {

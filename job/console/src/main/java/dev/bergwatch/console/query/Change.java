@@ -7,6 +7,7 @@ import dev.bergwatch.analysis.text.DescribedChange;
 import dev.bergwatch.analysis.text.EventWords;
 import dev.bergwatch.console.store.Kind;
 import dev.bergwatch.console.store.Sql;
+import dev.bergwatch.console.store.VersionKey;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.Writer;
 import java.sql.ResultSet;
@@ -19,11 +20,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored event. As JSON it is the event itself.
  *
+ * @param version its {@link VersionKey}
  * @param table the present name of its table; null if it is about none
  * @param actor who made it, if that is known
  */
 public record Change(
-    JsonNode event, long atMs, long tableId, @Nullable String table, @Nullable String actor) {
+    JsonNode event,
+    long atMs,
+    long version,
+    long tableId,
+    @Nullable String table,
+    @Nullable String actor) {
   static final String SELECT =
       "SELECT e.*, t.name FROM events e LEFT JOIN tables t ON t.id = e.table_id ";
 
@@ -31,16 +38,21 @@ public record Change(
     return new Change(
         EventJson.tree(row.getString("json")),
         row.getLong("at_ms"),
+        row.getLong("version"),
         row.getLong("table_id"),
         row.getString("name"),
         row.getString("actor"));
   }
 
-  public static Optional<Change> withId(Handle handle, String id) {
+  public static Optional<Change> withId(Handle handle, String id, long version) {
     return handle
-        .select(SELECT + "WHERE e.id = ?", Sql.key(id))
+        .select(
+            SELECT + "WHERE e.version IN (?, ?) AND e.id = ?",
+            VersionKey.NONE,
+            version,
+            Sql.key(id))
         .map((row, context) -> read(row))
-        .findOne();
+        .findFirst();
   }
 
   @JsonValue

@@ -1,13 +1,12 @@
 package dev.bergwatch.console.query;
 
-import com.google.common.collect.Lists;
 import dev.bergwatch.console.store.Kind;
 import dev.bergwatch.console.store.Sql;
 import dev.bergwatch.model.event.EventType;
+import java.sql.ResultSet;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -78,10 +77,14 @@ public record ChangeQuery(
         ranges.add(
             """
             SELECT * FROM (SELECT at_ms, seq FROM events
-              WHERE kind = ? AND (at_ms, seq) < (?, ?) AND at_ms >= ?%s%s
+              WHERE kind = ? AND (at_ms, seq) < (?, ?) AND %s >= ?%s%s
               ORDER BY at_ms DESC, seq DESC LIMIT %d) r"""
                 .formatted(
-                    ofTables(kind, values), inPlace ? "" : ofFilter(values), paging.limit() + 1));
+                    // The console's own gap lasts from its place in the list until its time.
+                    kind.type().equals(Kind.CONSOLE_GAP) ? "time_ms" : "at_ms",
+                    ofTables(kind, values),
+                    inPlace ? "" : ofFilter(values),
+                    paging.limit() + 1));
       }
     }
     if (ranges.isEmpty()) {
@@ -131,26 +134,25 @@ public record ChangeQuery(
 
   /** Each place is an event's time and its number. */
   private static Page<Change> load(Handle handle, List<List<Long>> places, int limit) {
-    List<Change> changes = new ArrayList<>();
-    long characters = 0;
-    // A few at a time, since one event may be a megabyte.
-    for (List<List<Long>> some :
-        Lists.partition(places.subList(0, Math.min(limit, places.size())), 50)) {
-      if (characters > MAX_PAGE_CHARACTERS) {
-        break;
-      }
-      String sql = Change.SELECT + "WHERE e.seq IN (%s) ORDER BY e.at_ms DESC, e.seq DESC";
-      for (Map.Entry<Change, Integer> found :
-          handle
-              .select(
-                  sql.formatted(Sql.marks(some)),
-                  some.stream().map(place -> place.get(1)).toArray())
-              .map((row, context) -> Map.entry(Change.read(row), row.getString("json").length()))
-              .list()) {
-        changes.add(found.getKey());
-        characters += found.getValue();
-      }
+    List<Long> wanted = places.stream().limit(limit).map(place -> place.get(1)).toList();
+    if (wanted.isEmpty()) {
+      return new Page<>(List.of(), null);
     }
+    List<Change> changes = new ArrayList<>();
+    String sql = Change.SELECT + "WHERE e.seq IN (%s) ORDER BY e.at_ms DESC, e.seq DESC";
+    handle
+        .select(sql.formatted(Sql.marks(wanted)), wanted.toArray())
+        .scanResultSet(
+            (results, context) -> {
+              long characters = 0;
+              try (ResultSet row = results.get()) {
+                while (characters < MAX_PAGE_CHARACTERS && row.next()) {
+                  changes.add(Change.read(row));
+                  characters += row.getString("json").length();
+                }
+              }
+              return characters;
+            });
     boolean more = !changes.isEmpty() && changes.size() < places.size();
     return new Page<>(changes, more ? Paging.cursorOf(places.get(changes.size() - 1)) : null);
   }

@@ -24,7 +24,7 @@ public record LakeSummary(
         .select(
             """
             SELECT count(*), sum(CAST(bytes AS DOUBLE PRECISION)), count(failure),
-              count(*) FILTER (WHERE NOT described AND failure IS NULL),
+              count(*) FILTER (WHERE NOT described),
               (SELECT count(*) FROM alerts WHERE state = 'OPEN'),
               (SELECT count(*) FROM alerts WHERE state = 'SILENCED'),
               (SELECT count(*) FROM requests WHERE open = TRUE),

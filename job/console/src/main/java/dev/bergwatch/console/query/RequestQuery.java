@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RequestQuery(boolean open, @Nullable List<Long> tableIds) {
   public long count(Handle handle) {
-    return select("requests r").count(handle);
+    return select("requests r").count(handle, "*");
   }
 
   public Page<RequestItem> page(Handle handle, Paging paging) {

@@ -50,8 +50,11 @@ final class Select {
         : where(any.isEmpty() ? "FALSE" : column + " IN (" + Sql.marks(any) + ")", any.toArray());
   }
 
-  long count(Handle handle) {
-    return handle.select("SELECT count(*) " + body(), values.toArray()).mapTo(Long.class).one();
+  long count(Handle handle, String what) {
+    return handle
+        .select("SELECT count(" + what + ") " + body(), values.toArray())
+        .mapTo(Long.class)
+        .one();
   }
 
   /** Ends this query. The keys together must tell all rows apart. */

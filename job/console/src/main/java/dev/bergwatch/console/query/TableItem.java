@@ -33,14 +33,13 @@ public record TableItem(
     @Nullable Severity severity,
     @Nullable String propertyValue) {
   static TableItem read(ResultSet row) throws SQLException {
-    String failure = row.getString("failure");
     return new TableItem(
         row.getString("name"),
         row.getLong("id"),
         row.getString("uuid"),
         TableLife.valueOf(row.getString("state")),
-        row.getBoolean("described") || failure != null,
-        failure,
+        row.getBoolean("described"),
+        row.getString("failure"),
         row.getString("snapshot_id"),
         Sql.size(row),
         Sql.optionalTime(row, "last_commit_ms"),

@@ -47,7 +47,7 @@ public record TableQuery(
   }
 
   public long count(Handle handle) {
-    return select().count(handle);
+    return select().count(handle, "*");
   }
 
   public Page<TableItem> page(Handle handle, Paging paging) {

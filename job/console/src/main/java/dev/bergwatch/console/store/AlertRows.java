@@ -4,6 +4,7 @@ import com.google.common.base.Enums;
 import dev.bergwatch.analysis.alerts.Severity;
 import dev.bergwatch.console.store.EventRows.Stored;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -57,9 +58,8 @@ final class AlertRows {
         .execute();
   }
 
-  void resolved(Incoming event, long tableId) {
-    changedTables.add(tableId);
-    handle.execute(
+  void resolved(Incoming event) {
+    update(
         """
         UPDATE alerts SET state = 'PAST', ends_ms = ?, resolution = ?
         WHERE alert_id = ? AND (resolution IS NULL OR resolution = ?)""",
@@ -69,13 +69,21 @@ final class AlertRows {
         UNSEEN_END);
   }
 
+  void recount(long tableId) {
+    changedTables.add(tableId);
+  }
+
   /** Any resolution may have been missed. The job describes those alerts that still stand. */
   void forgetStanding() {
-    close("standing", "ends_ms = ?, resolution = '" + UNSEEN_END + "'");
+    update(
+        "UPDATE alerts SET state = 'PAST', ends_ms = ?, resolution = ? WHERE standing AND "
+            + LASTING,
+        nowMs,
+        UNSEEN_END);
   }
 
   void closeOld() {
-    close("ends_ms <= ?", "resolution = NULL");
+    update("UPDATE alerts SET state = 'PAST' WHERE ends_ms <= ? AND " + LASTING, nowMs);
   }
 
   void flush() {
@@ -92,28 +100,22 @@ final class AlertRows {
 
   /** Whether the alert already has a row, as when it was silenced, or raised in history. */
   private boolean continues(Incoming event, AlertState state) {
-    return handle.execute(
-            """
+    return update(
+        """
             UPDATE alerts SET state = ?, json = ?, ends_ms = NULL, resolution = NULL
             WHERE alert_id = ? AND (resolution IS NULL OR (resolution = ? AND raised_ms = ?))""",
-            state.name(),
-            event.json(),
-            event.text("alert_id"),
-            UNSEEN_END,
-            event.plausibleTimeMs())
-        > 0;
+        state.name(),
+        event.json(),
+        event.text("alert_id"),
+        UNSEEN_END,
+        event.plausibleTimeMs());
   }
 
-  /** The time is the one parameter of the condition and the assignments together. */
-  private void close(String condition, String assignments) {
-    changedTables.addAll(
-        handle
-            .select(
-                "UPDATE alerts SET state = 'PAST', %s WHERE %s AND %s RETURNING table_id"
-                    .formatted(assignments, LASTING, condition),
-                nowMs)
-            .mapTo(Long.class)
-            .list());
+  /** Returns whether it changed a row. */
+  private boolean update(String sql, Object... values) {
+    List<Long> tables = handle.select(sql + " RETURNING table_id", values).mapTo(Long.class).list();
+    changedTables.addAll(tables);
+    return !tables.isEmpty();
   }
 
   private static int rank(String severity) {

@@ -3,7 +3,6 @@ package dev.bergwatch.console.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.console.store.EventRows.Stored;
 import dev.bergwatch.model.event.EventType;
-import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ final class BatchWriter {
     this.handle = handle;
     this.batch = batch;
     this.nowMs = nowMs;
-    this.events = new EventRows(handle);
+    this.events = new EventRows(handle, batch.events());
     this.tables = new TableRows(handle, batch.tableNames());
     this.definitions = new Definitions(handle);
     this.main = new MainMoves(handle);
@@ -41,22 +40,28 @@ final class BatchWriter {
   }
 
   void write() {
-    Set<String> stored = events.storedAmong(batch.events());
     for (Incoming event : batch.events()) {
       if (event.known() == EventType.HEARTBEAT) {
         int reader = event.data().path("reader").asInt();
         keepLatest("heartbeat " + Math.floorMod(reader, MAX_READERS), event);
-      } else if (stored.add(event.id())) {
+      } else if (events.isNew(event)) {
         events.kindOf(event).ifPresentOrElse(kind -> store(event, kind), () -> skipped++);
       }
     }
-    batch.runs().forEach(run -> lineage.add(tables.of(run.table(), null), run));
+    batch.runs().forEach(run -> lineage.add(tables.named(run.table()), run));
     events.flush(nowMs);
     tables.flush(nowMs);
     definitions.flush();
     main.flush();
-    alerts.flush();
     lineage.flush(handle);
+    tables
+        .merges()
+        .forEach(
+            (from, into) -> {
+              new TableRemoval(handle).merge(from, into);
+              alerts.recount(into);
+            });
+    alerts.flush();
     handle.execute("UPDATE progress SET skipped = skipped + ?", skipped);
   }
 
@@ -70,7 +75,7 @@ final class BatchWriter {
     }
     switch (type) {
       case ALERT_RAISED, ALERT_DESCRIBED -> alerts.raised(stored, tableId);
-      case ALERT_RESOLVED -> alerts.resolved(event, tableId);
+      case ALERT_RESOLVED -> alerts.resolved(event);
       case SILENCES_CHANGED -> keepLatest("silences", event);
       case MAINTENANCE_REQUESTED, MAINTENANCE_DESCRIBED -> requests.requested(event, tableId);
       case MAINTENANCE_RESOLVED -> requests.resolved(event, tableId);
@@ -103,6 +108,9 @@ final class BatchWriter {
   private void change(TableRow table, EventType type, Stored stored) {
     Incoming event = stored.event();
     JsonNode data = event.data();
+    if (type == EventType.PROPERTY_CHANGED || type == EventType.SCHEMA_CHANGED) {
+      definitions.set(table, "reduced", data.path("reduced"));
+    }
     switch (type) {
       case TABLE_CREATED, TABLE_DISCOVERED -> describe(table, stored);
       case TABLE_DESCRIBED -> {
@@ -114,7 +122,12 @@ final class BatchWriter {
       case TABLE_RENAMED ->
           table.state = data.path("watched").asBoolean(true) ? TableLife.LIVE : TableLife.UNWATCHED;
       case TABLE_DROPPED -> table.state = TableLife.DROPPED;
-      case TABLE_FAILED, FAILURE_DESCRIBED -> table.failure = event.text("cause");
+      case TABLE_FAILED, FAILURE_DESCRIBED -> {
+        table.failure = event.text("cause");
+        // Of a table that has never been read, there is no more to know.
+        table.described |=
+            type == EventType.FAILURE_DESCRIBED || !event.data().hasNonNull("metadata_file");
+      }
       case TABLE_RECOVERED -> table.failure = null;
       case TABLE_CHANGED -> definitions.set(table, event.text("field"), data.path("new"));
       case PROPERTY_CHANGED -> definitions.changeProperty(table, data);

@@ -69,7 +69,7 @@ public final class Database implements AutoCloseable {
     this.writer = Jdbi.create(writerPool).setTemplateEngine(TemplateEngine.NOP);
     this.readers = Jdbi.create(readerPool).setTemplateEngine(TemplateEngine.NOP);
     // PostgreSQL's driver would otherwise hold a whole result, however large its events are.
-    readers.addCustomizer(StatementCustomizers.fetchSize(100));
+    readers.addCustomizer(StatementCustomizers.fetchSize(32));
     readers.getConfig(SqlStatements.class).setQueryTimeout((int) LONGEST_WAIT.toSeconds());
   }
 

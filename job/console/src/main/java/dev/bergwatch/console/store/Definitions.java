@@ -13,8 +13,16 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** Keeps each table's properties, schema and layout, in the form of a baseline's data. */
 final class Definitions {
+  /** The last is there if an event was too large for Kafka, so that something is missing. */
   private static final List<String> FIELDS =
-      List.of("format_version", "location", "properties", "schema", "partition_spec", "sort_order");
+      List.of(
+          "format_version",
+          "location",
+          "properties",
+          "schema",
+          "partition_spec",
+          "sort_order",
+          "reduced");
 
   /** Further ones are shown, but cannot be searched for. */
   private static final int MAX_SEARCHED_PROPERTIES = 1000;

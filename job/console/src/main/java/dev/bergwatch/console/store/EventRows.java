@@ -1,9 +1,9 @@
 package dev.bergwatch.console.store;
 
-import com.google.common.collect.Lists;
-import dev.bergwatch.connectors.storage.Locations;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
 import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.Fingerprint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -27,15 +28,28 @@ final class EventRows {
   private final List<Kind> kinds;
   private final List<Row> rows = new ArrayList<>();
 
+  /** The ids that the database or this batch has, of those that the batch could repeat. */
+  private final Set<String> ids = new HashSet<>();
+
+  /** The authors that the database has. */
+  private final Map<Version, String> known = new HashMap<>();
+
   /** The authors that this batch names. */
   private final Map<Version, String> attributed = new HashMap<>();
 
+  /** The versions of which the database has events. */
+  private final Set<Version> begun = new HashSet<>();
+
   private long lastSeq;
 
-  /** A version of a table. Its events share its time, which keeps their index compact. */
-  private record Version(long timeMs, long hash) {}
+  /** The time tells apart two versions that have had one file name, as in a Hadoop table. */
+  private record Version(long key, long timeMs) {
+    static Version of(Incoming event) {
+      return new Version(event.version(), event.timeMs());
+    }
+  }
 
-  private record Row(Stored event, Kind kind, long tableId, @Nullable Version version) {}
+  private record Row(Stored event, Kind kind, long tableId) {}
 
   /**
    * An event that has its place.
@@ -44,20 +58,39 @@ final class EventRows {
    */
   record Stored(Incoming event, long seq, long atMs) {}
 
-  EventRows(Handle handle) {
+  EventRows(Handle handle, List<Incoming> events) {
     this.handle = handle;
     this.kinds = new ArrayList<>(Kind.all(handle));
     this.lastSeq = handle.createQuery("SELECT last_seq FROM progress").mapTo(Long.class).one();
+    record Earlier(String id, Version version, @Nullable String actor) {}
+    RowMapper<Earlier> read =
+        (row, context) ->
+            new Earlier(
+                row.getString(1), new Version(row.getLong(2), row.getLong(3)), row.getString(4));
+    String select = "SELECT id, version, time_ms, actor FROM events WHERE ";
+    Set<Long> versions = new TreeSet<>();
+    List<String> others = new ArrayList<>();
+    for (Incoming event : events) {
+      if (event.version() == VersionKey.NONE) {
+        others.add(event.id());
+      } else {
+        versions.add(event.version());
+      }
+    }
+    Sql.selectIn(handle, select + "version = 0 AND id IN (%s)", others, read)
+        .forEach(event -> ids.add(event.id()));
+    for (Earlier event : Sql.selectIn(handle, select + "version IN (%s)", versions, read)) {
+      ids.add(event.id());
+      begun.add(event.version());
+      if (event.actor() != null) {
+        known.put(event.version(), event.actor());
+      }
+    }
   }
 
-  /** Those of the events' ids that the database has. */
-  Set<String> storedAmong(List<Incoming> events) {
-    return new HashSet<>(
-        Sql.selectIn(
-            handle,
-            "SELECT id FROM events WHERE id IN (%s)",
-            Lists.transform(events, Incoming::id),
-            (row, context) -> row.getString(1)));
+  /** True only the first time that an event comes. */
+  boolean isNew(Incoming event) {
+    return ids.add(event.id());
   }
 
   /** Empty if it would be one kind too many. */
@@ -80,32 +113,35 @@ final class EventRows {
 
   Stored add(Incoming event, Kind kind, @Nullable TableRow table) {
     long atMs = event.plausibleTimeMs();
-    Version version = null;
-    if (table != null && event.belongsToVersion()) {
-      String file = Locations.fileName(event.data().path("metadata_file").asText());
-      version = new Version(event.timeMs(), Fingerprint.of(table.id, file).high());
-      if (kind.is(EventType.VERSION_ATTRIBUTED)) {
-        attributed.put(version, event.text("actor"));
-      } else {
-        atMs = Math.max(atMs, table.lastAtMs);
-        table.lastAtMs = atMs;
-      }
+    if (kind.type().equals(Kind.CONSOLE_GAP)) {
+      // It stands where the missed events would begin.
+      atMs = requireNonNullElse(Incoming.time(event.text("since")), 0L);
+    } else if (kind.is(EventType.VERSION_ATTRIBUTED)) {
+      attributed.put(Version.of(event), event.text("actor"));
+    } else if (table != null && event.version() != VersionKey.NONE) {
+      atMs = Math.max(atMs, table.lastAtMs);
+      table.lastAtMs = atMs;
     }
     Stored stored = new Stored(event, ++lastSeq, atMs);
-    rows.add(new Row(stored, kind, table == null ? TableRow.NO_TABLE : table.id, version));
+    rows.add(new Row(stored, kind, table == null ? TableRow.NO_TABLE : table.id));
     return stored;
   }
 
+  /** An attribution can come before, among or after the events of its version. */
   void flush(long nowMs) {
-    Map<Version, String> actors = actors();
+    PreparedBatch earlier =
+        handle.prepareBatch("UPDATE events SET actor = ? WHERE version = ? AND time_ms = ?");
+    Maps.filterKeys(attributed, begun::contains)
+        .forEach((version, actor) -> earlier.add(actor, version.key(), version.timeMs()));
+    earlier.execute();
+    known.putAll(attributed);
     PreparedBatch insert =
         handle.prepareBatch("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (Row row : rows) {
       Incoming event = row.event().event();
-      Version version = row.version();
       String actor =
-          version != null
-              ? actors.get(version)
+          event.version() != VersionKey.NONE
+              ? known.get(Version.of(event))
               : event.field(row.kind().is(EventType.COMMAND_COMPLETED) ? "requested_by" : "actor");
       insert
           .bind(0, row.event().seq())
@@ -115,7 +151,7 @@ final class EventRows {
           .bind(4, row.event().atMs())
           .bind(5, event.timeMs())
           .bind(6, nowMs)
-          .bind(7, version == null ? null : Long.valueOf(version.hash()))
+          .bind(7, event.version())
           .bind(8, row.kind().is(EventType.PROPERTY_CHANGED) ? event.field("key") : null)
           .bind(9, actor)
           .bind(10, event.json())
@@ -123,35 +159,5 @@ final class EventRows {
     }
     insert.execute();
     handle.execute("UPDATE progress SET last_seq = ?", lastSeq);
-  }
-
-  /** An attribution can come before, among or after the events of its version. */
-  private Map<Version, String> actors() {
-    Map<Version, String> actors = new HashMap<>(attributed);
-    if (kinds.stream().noneMatch(kind -> kind.is(EventType.VERSION_ATTRIBUTED))) {
-      return actors;
-    }
-    PreparedBatch earlierEvents =
-        handle.prepareBatch("UPDATE events SET actor = ? WHERE time_ms = ? AND version = ?");
-    attributed.forEach(
-        (version, actor) -> earlierEvents.add(actor, version.timeMs(), version.hash()));
-    earlierEvents.execute();
-    Set<Long> unattributed =
-        rows.stream()
-            .map(Row::version)
-            .filter(version -> version != null && !attributed.containsKey(version))
-            .map(Version::timeMs)
-            .collect(Collectors.toSet());
-    Sql.selectIn(
-            handle,
-            """
-            SELECT time_ms, version, max(actor) FROM events
-            WHERE time_ms IN (%s) AND version IS NOT NULL
-            GROUP BY time_ms, version HAVING max(actor) IS NOT NULL""",
-            unattributed,
-            (row, context) ->
-                Map.entry(new Version(row.getLong(1), row.getLong(2)), row.getString(3)))
-        .forEach(earlier -> actors.putIfAbsent(earlier.getKey(), earlier.getValue()));
-    return actors;
   }
 }

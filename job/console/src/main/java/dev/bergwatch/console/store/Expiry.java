@@ -64,17 +64,7 @@ record Expiry(Handle handle, long beforeMs) {
                 ROWS_AT_ONCE)
             .mapTo(Long.class)
             .list();
-    for (String rows :
-        List.of("names", "definitions", "properties", "sizes", "alerts", "requests", "lineage")) {
-      delete("DELETE FROM " + rows + " WHERE table_id = ?", ended);
-    }
-    delete("DELETE FROM tables WHERE id = ?", ended);
+    new TableRemoval(handle).delete(ended);
     return ended.size();
-  }
-
-  private void delete(String sql, List<Long> ids) {
-    PreparedBatch batch = handle.prepareBatch(sql);
-    ids.forEach(batch::add);
-    batch.execute();
   }
 }

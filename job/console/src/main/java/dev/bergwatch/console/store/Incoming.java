@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param type without its prefix
  * @param known null for a type that this release does not know
  * @param name the full name of its table
+ * @param version its {@link VersionKey}
  */
 record Incoming(
     String id,
@@ -38,6 +39,7 @@ record Incoming(
     String name,
     long timeMs,
     long sentMs,
+    long version,
     JsonNode data,
     String json) {
   private static final ObjectReader READER =
@@ -60,18 +62,20 @@ record Incoming(
     String source = event.path("source").asText();
     String catalog = source.substring(source.lastIndexOf('/') + 1);
     String subject = event.path("subject").asText();
+    EventType known = EventType.named(type.group()).orElse(null);
     boolean asSent = !masking.apply(data);
     return Optional.of(
         new Incoming(
             id,
             type.group(1),
-            EventType.named(type.group()).orElse(null),
+            known,
             record.topic() != Topic.CHANGES,
             catalog,
             subject,
             Sql.key(catalog + "." + subject),
             timeMs,
             record.sentMs(),
+            belongsToVersion(known) ? VersionKey.of(event) : VersionKey.NONE,
             data,
             asSent ? record.json() : event.toString()));
   }
@@ -119,7 +123,7 @@ record Incoming(
   }
 
   /** Whether a commit made it, so that it has that commit's author and place in the log. */
-  boolean belongsToVersion() {
+  private static boolean belongsToVersion(@Nullable EventType known) {
     return known != null
         && switch (known) {
           case TABLE_RENAMED, TABLE_DROPPED, TABLE_FAILED, TABLE_RECOVERED -> false;

@@ -12,21 +12,21 @@ final class LineageRows {
   private record Fact(long tableId, String role, String name) {}
 
   void add(TableRow table, LineageRun run) {
-    // A dataset's name is never shown with a time, and rewriting its row would cost a page.
-    run.datasets().forEach(name -> seenMs.put(new Fact(table.id, "dataset", name), 0L));
+    run.datasets().forEach(name -> seenMs.put(new Fact(table.id, "dataset", name), run.sentMs()));
     run.inputs().forEach(name -> seenMs.put(new Fact(table.id, "input", name), run.sentMs()));
     if (run.job() != null) {
       seenMs.put(new Fact(table.id, "job", run.job()), run.sentMs());
     }
   }
 
+  /** A time is renewed once an hour, or every commit would write these rows again. */
   void flush(Handle handle) {
     PreparedBatch upsert =
         handle.prepareBatch(
             """
             INSERT INTO lineage VALUES (?, ?, ?, ?)
             ON CONFLICT (table_id, role, name) DO UPDATE SET seen_ms = excluded.seen_ms
-            WHERE excluded.seen_ms > lineage.seen_ms""");
+            WHERE excluded.seen_ms > lineage.seen_ms + 3600000""");
     seenMs.forEach((fact, timeMs) -> upsert.add(fact.tableId(), fact.role(), fact.name(), timeMs));
     upsert.execute();
   }

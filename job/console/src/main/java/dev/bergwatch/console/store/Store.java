@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * unique, so each event is stored once however often it is sent or read.
  */
 public final class Store {
-  /** A table that cannot be read has no baseline, yet is known to be there. */
-  private static final String CONFIRMED = "(described OR failure IS NOT NULL)";
-
   private final Database database;
   private final Masking masking;
   private final InstantSource clock;
@@ -73,7 +70,8 @@ public final class Store {
         Batch.of(
             loss == null
                 ? records
-                : Stream.concat(Stream.of(loss.asEvent(nowMs)), records.stream()).toList(),
+                : Stream.concat(Stream.of(loss.asEvent(newestEventMs(), nowMs)), records.stream())
+                    .toList(),
             masking);
     return database.write(
         handle -> {
@@ -103,9 +101,8 @@ public final class Store {
             handle
                 .select(
                     """
-                    SELECT (SELECT describe_wanted FROM progress), count(*) FILTER (WHERE %s), count(*)
-                    FROM tables WHERE state = 'LIVE'"""
-                        .formatted(CONFIRMED))
+                    SELECT (SELECT describe_wanted FROM progress), count(*) FILTER (WHERE described), count(*)
+                    FROM tables WHERE state = 'LIVE'""")
                 .map(
                     (row, context) ->
                         new Coverage(
@@ -128,7 +125,7 @@ public final class Store {
     change(
         handle ->
             handle.execute(
-                "UPDATE tables SET state = 'UNWATCHED' WHERE state = 'LIVE' AND NOT " + CONFIRMED));
+                "UPDATE tables SET state = 'UNWATCHED' WHERE state = 'LIVE' AND NOT described"));
   }
 
   /** Ends the day in which an alert about a change is open. */
@@ -151,9 +148,22 @@ public final class Store {
         handle -> new Expiry(handle, clock.millis() - retention.toMillis()).run());
   }
 
+  /** Of the last few, since one alone may be the baseline of a table that has long been idle. */
+  private @Nullable Long newestEventMs() {
+    return database
+        .read(
+            handle ->
+                handle
+                    .select(
+                        "SELECT max(at_ms) FROM (SELECT at_ms FROM events ORDER BY seq DESC LIMIT 1000) e")
+                    .mapTo(Long.class)
+                    .findOne())
+        .orElse(null);
+  }
+
   private void doubt(Handle handle, Set<Topic> topics) {
     if (topics.contains(Topic.CHANGES)) {
-      handle.execute("UPDATE tables SET described = FALSE, failure = NULL WHERE state = 'LIVE'");
+      handle.execute("UPDATE tables SET described = FALSE WHERE state = 'LIVE'");
     }
     if (topics.contains(Topic.ALERTS)) {
       AlertRows alerts = new AlertRows(handle, clock.millis());

@@ -16,7 +16,7 @@ final class TableRow {
   @Nullable String uuid;
   TableLife state = TableLife.LIVE;
 
-  /** Whether its baseline was stored, and no event has been missed since. */
+  /** Whether its whole state was stored, and no event has been missed since. */
   boolean described;
 
   @Nullable String failure;

@@ -5,11 +5,15 @@ import com.google.common.collect.SetMultimap;
 import dev.bergwatch.model.event.EventType;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,7 @@ final class TableRows {
 
   private final SetMultimap<TableRow, String> newNames = LinkedHashMultimap.create();
   private final Map<Long, TableRow> touched = new TreeMap<>();
+  private final Map<Long, Long> merges = new LinkedHashMap<>();
   private long lastId;
 
   /** Loads the tables that have ever had one of the names. */
@@ -61,43 +66,41 @@ final class TableRows {
     String name = event.name();
     String uuid = event.field("table_uuid");
     if (event.known() == EventType.TABLE_RENAMED) {
-      TableRow table = of(event.nameOf(event.text("old_name")), uuid);
-      name(table, name);
-      return table;
-    }
-    if (!event.isBaseline()) {
-      return touch(
-          find(name, uuid).or(() -> renamedUnseen(event, uuid)).orElseGet(() -> create(name, uuid)),
-          uuid);
+      String oldName = event.nameOf(event.text("old_name"));
+      return touch(rename(find(oldName, uuid).orElseGet(() -> create(oldName, uuid)), name), uuid);
     }
     // A table that once had this name and UUID, and has moved on, was registered a second time.
-    TableRow table =
-        find(name, uuid)
-            .filter(found -> uuid == null ? found.holds(name) : found.name.equals(name))
+    Predicate<TableRow> fits =
+        found ->
+            !beginsTable(event) || (uuid == null ? found.holds(name) : found.name.equals(name));
+    Optional<TableRow> named = find(name, uuid).filter(fits);
+    return touch(
+        named
+            .filter(found -> found.uuid != null)
             .or(() -> renamedUnseen(event, uuid))
-            .orElseGet(() -> create(name, uuid));
-    return touch(table, uuid);
+            .or(() -> named)
+            .orElseGet(() -> create(name, uuid)),
+        uuid);
   }
 
-  /** As {@link #find}; an unknown table is added, for a baseline to describe later. */
-  TableRow of(String name, @Nullable String uuid) {
-    return touch(find(name, uuid).orElseGet(() -> create(name, uuid)), uuid);
+  /** For an event that has no UUID to give: the name's holder, or else its last one. */
+  TableRow named(String name) {
+    return touch(likeliest(name, null, table -> true).orElseGet(() -> create(name, null)), null);
   }
 
-  /** The likeliest: the name's holder, then its last holder, then one that has moved on. */
+  /** A table's UUID is not known until it has been read, so its holder needs none to match. */
   Optional<TableRow> find(String name, @Nullable String uuid) {
-    return byName.get(name).stream()
-        .filter(
-            table ->
-                uuid == null
-                    || uuid.equals(table.uuid)
-                    || (table.uuid == null && table.holds(name)))
-        .max(
-            Comparator.<TableRow, Boolean>comparing(
-                    table -> uuid != null && uuid.equals(table.uuid))
-                .thenComparing(table -> table.holds(name))
-                .thenComparing(table -> table.name.equals(name))
-                .thenComparing(table -> table.id));
+    return likeliest(
+        name,
+        uuid,
+        table ->
+            Objects.equals(uuid, table.uuid)
+                || ((uuid == null || table.uuid == null) && table.holds(name)));
+  }
+
+  /** The ids of rows that have turned out to be other tables, each with that table's. */
+  Map<Long, Long> merges() {
+    return merges;
   }
 
   void flush(long nowMs) {
@@ -116,6 +119,39 @@ final class TableRows {
     handle.execute("UPDATE progress SET last_table_id = ?", lastId);
   }
 
+  private static boolean beginsTable(Incoming event) {
+    return event.isBaseline()
+        || event.known() == EventType.TABLE_FAILED
+        || event.known() == EventType.FAILURE_DESCRIBED;
+  }
+
+  private Optional<TableRow> likeliest(
+      String name, @Nullable String uuid, Predicate<TableRow> possible) {
+    return byName.get(name).stream()
+        .filter(possible)
+        .max(
+            Comparator.<TableRow, Boolean>comparing(
+                    table -> uuid != null && uuid.equals(table.uuid))
+                .thenComparing(table -> table.holds(name))
+                .thenComparing(table -> table.name.equals(name))
+                .thenComparing(table -> table.id));
+  }
+
+  /** Another topic's event under the new name may have come first, and been given a row. */
+  private TableRow rename(TableRow table, String name) {
+    for (TableRow early : List.copyOf(byName.get(name))) {
+      if (early.id != table.id
+          && early.holds(name)
+          && !early.described
+          && (early.uuid == null || early.uuid.equals(table.uuid))) {
+        byName.remove(name, early);
+        merges.put(early.id, table.id);
+      }
+    }
+    name(table, name);
+    return table;
+  }
+
   /** A known table whose rename was among the events that the console missed. */
   private Optional<TableRow> renamedUnseen(Incoming event, @Nullable String uuid) {
     if (uuid == null || (event.isBaseline() && event.known() != EventType.TABLE_DESCRIBED)) {
@@ -132,8 +168,7 @@ final class TableRows {
             .filter(table -> !table.described && table.state != TableLife.DROPPED)
             .filter(table -> table.name.startsWith(event.nameOf("")))
             .findFirst();
-    found.ifPresent(table -> name(table, event.name()));
-    return found;
+    return found.map(table -> rename(table, event.name()));
   }
 
   private TableRow loaded(TableRow read) {

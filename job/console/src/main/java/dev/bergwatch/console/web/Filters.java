@@ -100,7 +100,9 @@ final class Filters {
 
   private static @Nullable List<Long> tableIds(Handle handle, Params params) {
     Long id = id(params);
-    return id == null ? Tables.idsOf(handle, params.text("table")) : List.of(id);
+    List<Long> named = Tables.idsOf(handle, params.text("table"));
+    // A form keeps the id when another name is typed into it, or none.
+    return id != null && named != null && named.contains(id) ? List.of(id) : named;
   }
 
   private static @Nullable Long id(Params params) {

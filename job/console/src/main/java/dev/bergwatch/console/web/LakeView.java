@@ -36,7 +36,7 @@ public record LakeView(
   private static final Paging FEW = Paging.first(6);
   private static final Paging NEWEST_CHANGES = Paging.first(12);
 
-  /** Some of the stale tables' alerts, their number, and where all are. */
+  /** Some of the stale tables' alerts, the number of those tables, and where all are. */
   public record Stale(List<AlertItem> alerts, long count, String link) {}
 
   static LakeView of(Handle handle, Site site) {
@@ -54,7 +54,7 @@ public record LakeView(
             ? null
             : new Stale(
                 stale.page(handle, FEW).items(),
-                stale.count(handle),
+                stale.countTables(handle),
                 Links.with("/alerts", "rule", String.join(",", site.freshnessRules()))),
         new RequestQuery(true, null).page(handle, FEW).items(),
         ChangeQuery.notable(null).page(handle, NEWEST_CHANGES).items(),

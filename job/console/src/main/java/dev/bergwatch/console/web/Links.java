@@ -3,8 +3,11 @@ package dev.bergwatch.console.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
+import dev.bergwatch.console.query.AlertItem;
+import dev.bergwatch.console.query.Change;
 import dev.bergwatch.console.query.TableItem;
 import dev.bergwatch.console.store.TableLife;
+import dev.bergwatch.console.store.VersionKey;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -35,8 +38,24 @@ public final class Links {
         path, ImmutableMap.of("table", table.table(), "id", Long.toString(table.id())));
   }
 
-  public static String change(String id) {
-    return "/changes/" + segment(id);
+  public static String change(Change change) {
+    return change(change.id(), change.version());
+  }
+
+  /** The event that raised an alert. */
+  public static String change(AlertItem alert) {
+    return change(alert.event().path("id").asText(), VersionKey.NONE);
+  }
+
+  /** The event that caused an alert, which names the same version. */
+  public static String cause(AlertItem alert) {
+    return change(String.valueOf(alert.field("cause_id")), VersionKey.of(alert.event()));
+  }
+
+  private static String change(String id, long version) {
+    return "/changes/"
+        + segment(id)
+        + (version == VersionKey.NONE ? "" : "?version=" + Long.toHexString(version));
   }
 
   public static String alert(String alertId) {

@@ -1,6 +1,7 @@
 package dev.bergwatch.console.web;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.bergwatch.analysis.html.Assets;
 import dev.bergwatch.analysis.settings.Values;
@@ -13,6 +14,7 @@ import dev.bergwatch.console.query.RequestQuery;
 import dev.bergwatch.console.query.TableQuery;
 import dev.bergwatch.console.store.AlertState;
 import dev.bergwatch.console.store.Kind;
+import dev.bergwatch.console.store.VersionKey;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
@@ -38,7 +40,7 @@ record Pages(Site site) {
         routes,
         "/changes/{id}",
         "change",
-        (handle, request, params) -> change(handle, request.pathParam("id")));
+        (handle, request, params) -> change(handle, request.pathParam("id"), params));
     page(routes, "/alerts", "alerts", (handle, request, params) -> alerts(handle, params));
     page(
         routes,
@@ -112,8 +114,9 @@ record Pages(Site site) {
         List.of().equals(query.tableIds()));
   }
 
-  private static Change change(Handle handle, String id) {
-    return Change.withId(handle, id)
+  private static Change change(Handle handle, String id, Params params) {
+    Long version = params.parsed("version", text -> Long.parseUnsignedLong(text, 16));
+    return Change.withId(handle, id, requireNonNullElse(version, VersionKey.NONE))
         .orElseThrow(
             () ->
                 new NotFoundResponse(

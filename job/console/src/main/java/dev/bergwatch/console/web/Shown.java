@@ -3,6 +3,8 @@ package dev.bergwatch.console.web;
 import dev.bergwatch.analysis.text.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Figures that may be unknown, as a page shows them. */
@@ -21,6 +23,10 @@ public final class Shown {
 
   public static String percent(@Nullable Double share) {
     return share == null ? UNKNOWN : Text.percent(share);
+  }
+
+  public static String day(Instant time) {
+    return LocalDate.ofInstant(time, ZoneOffset.UTC).toString();
   }
 
   /** For example {@code 5m ago}. */

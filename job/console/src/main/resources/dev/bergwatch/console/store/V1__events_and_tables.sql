@@ -29,25 +29,26 @@ CREATE TABLE kinds (
 );
 
 -- time_ms is the event's own; at_ms is its place in lists, which follows its table's log.
+-- VersionKey.java explains version.
 CREATE TABLE events (
   seq ${row_id} PRIMARY KEY,
-  id TEXT ${bytewise} NOT NULL UNIQUE,
+  id TEXT ${bytewise} NOT NULL,
   kind INTEGER NOT NULL,
   table_id BIGINT NOT NULL,
   at_ms BIGINT NOT NULL,
   time_ms BIGINT NOT NULL,
   stored_ms BIGINT NOT NULL,
-  version BIGINT,
+  version BIGINT NOT NULL,
   property TEXT ${bytewise},
   actor TEXT ${bytewise},
   json TEXT NOT NULL
 );
+CREATE UNIQUE INDEX events_once ON events (version, id);
 CREATE INDEX events_by_kind ON events (kind, at_ms, seq);
 CREATE INDEX events_by_table ON events (table_id, kind, at_ms, seq, actor);
 CREATE INDEX events_by_property ON events (property, kind, at_ms, seq, actor)
   WHERE property IS NOT NULL;
 CREATE INDEX events_by_actor ON events (actor, kind, at_ms, seq) WHERE actor IS NOT NULL;
-CREATE INDEX events_by_version ON events (time_ms, version) WHERE version IS NOT NULL;
 
 -- No index holds a column that a commit changes.
 CREATE TABLE tables (

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.bergwatch.connectors.kafka.Topic;
+import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.console.ConsoleFixture;
 import dev.bergwatch.console.TableEvents;
 import dev.bergwatch.console.store.Latest;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,12 +30,15 @@ class DescriberTest extends ConsoleFixture {
 
   @BeforeEach
   void createDescriber() {
-    describer =
-        new Describer(
-            console.store,
-            () -> console.database.read(handle -> Latest.job(handle, console.now, Duration.ZERO)),
-            this::ask,
-            () -> console.now);
+    describer = describer(this::ask);
+  }
+
+  private Describer describer(Supplier<String> describe) {
+    return new Describer(
+        console.store,
+        () -> console.database.read(handle -> Latest.job(handle, console.now, Duration.ZERO)),
+        describe,
+        () -> console.now);
   }
 
   @Test
@@ -78,6 +83,21 @@ class DescriberTest extends ConsoleFixture {
 
     assertThat(asked).hasSize(1);
     assertThat(console.all("tables", "/table")).containsExactly("lake.db.orders");
+  }
+
+  @Test
+  void aConsoleThatMayNotAskKeepsWhatItKnows() {
+    describer =
+        describer(
+            () -> {
+              throw new SetupException("Not authorized", "Grant it");
+            });
+    console.send(orders.created());
+
+    IntStream.range(0, 5).forEach(minute -> review(2));
+
+    assertThat(describer.state()).contains("Not authorized");
+    assertThat(console.all("tables", "/confirmed")).containsExactly("true");
   }
 
   @Test

@@ -20,6 +20,7 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Fingerprint;
+import dev.bergwatch.model.event.TableFailure;
 import dev.bergwatch.model.policy.Masking;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -123,6 +124,49 @@ class StoreTest extends ConsoleFixture {
         .containsExactlyInAnyOrder("old", "new");
     assertThat(console.page("/tables/lake.db.orders"))
         .contains("Other tables have had this name", "lake.db.backup");
+  }
+
+  @Test
+  void eventsThatOvertakeARenameEndUpWithItsTable() {
+    console.send(orders.created());
+    Event renamed = orders.renamed("db.sales");
+    console.send(
+        orders.raised("policy", "warning", true),
+        orders.request(EventType.MAINTENANCE_REQUESTED, 1));
+
+    console.send(renamed, orders.set("owner", "me"));
+
+    assertThat(console.api("tables?show=all").get("items"))
+        .singleElement()
+        .satisfies(
+            table ->
+                assertThat(table.toString())
+                    .contains("\"open_alerts\":1", "\"property_value\":\"me\""));
+    assertThat(console.all("maintenance?table=lake.db.orders", "/table"))
+        .containsExactly("lake.db.sales");
+  }
+
+  @Test
+  void aNewTableThatCannotBeReadIsNotTheNamesFormerHolder() {
+    console.send(orders.created(), orders.renamed("db.old"));
+
+    console.send(
+        new TableEvents("db.orders", null)
+            .event(EventType.TABLE_FAILED, new TableFailure("Denied")));
+
+    assertThat(console.all("tables?show=failing", "/table")).containsExactly("lake.db.orders");
+  }
+
+  @Test
+  void aRepeatIsKnownEvenIfItsTimeAndItsFolderDiffer() {
+    Received first = console.received(orders.set("a", "1"));
+    String again =
+        first.json().replace("2029-12-31T23", "2029-12-31T22").replace("s3://", "s3a://");
+    console.write(List.of(first));
+
+    console.write(List.of(new Received(Topic.CHANGES, first.key(), again, first.sentMs())));
+
+    assertThat(console.all("changes", "/id")).hasSize(1);
   }
 
   @Test

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.console.ConsoleFixture;
 import dev.bergwatch.console.TableEvents;
@@ -19,6 +20,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
@@ -96,6 +98,37 @@ class ListsTest extends ConsoleFixture {
   }
 
   @Test
+  void whatTheConsoleMissedShowsInEverySearchOfThatTimeAndBreaksTheChart() {
+    console.send(items.published(200));
+    console.now = console.now.plus(Duration.ofDays(20));
+    console.lose(Topic.CHANGES);
+    console.send(items.after(Duration.ofDays(19)).published(900));
+
+    assertThat(console.page("/changes?property=a&since=2030-01-02&before=2030-01-05"))
+        .contains("The console fell behind");
+    assertThat(console.page("/changes?before=2029-12-01"))
+        .doesNotContain("The console fell behind");
+    assertThat(console.page("/changes?table=lake.sales.order_items"))
+        .containsSubsequence("2030-01-19", "The console fell behind", "2029-12-31");
+    assertThat(console.page("/tables/lake.sales.order_items"))
+        .containsPattern(
+            "Bytes over time[^>]*>(<path class=\"area\"[^>]*></path><path [^>]*></path>){2}");
+  }
+
+  @Test
+  void aPageOfLargeEventsEndsEarlyAndTheNextGoesOn() {
+    console.send(
+        IntStream.range(0, 12)
+            .mapToObj(key -> orders.set("k" + key, "x".repeat(900_000)))
+            .toList());
+
+    assertThat(console.api("changes?type=property.changed").get("items")).hasSize(10);
+    assertThat(console.all("changes?type=property.changed", "/data/key"))
+        .doesNotHaveDuplicates()
+        .hasSize(12);
+  }
+
+  @Test
   void aLongHistoryIsExportedWholeAndChartedBySample() {
     console.send(IntStream.rangeClosed(1, 2100).mapToObj(clicks::published).toList());
 
@@ -121,7 +154,13 @@ class ListsTest extends ConsoleFixture {
         odd.raised("rule", "info", false),
         odd.request(EventType.MAINTENANCE_REQUESTED, 1));
     String name = console.all("tables?q=img", "/table").get(0);
-    String change = console.all("changes?type=property.changed", "/id").get(0);
+    String change =
+        Pattern.compile("/changes/\\w+\\?version=\\w+")
+            .matcher(console.page("/changes?type=property.changed"))
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group();
 
     for (String path :
         List.of(
@@ -130,7 +169,7 @@ class ListsTest extends ConsoleFixture {
             Links.table(name),
             Links.with("/changes", "actor", HOSTILE),
             Links.with("/changes", "table", name),
-            Links.change(change),
+            change,
             "/alerts",
             "/maintenance")) {
       assertThat(console.page(path))
