@@ -52,7 +52,7 @@
       <p class="empty">Nothing yet. The chart begins with the table's next commit.</p>
     @else
       ${html(view.chart().html())}
-      @if(view.chart().sampled())<p class="note">This history is long, so the chart has a sample of its commits, and the newest of its other changes.</p>@endif
+      @if(view.chart().sampled())<p class="note">This history is long, so the chart and its counts have only a sample of its commits, and the newest of its other changes.</p>@endif
     @endif
   </section>
   <section id="timeline">

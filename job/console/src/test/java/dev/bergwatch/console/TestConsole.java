@@ -86,11 +86,15 @@ public final class TestConsole implements AutoCloseable {
   }
 
   public void write(List<Received> records) {
-    assertThat(store.write(store.progress().batch(), null, records, List.of())).isTrue();
+    assertThat(store.write(store.progress().batch(), store.parse(null, records), List.of()))
+        .isTrue();
   }
 
   public void lose(Topic... topics) {
-    store.write(store.progress().batch(), new Loss(Set.of(topics), false), List.of(), List.of());
+    store.write(
+        store.progress().batch(),
+        store.parse(new Loss(Set.of(topics), false), List.of()),
+        List.of());
   }
 
   public Received received(Event event) {

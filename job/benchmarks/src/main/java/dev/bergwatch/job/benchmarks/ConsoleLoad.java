@@ -51,17 +51,22 @@ final class ConsoleLoad {
     Path folder = bench.kept("console");
     Bench.delete(folder);
     new ConsoleLoad(bench)
-        .run("jdbc:sqlite:" + Files.createDirectories(folder).resolve("console.db"));
+        .run(
+            "jdbc:sqlite:" + Files.createDirectories(folder).resolve("console.db"),
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
   }
 
   static void onPostgres(Bench bench) throws Exception {
     try (Postgres postgres =
         new Postgres("--fsync=on", "--shared_buffers=2GB", "--max_wal_size=8GB")) {
-      new ConsoleLoad(bench).run(postgres.uri() + "?user=" + Postgres.OWNER);
+      new ConsoleLoad(bench)
+          .run(
+              postgres.uri() + "?user=" + Postgres.OWNER,
+              "SELECT pg_database_size(current_database())");
     }
   }
 
-  private void run(String database) throws Exception {
+  private void run(String database, String sizeQuery) throws Exception {
     try (EmbeddedBroker broker = EmbeddedBroker.start(bench.scratch("kafka"))) {
       Multiset<Topic> sent = fill(KafkaSettings.of(broker.bootstrapServers()));
       Path config =
@@ -81,10 +86,12 @@ final class ConsoleLoad {
             .until(() -> console.log().contains("console is at") || !console.isAlive());
         try (Connection connection = DriverManager.getConnection(database)) {
           storing(connection, console, sent.size() - sent.count(Topic.LINEAGE));
+          bench.note("the database: %,d MB", count(connection, sizeQuery) >> 20);
           Bench.expect(
               "tables", tables, count(connection, "SELECT count(*) FROM tables WHERE described"));
         }
         pages();
+        bench.note("live heap: %d MB", console.heapBytes() >> 20);
       } finally {
         console.stop();
       }

@@ -7,16 +7,19 @@ import dev.bergwatch.connectors.concurrent.Threads;
 import dev.bergwatch.connectors.kafka.KafkaProblems;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.storage.Failures;
+import dev.bergwatch.console.store.Batch;
 import dev.bergwatch.console.store.Loss;
 import dev.bergwatch.console.store.Position;
-import dev.bergwatch.console.store.Received;
 import dev.bergwatch.console.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
@@ -38,6 +41,7 @@ public final class Ingester implements AutoCloseable {
   private final InstantSource clock;
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread thread = Threads.named("console-ingest").newThread(this::run);
+  private final ExecutorService writer = Threads.pool("console-store", 1);
   private volatile IngestStatus status = IngestStatus.STARTING;
   private int failures;
   private Instant nextExpiry = Instant.MIN;
@@ -69,6 +73,8 @@ public final class Ingester implements AutoCloseable {
     closed.countDown();
     thread.interrupt();
     Uninterruptibles.joinUninterruptibly(thread);
+    writer.shutdown();
+    Uninterruptibles.awaitTerminationUninterruptibly(writer);
   }
 
   private void run() {
@@ -105,39 +111,44 @@ public final class Ingester implements AutoCloseable {
       failed("Kafka has none of the job's topics. Start the job, or check kafka.topics.");
       return RETRIES.firstMs();
     }
-    long batch = progress.batch();
+    if (loss != null) {
+      LOG.warn("Kafka no longer has records of {} that the console had not stored", loss.topics());
+    }
+    long number = progress.batch();
     Set<Position> stored = Set.copyOf(progress.positions());
+    Future<Boolean> writing = CompletableFuture.completedFuture(true);
     Instant nextReview = Instant.MIN;
     while (closed.getCount() > 0) {
-      List<Received> records = topics.poll();
+      // The next batch is fetched and parsed while the last one is written.
+      Batch batch = store.parse(loss, topics.poll());
       List<Position> moved =
           topics.positions().stream().filter(Predicate.not(stored::contains)).toList();
-      if (loss != null || !moved.isEmpty()) {
-        if (!store.write(batch++, loss, records, moved)) {
-          // Another console on this database is doing the work.
-          working(0);
-          return REVIEW_INTERVAL.toMillis();
-        }
-        if (loss != null) {
-          LOG.warn(
-              "Kafka no longer has records of {} that the console had not stored", loss.topics());
-        }
-        loss = null;
-        stored = Set.copyOf(topics.positions());
+      if (!Threads.join(writing)) {
+        // Another console on this database is doing the work.
+        working(0);
+        return REVIEW_INTERVAL.toMillis();
       }
-      Instant now = clock.instant();
-      if (now.isAfter(nextReview)) {
+      if (loss == null && clock.instant().isAfter(nextReview)) {
         if (!topics.isCurrent()) {
           return 0;
         }
         describer.review(topics.unread() == 0);
         store.closeOldAlerts();
-        nextReview = now.plus(REVIEW_INTERVAL);
+        nextReview = clock.instant().plus(REVIEW_INTERVAL);
       }
-      if (now.isAfter(nextExpiry) && !store.expire(retention)) {
-        nextExpiry = now.plus(EXPIRY_INTERVAL);
+      if (clock.instant().isAfter(nextExpiry) && !store.expire(retention)) {
+        nextExpiry = clock.instant().plus(EXPIRY_INTERVAL);
       }
-      working(topics.unread());
+      boolean idle = loss == null && moved.isEmpty();
+      if (idle || number > progress.batch()) {
+        working(topics.unread() + batch.size());
+      }
+      if (!idle) {
+        long next = number++;
+        writing = writer.submit(() -> store.write(next, batch, moved));
+        loss = null;
+        stored = Set.copyOf(topics.positions());
+      }
     }
     return 0;
   }

@@ -59,8 +59,10 @@ final class TopicMerge implements AutoCloseable {
 
   private static final long BATCH_CHARACTERS = 16 << 20;
 
-  /** A partition is read only while less than this waits, and one fetch adds about as much. */
-  private static final int WAITING_RECORDS = 500;
+  /**
+   * A partition is read only while less than this waits. One fetch adds at most 4 MB, compressed.
+   */
+  private static final int WAITING_BYTES = 512 << 10;
 
   private final Topics topics;
   private final Admin admin;
@@ -71,6 +73,11 @@ final class TopicMerge implements AutoCloseable {
       Topic topic, String topicId, Deque<ConsumerRecord<String, String>> waiting) {
     long nextSentMs() {
       return waiting.getFirst().timestamp();
+    }
+
+    boolean isFull() {
+      return waiting.stream().mapToLong(record -> Math.max(1, record.serializedValueSize())).sum()
+          >= WAITING_BYTES;
     }
   }
 
@@ -191,9 +198,7 @@ final class TopicMerge implements AutoCloseable {
   private boolean fetch() {
     Map<Boolean, List<TopicPartition>> full =
         partitions.keySet().stream()
-            .collect(
-                Collectors.partitioningBy(
-                    key -> partition(key).waiting().size() >= WAITING_RECORDS));
+            .collect(Collectors.partitioningBy(key -> partition(key).isFull()));
     consumer.pause(full.get(true));
     consumer.resume(full.get(false));
     ConsumerRecords<String, String> records = consumer.poll(POLL);

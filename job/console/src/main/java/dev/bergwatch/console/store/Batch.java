@@ -7,14 +7,17 @@ import dev.bergwatch.model.policy.Masking;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records, parsed. That is done before their transaction opens, and on every core.
  *
+ * @param loss what was lost before them, if anything
  * @param skipped how many were neither events nor OpenLineage runs
  */
-record Batch(List<Incoming> events, List<LineageRun> runs, long skipped) {
-  static Batch of(List<Received> records, Masking masking) {
+public record Batch(
+    @Nullable Loss loss, List<Incoming> events, List<LineageRun> runs, long skipped) {
+  static Batch of(@Nullable Loss loss, List<Received> records, Masking masking) {
     LateMasking late = new LateMasking(masking);
     List<Incoming> events =
         records.parallelStream()
@@ -27,9 +30,14 @@ record Batch(List<Incoming> events, List<LineageRun> runs, long skipped) {
             .flatMap(record -> LineageRun.of(record).stream())
             .toList();
     return new Batch(
+        loss,
         events.stream().filter(Batch::isKept).toList(),
         runs.stream().filter(run -> !run.datasets().isEmpty()).toList(),
         records.size() - events.size() - runs.size());
+  }
+
+  public int size() {
+    return events.size() + runs.size();
   }
 
   Set<String> tableNames() {

@@ -58,30 +58,33 @@ public final class Store {
   }
 
   /**
-   * Stores records, and the positions after them.
+   * Parses records, which needs no transaction.
    *
-   * @param loss what was lost before these records, if anything
-   * @return false, with nothing stored, if another console has stored this batch
+   * @param loss what was lost before them, if anything
    */
-  public boolean write(
-      long batch, @Nullable Loss loss, List<Received> records, List<Position> positions) {
-    long nowMs = clock.millis();
-    Batch parsed =
-        Batch.of(
-            loss == null
-                ? records
-                : Stream.concat(Stream.of(loss.asEvent(newestEventMs(), nowMs)), records.stream())
-                    .toList(),
-            masking);
+  public Batch parse(@Nullable Loss loss, List<Received> records) {
+    Stream<Received> gap =
+        Stream.ofNullable(loss).map(lost -> lost.asEvent(newestEventMs(), clock.millis()));
+    return Batch.of(loss, Stream.concat(gap, records.stream()).toList(), masking);
+  }
+
+  /**
+   * Stores a batch, and the positions after it.
+   *
+   * @return false, with nothing stored, if another console has stored a batch of this number
+   */
+  public boolean write(long number, Batch batch, List<Position> positions) {
+    Loss loss = batch.loss();
     return database.write(
         handle -> {
-          if (handle.execute("UPDATE progress SET batch = batch + 1 WHERE batch = ?", batch) == 0) {
+          if (handle.execute("UPDATE progress SET batch = batch + 1 WHERE batch = ?", number)
+              == 0) {
             return false;
           }
           if (loss != null) {
             doubt(handle, loss.topics());
           }
-          new BatchWriter(handle, parsed, nowMs).write();
+          new BatchWriter(handle, batch, clock.millis()).write();
           PreparedBatch upsert =
               handle.prepareBatch(
                   """

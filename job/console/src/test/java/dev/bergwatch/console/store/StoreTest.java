@@ -73,13 +73,14 @@ class StoreTest extends ConsoleFixture {
     long batch = console.store.progress().batch();
     Position position = new Position("changes", 0, "id", 1);
     console.store.write(
-        batch, null, List.of(console.received(orders.created())), List.of(position));
+        batch,
+        console.store.parse(null, List.of(console.received(orders.created()))),
+        List.of(position));
 
     boolean stored =
         console.store.write(
             batch,
-            null,
-            List.of(console.received(orders.set("a", "b"))),
+            console.store.parse(null, List.of(console.received(orders.set("a", "b")))),
             List.of(new Position("changes", 0, "id", 2)));
 
     assertThat(stored).isFalse();
