@@ -106,10 +106,12 @@ final class StateDir implements AutoCloseable {
     }
   }
 
-  /** What to do about a position that cannot be restored. */
+  /**
+   * What to do about a position that cannot be restored. The console's history may lie beside it.
+   */
   String repairAdvice() {
-    return "If it is damaged, restore %s from a backup, or delete that folder to begin again at watch.start, with no gap for what happened in between"
-        .formatted(root);
+    return "If it is damaged, restore %s from a backup, or delete the folders %s* in it to begin again at watch.start, with no gap for what happened in between"
+        .formatted(root, RUN_PREFIX);
   }
 
   @Override

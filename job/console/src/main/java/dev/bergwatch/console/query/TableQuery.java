@@ -91,8 +91,8 @@ public record TableQuery(
     return value == null
         ? select
         : switch (value) {
-          case "*" -> select.where("p.value IS NOT NULL");
-          case "-" -> select.where("p.value IS NULL");
+          case "*" -> select.where("p.table_id IS NOT NULL");
+          case "-" -> select.where("p.table_id IS NULL");
           default -> select.where("p.value = ?", Sql.halfKey(value));
         };
   }

@@ -14,6 +14,7 @@ import dev.bergwatch.console.query.TableItem;
 import dev.bergwatch.console.query.TableQuery;
 import dev.bergwatch.console.store.AlertState;
 import dev.bergwatch.console.store.Kind;
+import java.time.Duration;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The first page: the worst few of each kind of trouble.
  *
  * @param stale the open alerts of freshness rules; null if there is no such rule
- * @param lastLoss the console's newest gap
+ * @param lastLoss the console's newest gap, if it is recent
  */
 public record LakeView(
     JobStatus job,
@@ -33,6 +34,7 @@ public record LakeView(
     List<RequestItem> requests,
     List<Change> changes,
     @Nullable Change lastLoss) {
+  private static final Duration LOSS_SHOWN = Duration.ofDays(7);
   private static final Paging FEW = Paging.first(6);
   private static final Paging NEWEST_CHANGES = Paging.first(12);
 
@@ -64,7 +66,7 @@ public record LakeView(
                     List.of(Kind.CONSOLE_GAP),
                     null,
                     null,
-                    null,
+                    site.clock().instant().minus(LOSS_SHOWN),
                     null,
                     ChangeQuery.Detail.EXACT)
                 .page(handle, Paging.first(1))

@@ -11,6 +11,7 @@ import dev.bergwatch.console.query.Change;
 import dev.bergwatch.console.query.ChangeQuery;
 import dev.bergwatch.console.query.Page;
 import dev.bergwatch.console.query.RequestQuery;
+import dev.bergwatch.console.query.TableItem;
 import dev.bergwatch.console.query.TableQuery;
 import dev.bergwatch.console.store.AlertState;
 import dev.bergwatch.console.store.Kind;
@@ -99,8 +100,9 @@ record Pages(Site site) {
 
   private static Views.TableList tables(Handle handle, Params params) {
     TableQuery query = Filters.tables(params);
-    return new Views.TableList(
-        query, query.page(handle, params.paging(USUAL_LIMIT)), query.count(handle));
+    Page<TableItem> page = query.page(handle, params.paging(USUAL_LIMIT));
+    boolean whole = page.nextCursor() == null && !params.has("cursor");
+    return new Views.TableList(query, page, whole ? page.items().size() : query.count(handle));
   }
 
   private static Views.ChangeList changes(Handle handle, Params params) {

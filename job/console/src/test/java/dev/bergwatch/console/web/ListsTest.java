@@ -106,6 +106,9 @@ class ListsTest extends ConsoleFixture {
 
     assertThat(console.page("/changes?property=a&since=2030-01-02&before=2030-01-05"))
         .contains("The console fell behind");
+    assertThat(console.page("/")).contains("may be missing. <code>bergwatch history");
+    console.now = console.now.plus(Duration.ofDays(8));
+    assertThat(console.page("/")).doesNotContain("may be missing. <code>bergwatch history");
     assertThat(console.page("/changes?before=2029-12-01"))
         .doesNotContain("The console fell behind");
     assertThat(console.page("/changes?table=lake.sales.order_items"))
