@@ -29,6 +29,10 @@
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
+      <exclusions>
+        <!-- Of no use at run time, and its jar is named like one of AWS's. -->
+        <exclusion><groupId>org.jetbrains</groupId><artifactId>annotations</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>gg.jte</groupId>
