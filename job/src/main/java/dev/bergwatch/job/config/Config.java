@@ -2,6 +2,7 @@ package dev.bergwatch.job.config;
 
 import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.alerts.BuiltIn;
+import dev.bergwatch.analysis.alerts.Webhook;
 import dev.bergwatch.analysis.footers.FooterSettings;
 import dev.bergwatch.analysis.lineage.LineageSettings;
 import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
@@ -129,6 +130,12 @@ public record Config(
           .noEffectOf(
               List.of("author-wait"),
               "no catalog has a source of authors. See docs/notifications.md.");
+    }
+    for (Webhook hook : alerts.webhooks()) {
+      if (hook.events().contains(Webhook.Feed.MAINTENANCE) && !maintenance.enabled()) {
+        root.section("alerts")
+            .noEffect("webhooks", hook.endpoint() + " gets no request. Turn maintenance on.");
+      }
     }
     Section builtIn = root.section("alerts").section("built-in");
     if (!footers.enabled() && alerts.builtIns().containsKey(BuiltIn.FILE_MISMATCH)) {

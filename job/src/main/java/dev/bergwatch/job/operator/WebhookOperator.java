@@ -25,8 +25,8 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * Sends alerts and ready partitions to the webhooks that want them, from one task. Its input has a
- * single key, which is there for the timers.
+ * Sends alerts, ready partitions and maintenance requests to the webhooks that want them, from one
+ * task. Its input has a single key, which is there for the timers.
  *
  * <p>Alertmanager forgets an alert that is not sent again, and all of them when it restarts. So the
  * standing alerts that went to one are kept until they resolve, and repeated every minute.

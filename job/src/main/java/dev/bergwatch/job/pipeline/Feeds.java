@@ -175,9 +175,13 @@ final class Feeds {
         select(both, "authors-alerts", "Alerts with actors", ALERTS));
   }
 
-  /** Every alert, once webhooks have it. Add it last: it takes in the others' failures. */
+  /**
+   * Every alert, once webhooks have it. Add it last: it takes in the others' failures.
+   *
+   * @param forSchedulers what webhooks may take beside alerts; no silence holds it back
+   */
   DataStream<Event> alerts(
-      DataStream<Event> events, DataStream<Event> ofTables, DataStream<Event> partitions) {
+      DataStream<Event> events, DataStream<Event> ofTables, DataStream<Event> forSchedulers) {
     DataStream<Event> ofOutages =
         guarded(
             select(events, "alerts-outage-input", "Failures", Outages.INPUTS)
@@ -198,7 +202,7 @@ final class Feeds {
     DataStream<Event> ofWebhooks =
         judged
             .getSideOutput(SilenceOperator.UNSILENCED)
-            .union(partitions)
+            .union(forSchedulers)
             .keyBy(ONE_KEY, Types.STRING)
             .transform("Webhooks", Types.VOID, new WebhookOperator(alerts))
             .uid("alerts-webhooks")

@@ -71,7 +71,8 @@ public final class Pipeline {
     outputs.events(changes, Topic.CHANGES);
     outputs.events(all, Topic.FILES);
     outputs.footers(inspections);
-    outputs.events(feeds.maintenance(changes), Topic.MAINTENANCE);
+    DataStream<Event> requests = feeds.maintenance(changes);
+    outputs.events(requests, Topic.MAINTENANCE);
     DataStream<Event> toJudge = changes.union(inspections);
     Feeds.Judged judged = feeds.tableRules(toJudge);
     outputs.lineage(feeds.lineage(changes, judged.alerts()));
@@ -79,7 +80,8 @@ public final class Pipeline {
     Set<String> withAuthors = source.catalogsWithAuthors();
     Feeds.Authored authored = feeds.authors(changes, judged.alerts(), withAuthors);
     outputs.attributions(authored.attributions(), !withAuthors.isEmpty());
-    outputs.events(feeds.alerts(toJudge, authored.alerts(), judged.partitions()), Topic.ALERTS);
+    DataStream<Event> forSchedulers = judged.partitions().union(requests);
+    outputs.events(feeds.alerts(toJudge, authored.alerts(), forSchedulers), Topic.ALERTS);
   }
 
   /** The topics that the job writes under this configuration. */

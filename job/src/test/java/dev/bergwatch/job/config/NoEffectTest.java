@@ -41,6 +41,7 @@ class NoEffectTest {
       alerts: {built-in: {file-mismatch: {severity: info}}}             | no footer is read
       alerts: {webhooks: {name: a, url: 'http://h', severities: []}}    | a gets no alert
       alerts: {webhooks: {name: a, url: 'http://h'}, watchdog: true}    | reaches no webhook
+      maintenance: {enabled: false}; alerts: {webhooks: {name: a, url: 'http://h', events: maintenance}} | a gets no request
       lineage: {namespace: prod}                                        | nowhere to send it
       lineage: {enabled: false, http: {url: 'http://h'}}                | lineage.enabled is false
       maintenance: {enabled: false, settle: 1m}                         | maintenance.settle: has no effect

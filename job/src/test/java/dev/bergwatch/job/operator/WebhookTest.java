@@ -20,6 +20,9 @@ import dev.bergwatch.model.event.Alert;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.time.Duration;
@@ -70,6 +73,43 @@ class WebhookTest {
     assertThat(receiver.accepted("/all"))
         .containsExactly("" + pages, "" + mild, "" + other, "" + outage);
     assertThat(receiver.accepted("/pager")).containsExactly("" + pages, "" + outage);
+  }
+
+  @Test
+  void aSchedulerGetsRequestsButNeitherDescriptionsNorAlerts() throws Exception {
+    MaintenanceRequest request =
+        new MaintenanceRequest(
+            "r",
+            1,
+            MaintenanceAction.EXPIRE_SNAPSHOTS,
+            null,
+            null,
+            null,
+            List.of(),
+            1,
+            0,
+            0,
+            1,
+            "");
+    EventScope scope = cause("t", false).scope();
+    Event requested = scope.event(EventType.MAINTENANCE_REQUESTED, request);
+    Event alert = cause("t", false).raise(OWNED, NO_OWNER);
+    String hooks =
+        """
+        - {name: jobs, url: "URL/jobs", events: maintenance}
+        - {name: pager, url: "URL/pager"}
+        """;
+    try (var operator = operator(hooks, null)) {
+      operator.processElement(scope.event(EventType.MAINTENANCE_DESCRIBED, request), 0);
+      operator.processElement(requested, 0);
+      operator.processElement(alert, 0);
+      operator.getOperator().finish();
+    }
+    assertThat(receiver.accepted("/jobs")).containsExactly(requested.toString());
+    assertThat(receiver.accepted("/pager")).containsExactly(alert.toString());
+    assertThatThrownBy(
+            () -> operator("{name: a, url: URL, events: maintenance, format: slack}", null))
+        .hasMessageContaining("only the format json");
   }
 
   @Test

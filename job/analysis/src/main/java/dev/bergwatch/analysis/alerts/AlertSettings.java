@@ -71,7 +71,7 @@ public record AlertSettings(
       if (hook.events().contains(Webhook.Feed.READINESS) && readiness.isEmpty()) {
         section.noEffect(
             "webhooks", hook.endpoint() + " gets no partition. Add a readiness section.");
-      } else if (!settings.enabled()
+      } else if ((!settings.enabled() && hook.events().contains(Webhook.Feed.ALERTS))
           || (hook.events().equals(List.of(Webhook.Feed.ALERTS))
               && hook.severities().isEmpty()
               && !settings.getsWatchdog(hook))) {
@@ -134,7 +134,7 @@ public record AlertSettings(
         .collect(Collectors.toSet());
   }
 
-  /** Whether an alert or a partition's event goes to a webhook. */
+  /** Whether an alert, a partition's event or a request's goes to a webhook. */
   public boolean routes(ChangeEvent event, Webhook hook) {
     boolean isWatchdog = event.data() instanceof Alert alert && alert.expiresAt() != null;
     return isWatchdog ? getsWatchdog(hook) : hook.wants(event);

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * An HTTP receiver of alerts, or of ready and late partitions.
+ * An HTTP receiver of alerts, of ready and late partitions, or of maintenance requests.
  *
  * @param severities those it receives
  */
@@ -35,7 +35,8 @@ public record Webhook(
   /** What a webhook can ask for. */
   public enum Feed {
     ALERTS,
-    READINESS
+    READINESS,
+    MAINTENANCE
   }
 
   public Webhook {
@@ -58,14 +59,26 @@ public record Webhook(
                 text -> Values.choice(text, Severity.class),
                 List.of(Severity.values())),
             RuleSections.tables(section));
-    if (hook.events.contains(Feed.READINESS) && hook.format != WebhookFormat.JSON) {
+    if (hook.format != WebhookFormat.JSON && !hook.events.stream().allMatch(Feed.ALERTS::equals)) {
       section.problem(
-          "events", "only the format json can carry partitions. Give them a webhook of their own.");
+          "events",
+          "only the format json can carry partitions or requests. Give them a webhook of their own.");
     }
     return hook;
   }
 
+  /** False for a scheduler's webhook, and for one that is only for the watchdog. */
+  public boolean takesAlerts() {
+    return events.contains(Feed.ALERTS) && !severities.isEmpty();
+  }
+
   public boolean wants(ChangeEvent event) {
+    if (event.type().route() == EventType.Route.MAINTENANCE) {
+      // A description has a request's data, and a scheduler would run it once more.
+      return events.contains(Feed.MAINTENANCE)
+          && tables.matches(event.table())
+          && event.type() != EventType.MAINTENANCE_DESCRIBED;
+    }
     if (event.type().route() == EventType.Route.READINESS) {
       boolean historical =
           event.data() instanceof PartitionReady ready

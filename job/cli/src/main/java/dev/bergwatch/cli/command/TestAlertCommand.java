@@ -117,9 +117,15 @@ final class TestAlertCommand extends Subcommand implements Callable<Integer> {
             : hook.severities().stream().max(Comparator.naturalOrder()).orElse(Severity.INFO);
     Event alert = TestAlert.of(level, about, labels, Instant.now());
     String webhook = hook.endpoint().name();
-    // One that is only for the watchdog takes any request for a sign of life, so it must be named.
-    boolean forced = name != null && hook.severities().isEmpty();
-    if (!forced && !hook.wants(alert.decode())) {
+    // A dead man's switch or a scheduler may act on whatever it gets, so it must be named.
+    if (!hook.takesAlerts() && name == null) {
+      return new Item(
+          webhook,
+          Outcome.SKIPPED,
+          level.label(),
+          "it takes no alerts; name it to send it this one");
+    }
+    if (hook.takesAlerts() && !hook.wants(alert.decode())) {
       return new Item(
           webhook, Outcome.SKIPPED, level.label(), "its severities or tables leave this alert out");
     }

@@ -89,6 +89,20 @@ class PagerCommandsTest {
   }
 
   @Test
+  void aSchedulerIsCheckedAndGetsATestAlertOnlyByName() throws IOException {
+    String alerts = "alerts: {webhooks: [{name: jobs, url: '%s', events: maintenance}]}";
+    Files.writeString(config, lake.yaml() + alerts.formatted(receiver.url("/jobs")));
+    assertThat(Invocation.of("check", "-c", config).out()).contains("ok       webhook jobs");
+    assertThat(Invocation.of("test-alert", "-c", config).out()).contains("name it to send");
+    assertThat(receiver.requests()).isEmpty();
+
+    Invocation.of("test-alert", "jobs", "-c", config).succeeded();
+    assertThat(receiver.accepted("/jobs"))
+        .map(body -> EventJson.tree(body).at("/data/rule").asText())
+        .containsExactly("test-alert");
+  }
+
+  @Test
   void aTestAlertAboutATableIsRoutedAsItsOwnWouldBe() {
     Invocation.of("test-alert", "pager", "-c", config, "--table", "lake.sales.orders").succeeded();
     assertThat(receiver.accepted("/pager"))

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bergwatch.cli.testing.RunningJob;
+import dev.bergwatch.connectors.http.Receiver;
+import dev.bergwatch.connectors.testing.EventSchemas;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.S3Server;
 import dev.bergwatch.connectors.testing.TestTable;
@@ -22,6 +24,35 @@ import org.junit.jupiter.api.io.TempDir;
 /** The feed inside the real job. */
 class MaintenanceFeedTest {
   @TempDir Path folder;
+
+  @Test
+  void aWebhookGetsTheRequestsOfItsTablesAndTheirResolutions() {
+    try (Lake lake = Lake.hadoop(folder);
+        Receiver scheduler = new Receiver()) {
+      String settings =
+          """
+          maintenance: {settle: 0s}
+          alerts:
+            webhooks: {name: jobs, url: "%s", events: maintenance, tables: lake.sales.orders}
+          """;
+      String yaml =
+          lake.yaml() + RunningJob.QUICK_WATCH + settings.formatted(scheduler.url("/jobs"));
+      TestTable orders = lake.create("sales.orders");
+      List<DataFile> files = orders.append(5);
+      lake.create("sales.returns").append(5);
+      try (RunningJob job = RunningJob.start(folder, yaml)) {
+        job.awaitPrinted(EventType.MAINTENANCE_REQUESTED, 2);
+        orders.compact("eu", files);
+        await().atMost(Duration.ofMinutes(1)).until(() -> scheduler.accepted("/jobs").size() == 2);
+      }
+      assertThat(scheduler.accepted("/jobs"))
+          .map(EventSchemas::check)
+          .map(event -> event.get("type").asText() + " " + event.get("subject").asText())
+          .containsExactly(
+              "bergwatch.maintenance.requested sales.orders",
+              "bergwatch.maintenance.resolved sales.orders");
+    }
+  }
 
   @Test
   void aRequestFromOneRunIsResolvedInTheNextWhileAnotherTablesCheckHangs() {
