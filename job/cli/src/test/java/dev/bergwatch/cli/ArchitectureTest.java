@@ -90,6 +90,7 @@ class ArchitectureTest {
       connectors.manifest
       connectors.http
       connectors.storage
+      connectors.sql
       connectors.state
       connectors.concurrent
 
