@@ -19,7 +19,9 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.flink.CatalogLoader;
+import org.apache.iceberg.view.ViewMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and polls one catalog. It connects on first use, and is safe for many threads. */
@@ -49,12 +51,7 @@ public final class CatalogClient implements AutoCloseable {
 
   /** The same, with a call as it comes to each namespace. */
   public Listing list(TableFilter wanted, Runnable onProgress) {
-    return list(
-        prefix -> {
-          onProgress.run();
-          return wanted.mayMatchUnder(prefix);
-        },
-        wanted.include());
+    return list(mayMatch(wanted, onProgress), wanted.include());
   }
 
   /**
@@ -134,6 +131,52 @@ public final class CatalogClient implements AutoCloseable {
                 .findFirst());
   }
 
+  /**
+   * As {@link #list(TableFilter)}, for views.
+   *
+   * @throws NoViewsException if the catalog keeps none
+   */
+  public Listing listViews(TableFilter wanted, Runnable onProgress) {
+    try {
+      return connections.call(
+          connection ->
+              Lister.listViews(
+                  name, connection.poller(), mayMatch(wanted, onProgress), wanted.include()));
+    } catch (NoViewsException e) {
+      // Iceberg decides that as it connects, and a writer or an upgrade may add views later.
+      connections.reopen();
+      throw e;
+    }
+  }
+
+  /**
+   * Asks for a view's metadata, unless it is still in the known file.
+   *
+   * @throws NoViewsException if the catalog keeps none
+   */
+  public ViewPoll pollView(TableName view, @Nullable String knownFile) {
+    return connections.call(
+        connection -> {
+          try {
+            ViewMetadata head = connection.poller().pollView(view, knownFile);
+            return head == null ? new ViewPoll.Unchanged() : new ViewPoll.Found(head);
+          } catch (NoSuchViewException | NoSuchNamespaceException e) {
+            return new ViewPoll.Missing();
+          }
+        });
+  }
+
+  /** Empty if there is no such view, also in a catalog that keeps none. */
+  public Optional<ViewMetadata> findView(TableName view) {
+    try {
+      return pollView(view, null) instanceof ViewPoll.Found found
+          ? Optional.of(found.head())
+          : Optional.empty();
+    } catch (NoViewsException e) {
+      return Optional.empty();
+    }
+  }
+
   /** The catalog's name in the names of its tables. */
   public String name() {
     return name;
@@ -147,6 +190,13 @@ public final class CatalogClient implements AutoCloseable {
   @Override
   public void close() {
     connections.close();
+  }
+
+  private static Predicate<String> mayMatch(TableFilter wanted, Runnable onProgress) {
+    return prefix -> {
+      onProgress.run();
+      return wanted.mayMatchUnder(prefix);
+    };
   }
 
   private Optional<TableHead> find(TableName table, @Nullable String uuid) {

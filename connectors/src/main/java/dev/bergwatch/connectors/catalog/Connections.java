@@ -68,6 +68,11 @@ final class Connections {
     }
   }
 
+  /** The next request opens the catalog afresh. */
+  synchronized void reopen() {
+    retire();
+  }
+
   void close() {
     synchronized (this) {
       closed = true;

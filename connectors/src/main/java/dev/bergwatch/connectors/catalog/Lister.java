@@ -33,15 +33,11 @@ final class Lister {
   private boolean anyFound;
   private boolean anyAbsent;
 
-  private Lister(
-      String catalog,
-      Poller poller,
-      Predicate<String> worthListing,
-      Map<TableName, String> tokens) {
+  private Lister(String catalog, Poller poller, NamespaceWalk walk, Map<TableName, String> tokens) {
     this.tokens = tokens;
     this.catalog = catalog;
     this.poller = poller;
-    this.walk = new NamespaceWalk(catalog, poller.catalog(), worthListing);
+    this.walk = walk;
   }
 
   /** The tokens are kept from one listing to the next, so that no idle table is loaded twice. */
@@ -51,16 +47,27 @@ final class Lister {
       Predicate<String> worthListing,
       List<Glob> include,
       Map<TableName, String> tokens) {
-    return new Lister(catalog, poller, worthListing, tokens).list(include);
+    NamespaceWalk walk =
+        new NamespaceWalk(catalog, poller.catalog(), poller.catalog()::listTables, worthListing);
+    return new Lister(catalog, poller, walk, tokens).list(include, true);
   }
 
-  private Listing list(List<Glob> include) {
+  /** A view is found only in a namespace that can be listed. */
+  static Listing listViews(
+      String catalog, Poller poller, Predicate<String> worthListing, List<Glob> include) {
+    NamespaceWalk walk =
+        new NamespaceWalk(catalog, poller.catalog(), poller.views()::listViews, worthListing);
+    return new Lister(catalog, poller, walk, Map.of()).list(include, false);
+  }
+
+  private Listing list(List<Glob> include, boolean loadsNamedTables) {
     RuntimeException atRoot = walk.visitRoot();
     List<IncludedName> names =
         include.stream().map(glob -> IncludedName.of(catalog, glob)).toList();
     names.forEach(this::findNamespace);
-    names.stream().filter(IncludedName::isTable).forEach(this::findTable);
-
+    if (loadsNamedTables) {
+      names.stream().filter(IncludedName::isTable).forEach(this::findTable);
+    }
     // A proxy that answers 404 to everything says nothing about any name.
     boolean answered =
         walk.wasAnswered()

@@ -1,5 +1,7 @@
 package dev.bergwatch.connectors.catalog;
 
+import dev.bergwatch.model.policy.TableFilter;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,9 +35,14 @@ public record Listing(Set<TableName> tables, List<BlindSpot> blindSpots, Set<Lis
       this(namespace, onlyNested ? Scope.NAMESPACES : Scope.BOTH, cause);
     }
 
+    /** The namespace, in words. */
+    public String place() {
+      return namespace.isEmpty() ? "the top level" : String.join(".", namespace);
+    }
+
     /** What could not be listed, in words. */
     public String describe() {
-      String place = namespace.isEmpty() ? "the top level" : String.join(".", namespace);
+      String place = place();
       return switch (scope) {
         case TABLES -> "the tables of " + place;
         case NAMESPACES -> namespace.isEmpty() ? place : "the namespaces in " + place;
@@ -48,6 +55,14 @@ public record Listing(Set<TableName> tables, List<BlindSpot> blindSpots, Set<Lis
       return startsWith(home, namespace)
           && scope != (home.size() == namespace.size() ? Scope.NAMESPACES : Scope.TABLES);
     }
+  }
+
+  /** In order of name. */
+  public List<TableName> matching(TableFilter wanted) {
+    return tables.stream()
+        .filter(name -> wanted.matches(name.key()))
+        .sorted(Comparator.comparing(TableName::key))
+        .toList();
   }
 
   /** Whether no blind spot reaches the tables of the namespace. */

@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.commons.compress.MemoryLimitException;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.view.ViewMetadata;
+import org.apache.iceberg.view.ViewMetadataParser;
 
 /**
  * Reads a metadata file, compressed or not, within limits that keep one table from filling the
@@ -86,6 +88,9 @@ final class MetadataFiles {
    */
   static TableVersion read(Storage storage, String location) {
     ObjectNode root = tree(location, text(storage, location));
+    if (root.has("view-uuid")) {
+      throw LostFileException.corrupt(location, "it is a view's metadata, not a table's", null);
+    }
     List<VersionRef> log = new ArrayList<>();
     for (JsonNode entry : root.path("metadata-log")) {
       if (entry.path("metadata-file").isTextual()) {
@@ -98,16 +103,26 @@ final class MetadataFiles {
     return new TableVersion(new VersionRef(location, metadata.lastUpdatedMillis()), metadata, log);
   }
 
+  /** The same for a view's file. */
+  static ViewMetadata readView(Storage storage, String location) {
+    ObjectNode root = tree(location, text(storage, location));
+    return parsed(location, "view", () -> ViewMetadataParser.fromJson(location, root));
+  }
+
   /** Runs a parser over the metadata, and words its refusal. */
   static <T> T parse(String location, ObjectNode metadata, Supplier<T> parser) {
     TableVersion.requireSupported(metadata.path("format-version").asInt());
+    return parsed(location, "table", parser);
+  }
+
+  static <T> T parsed(String location, String kind, Supplier<T> parser) {
     try {
       return parser.get();
     } catch (RuntimeException e) {
       // Iceberg's messages quote the offending JSON, which may hold a masked value.
       String reason = String.valueOf(e.getMessage()).replaceFirst("(?s)[{\\[\"].*", "…");
       throw LostFileException.corrupt(
-          location, "it is not valid table metadata (" + reason + ")", null);
+          location, "it is not valid " + kind + " metadata (" + reason + ")", null);
     }
   }
 

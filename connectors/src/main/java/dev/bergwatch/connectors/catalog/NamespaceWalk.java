@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Catalog;
@@ -26,6 +27,7 @@ final class NamespaceWalk {
 
   private final String name;
   private final Catalog catalog;
+  private final Function<Namespace, List<TableIdentifier>> contents;
   private final Predicate<String> worthListing;
   private final Set<TableName> tables = new LinkedHashSet<>();
   private final List<BlindSpot> blindSpots = new ArrayList<>();
@@ -33,7 +35,15 @@ final class NamespaceWalk {
   private final Set<List<String>> childrenUnknown = new HashSet<>();
   private boolean answered;
 
-  NamespaceWalk(String name, Catalog catalog, Predicate<String> worthListing) {
+  /**
+   * @param contents lists one namespace's tables, or its views
+   */
+  NamespaceWalk(
+      String name,
+      Catalog catalog,
+      Function<Namespace, List<TableIdentifier>> contents,
+      Predicate<String> worthListing) {
+    this.contents = contents;
     this.name = name;
     this.catalog = catalog;
     this.worthListing = worthListing;
@@ -143,7 +153,7 @@ final class NamespaceWalk {
 
   private @Nullable RuntimeException addTables(List<String> namespace) {
     return ask(
-        () -> catalog.listTables(toNamespace(namespace)),
+        () -> contents.apply(toNamespace(namespace)),
         TableIdentifier.class,
         table -> tables.add(TableName.of(name, table)));
   }

@@ -3,7 +3,12 @@ package dev.bergwatch.connectors.catalog;
 import dev.bergwatch.connectors.storage.Storage;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.view.ViewMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +32,33 @@ record PointerPoller(Catalog catalog) implements Poller {
       return new Poll.Found(
           new TableHead(name, MetadataFiles.read(storage, pointer.location()), storage),
           pointer.location());
+    }
+  }
+
+  @Override
+  public ViewCatalog views() {
+    if (catalog instanceof JdbcCatalog jdbc) {
+      try {
+        // It reveals its schema's version in no other way. Neither version asks the database here.
+        jdbc.loadView(TableIdentifier.of("no_namespace"));
+      } catch (UnsupportedOperationException versionZero) {
+        throw new NoViewsException(
+            "its database has Iceberg's JDBC schema V0, which holds no views");
+      } catch (NoSuchViewException expected) {
+        return jdbc;
+      }
+    }
+    return Poller.super.views();
+  }
+
+  @Override
+  public @Nullable ViewMetadata pollView(TableName name, @Nullable String knownFile) {
+    try {
+      return Poller.super.pollView(name, knownFile);
+    } catch (PointerFileIO.Pointer pointer) {
+      return pointer.location().equals(knownFile)
+          ? null
+          : MetadataFiles.readView(Storage.over(pointer::io), pointer.location());
     }
   }
 

@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.catalog.auth.SharedTokenManager;
 import dev.bergwatch.connectors.http.RestDeadline;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.RESTClient;
 import org.apache.iceberg.rest.RESTUtil;
+import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +30,14 @@ import org.jspecify.annotations.Nullable;
  * just the ETag, and whoever needs to read files gets a fresh response.
  */
 final class RestPoller implements Poller {
+  private static final String VIEWS_SUPPORTED = "view-endpoints-supported";
+
   private final ThreadLocal<Exchange> exchanges;
   private final RESTCatalog catalog;
   private final Map<String, String> properties;
+
+  /** What the server says it offers. Old ones say nothing. */
+  private volatile List<Endpoint> endpoints = List.of();
 
   RestPoller(String name, Map<String, String> properties, Configuration hadoop) {
     this.exchanges = new ThreadLocal<>();
@@ -87,6 +96,25 @@ final class RestPoller implements Poller {
     }
   }
 
+  /**
+   * Iceberg's client would answer for such a server that there are no views, as if all were
+   * dropped.
+   */
+  @Override
+  public ViewCatalog views() {
+    if (endpoints.isEmpty() && !Boolean.parseBoolean(catalog.properties().get(VIEWS_SUPPORTED))) {
+      throw new NoViewsException(
+          "its server lists no endpoints. If it has views, set the catalog's "
+              + VIEWS_SUPPORTED
+              + " to true");
+    }
+    if (!endpoints.isEmpty()
+        && !endpoints.containsAll(List.of(Endpoint.V1_LIST_VIEWS, Endpoint.V1_LOAD_VIEW))) {
+      throw new NoViewsException("its server has no endpoints for views");
+    }
+    return catalog;
+  }
+
   private RESTClient conditional(RESTClient client) {
     return BoundedRestClient.proxy((proxy, method, arguments) -> invoke(client, method, arguments));
   }
@@ -107,6 +135,9 @@ final class RestPoller implements Poller {
       call[5] = (Consumer<Map<String, String>>) exchange::receive;
     }
     Object result = BoundedRestClient.forward(client, method, arguments);
+    if (result instanceof ConfigResponse config) {
+      endpoints = config.endpoints();
+    }
     if (load && result == null) {
       throw new NotModified();
     }

@@ -26,6 +26,8 @@ import org.apache.iceberg.rest.ErrorHandlers;
 import org.apache.iceberg.rest.RESTSerializers;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.apache.iceberg.rest.responses.LoadViewResponse;
+import org.apache.iceberg.rest.responses.LoadViewResponseParser;
 
 /** Where a REST catalog's answers are read differently from the way Iceberg's client reads them. */
 final class RestResponses {
@@ -93,7 +95,19 @@ final class RestResponses {
             .setPropertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE);
     RESTSerializers.registerAll(mapper);
     return mapper.registerModule(
-        new SimpleModule().addDeserializer(LoadTableResponse.class, new Tables()));
+        new SimpleModule()
+            .addDeserializer(LoadTableResponse.class, new Tables())
+            .addDeserializer(LoadViewResponse.class, new Views()));
+  }
+
+  private static final class Views extends JsonDeserializer<LoadViewResponse> {
+    @Override
+    public LoadViewResponse deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      JsonNode response = context.readTree(parser);
+      return MetadataFiles.parsed(
+          RESPONSE, "view", () -> LoadViewResponseParser.fromJson(response));
+    }
   }
 
   private static final class Tables extends JsonDeserializer<LoadTableResponse> {

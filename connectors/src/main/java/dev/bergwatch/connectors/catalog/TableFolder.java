@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.bergwatch.connectors.storage.Locations;
+import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.connectors.storage.SetupException;
 import dev.bergwatch.connectors.storage.Storage;
 import java.io.IOException;
@@ -37,6 +38,23 @@ public final class TableFolder {
     return local.isPresent()
         ? openLocal(existing(local.get()))
         : openRemote(pathOrUri.replaceAll("/+$", ""));
+  }
+
+  /**
+   * The view in a metadata file; empty for anything else. Only a catalog knows which of a folder's
+   * is current.
+   */
+  public static Optional<ViewHead> openView(String pathOrUri) {
+    if (!MetadataNames.isMetadata(Locations.fileName(pathOrUri))) {
+      return Optional.empty();
+    }
+    String file =
+        Locations.local(pathOrUri).map(path -> existing(path).toString()).orElse(pathOrUri);
+    try {
+      return Optional.of(new ViewHead(nameOf(file), MetadataFiles.readView(storage(), file)));
+    } catch (LostFileException notAView) {
+      return Optional.empty();
+    }
   }
 
   /** Storage for a file that is given by its path or URI alone. */
@@ -80,9 +98,12 @@ public final class TableFolder {
   }
 
   private static TableHead head(TableVersion version, Storage storage) {
-    String folder = version.ref().location().replaceFirst("(/metadata)?/[^/]*$", "");
-    String name = folder.isEmpty() ? "table" : Locations.fileName(folder);
-    return new TableHead(new TableName(CATALOG, List.of(name)), version, storage);
+    return new TableHead(nameOf(version.ref().location()), version, storage);
+  }
+
+  private static TableName nameOf(String metadataFile) {
+    String folder = metadataFile.replaceFirst("(/metadata)?/[^/]*$", "");
+    return new TableName(CATALOG, List.of(folder.isEmpty() ? "table" : Locations.fileName(folder)));
   }
 
   /** A {@code file:} URI from a browser or a shell is escaped, while Iceberg's own are not. */

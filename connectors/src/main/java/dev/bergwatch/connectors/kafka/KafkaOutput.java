@@ -1,9 +1,9 @@
 package dev.bergwatch.connectors.kafka;
 
-import dev.bergwatch.model.event.ChangeEvent;
+import static java.util.Objects.requireNonNull;
+
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.TableRenamed;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.Collector;
@@ -38,9 +38,8 @@ public record KafkaOutput(KafkaSettings settings) {
 
     @Override
     public void flatMap(Event event, Collector<Event> out) {
-      if (event.type() == EventType.TABLE_RENAMED) {
-        ChangeEvent rename = event.decode();
-        String oldKey = rename.catalog() + "." + rename.data(TableRenamed.class).oldName();
+      if (event.type() == EventType.TABLE_RENAMED || event.type() == EventType.VIEW_RENAMED) {
+        String oldKey = requireNonNull(event.decode().renamedFrom());
         out.collect(new Event(event.tableId(), oldKey, event.type(), event.id(), event.json()));
       }
       if (!event.type().internal()) {

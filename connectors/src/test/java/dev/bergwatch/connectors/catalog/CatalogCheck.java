@@ -7,6 +7,7 @@ import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.TestTable;
+import dev.bergwatch.connectors.view.ViewCatalogCheck;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventType;
@@ -40,6 +41,9 @@ public final class CatalogCheck {
       String type = lake.properties().get("type");
       play(lake, client, "glue".equals(type));
       SweepCheck.play(lake);
+      if (!"glue".equals(type)) {
+        ViewCatalogCheck.play(lake);
+      }
       if ("nessie".equals(type)) {
         NessieSweepCheck.play(lake, Path.of(System.getProperty("access")));
       }

@@ -21,8 +21,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Holds events to the published schemas in {@code docs/schemas}. Alerts, silences, maintenance
- * requests, ready partitions and inspected footers have files of their own; every other type is in
- * {@code events.schema.json}.
+ * requests, views, ready partitions and inspected footers have files of their own; every other type
+ * is in {@code events.schema.json}.
  */
 public final class EventSchemas {
   private static final Path FOLDER = Checkout.resolve("docs/schemas");
@@ -87,6 +87,9 @@ public final class EventSchemas {
     }
     if (type.equals("bergwatch.silences.changed")) {
       return "silences.schema.json";
+    }
+    if (type.startsWith("bergwatch.view.")) {
+      return "views.schema.json";
     }
     if (type.startsWith("bergwatch.maintenance.")) {
       return "maintenance.schema.json";

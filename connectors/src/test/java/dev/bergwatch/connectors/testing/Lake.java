@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -17,6 +18,9 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.view.View;
+import org.apache.iceberg.view.ViewBuilder;
 
 /** A real catalog for a test to write to. Table names are dotted: {@code sales.eu.orders}. */
 public final class Lake implements AutoCloseable {
@@ -133,13 +137,42 @@ public final class Lake implements AutoCloseable {
   }
 
   public void createView(String name) {
+    defineView(name, "select * from orders", "id", "region", "amount");
+  }
+
+  /** Creates or replaces a view in Spark's dialect, whose columns are all strings. */
+  public View defineView(String name, String sql, String... columns) {
+    return viewBuilder(name, columns).withQuery("spark", sql).createOrReplace();
+  }
+
+  /** It lacks only its queries. */
+  public ViewBuilder viewBuilder(String name, String... columns) {
     TableIdentifier id = withNamespaces(name);
-    ((ViewCatalog) catalog)
-        .buildView(id)
-        .withSchema(TestTable.SCHEMA)
-        .withDefaultNamespace(id.namespace())
-        .withQuery("spark", "select * from orders")
-        .create();
+    Schema schema =
+        new Schema(
+            IntStream.range(0, columns.length)
+                .mapToObj(
+                    i -> Types.NestedField.optional(i + 1, columns[i], Types.StringType.get()))
+                .toList());
+    return views().buildView(id).withSchema(schema).withDefaultNamespace(id.namespace());
+  }
+
+  public View view(String name) {
+    return views().loadView(TableIdentifier.parse(name));
+  }
+
+  public void renameView(String from, String to) {
+    views().renameView(TableIdentifier.parse(from), withNamespaces(to));
+  }
+
+  public void dropView(String name) {
+    if (!views().dropView(TableIdentifier.parse(name))) {
+      throw new IllegalArgumentException("No view to drop: " + name);
+    }
+  }
+
+  private ViewCatalog views() {
+    return (ViewCatalog) catalog;
   }
 
   private synchronized TableIdentifier withNamespaces(String name) {

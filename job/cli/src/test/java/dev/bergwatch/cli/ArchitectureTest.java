@@ -57,6 +57,7 @@ class ArchitectureTest {
       analysis.footers
       analysis.maintenance
       analysis.lineage
+      analysis.dependencies
       analysis.authors
       analysis.alerts
       analysis.readiness
@@ -73,6 +74,7 @@ class ArchitectureTest {
       connectors.source.enumerator
       connectors.source.reader
       connectors.source.split
+      connectors.view
       connectors.source.config
       connectors.control
       connectors.notification

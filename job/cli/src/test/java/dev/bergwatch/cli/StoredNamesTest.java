@@ -71,7 +71,12 @@ class StoredNamesTest {
     assertThat(names(MaintenanceResolution.Reason.values()))
         .contains(words("CURED NO_GAIN SUPERSEDED OPTED_OUT TABLE_DROPPED UNWATCHED"));
     assertThat(names(EventType.values()))
-        .contains("COMMAND_TAKEN", "COMMAND_COMPLETED", "ALERT_DESCRIBED");
+        .contains("COMMAND_TAKEN", "COMMAND_COMPLETED", "ALERT_DESCRIBED")
+        .contains(
+            words(
+                """
+  VIEW_DISCOVERED VIEW_CREATED VIEW_CHANGED VIEW_RENAMED VIEW_DROPPED VIEW_FAILED VIEW_RECOVERED
+  VIEW_DESCRIBED VIEW_RESOLVED FAILURE_DESCRIBED"""));
     assertThat(names(MaintenanceRequest.Reason.values()))
         .contains(
             words(

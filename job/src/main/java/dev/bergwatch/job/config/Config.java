@@ -4,6 +4,7 @@ import dev.bergwatch.analysis.alerts.AlertSettings;
 import dev.bergwatch.analysis.alerts.BuiltIn;
 import dev.bergwatch.analysis.alerts.Webhook;
 import dev.bergwatch.analysis.footers.FooterSettings;
+import dev.bergwatch.analysis.lineage.Catalogs;
 import dev.bergwatch.analysis.lineage.LineageSettings;
 import dev.bergwatch.analysis.maintenance.MaintenanceSettings;
 import dev.bergwatch.analysis.settings.ConfigDocument;
@@ -16,15 +17,20 @@ import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.analysis.settings.WatchSection;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.detect.BulkDetector;
+import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.notification.NotificationSettings;
 import dev.bergwatch.connectors.source.config.WatchSettings;
+import dev.bergwatch.connectors.view.ViewSettings;
+import dev.bergwatch.connectors.view.ViewSource;
 import dev.bergwatch.model.policy.Masking;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.flink.CatalogLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 public record Config(
     Map<String, Map<String, String>> catalogs,
     WatchSettings watch,
+    ViewSettings views,
     NotificationSettings notifications,
     @Nullable KafkaSettings kafka,
     AlertSettings alerts,
@@ -90,6 +97,29 @@ public record Config(
         .toList();
   }
 
+  /** By name, in file order. */
+  public Map<String, CatalogLoader> catalogLoaders() {
+    Map<String, CatalogLoader> loaders = new LinkedHashMap<>();
+    configuredCatalogs().forEach(catalog -> loaders.put(catalog.name(), catalog));
+    return loaders;
+  }
+
+  public ViewSource viewSource() {
+    return new ViewSource(catalogLoaders(), watch, views, transactionTimeout());
+  }
+
+  /** Null unless delivery is exactly once. */
+  public @Nullable Duration transactionTimeout() {
+    return kafka != null && kafka.delivery() == Delivery.EXACTLY_ONCE
+        ? kafka.transactionTimeout()
+        : null;
+  }
+
+  /** How lineage names the catalogs' tables. */
+  public Catalogs lineageCatalogs() {
+    return Catalogs.of(catalogs, lineage, views.catalogAliases());
+  }
+
   public Masking masking() {
     return watch.tail().masking();
   }
@@ -105,6 +135,8 @@ public record Config(
         CatalogsSection.read(root.section("catalogs"), needsCatalog);
     WatchSettings watch =
         WatchSection.read(root.section("watch"), root.section("masking"), catalogs.keySet());
+    ViewSettings views =
+        WatchSection.views(root.section("watch"), root.section("masking"), catalogs.keySet());
     KafkaSettings kafka = KafkaSection.read(root.section("kafka"));
     NotificationSettings notifications =
         NotificationsSection.read(
@@ -115,7 +147,10 @@ public record Config(
             watch.tail().masking());
     AlertSettings alerts =
         AlertSettings.read(
-            root.section("alerts"), root.sections("readiness"), watch.tail().masking());
+            root.section("alerts"),
+            root.sections("readiness"),
+            watch.tail().masking(),
+            views.enabled());
     LineageSettings lineage = LineageSettings.read(root.section("lineage"), catalogs.keySet());
     MaintenanceSettings maintenance = MaintenanceSettings.read(root.section("maintenance"));
     FooterSettings footers = FooterSettings.read(root.section("footers"), watch);
@@ -153,6 +188,7 @@ public record Config(
     return new Config(
         catalogs,
         watch.withHistoryOf(alerts.data().learningTables()),
+        views,
         notifications,
         kafka,
         alerts,

@@ -5,6 +5,9 @@ import dev.bergwatch.analysis.alerts.FeedGuard;
 import dev.bergwatch.analysis.alerts.FeedGuard.Call;
 import dev.bergwatch.model.event.Event;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -62,6 +65,19 @@ public abstract class GuardedOperator<O> extends AbstractStreamOperator<O>
 
   protected void emit(O element) {
     output.collect(new StreamRecord<>(element));
+  }
+
+  /**
+   * Runs a step on state that it changes in place. What it had done before it threw is in that
+   * state, so that output leaves all the same.
+   *
+   * @return false if it threw
+   */
+  protected boolean runThenEmit(Call call, Consumer<Consumer<O>> step) {
+    List<O> out = new ArrayList<>();
+    boolean done = guard.run(call, this::emitFailure, () -> step.accept(out::add));
+    out.forEach(this::emit);
+    return done;
   }
 
   protected void emitFailure(Event alert) {

@@ -7,8 +7,6 @@ import dev.bergwatch.analysis.alerts.Outages;
 import dev.bergwatch.analysis.alerts.StateFormats;
 import dev.bergwatch.connectors.state.CodecSerializer;
 import dev.bergwatch.model.event.Event;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -51,11 +49,8 @@ public final class OutageOperator extends GuardedOperator<Event> {
     run(call, out -> outages.review(call.nowMs(), out));
   }
 
-  /** What a review had done before it threw is in the state, so those alerts leave all the same. */
   private void run(Call call, Consumer<Consumer<Event>> step) {
-    List<Event> out = new ArrayList<>();
-    guard.run(call, this::emitFailure, () -> step.accept(out::add));
-    out.forEach(this::emit);
+    runThenEmit(call, step);
     if (!outages.troubles().isEmpty()) {
       wakeAfter(now(), REVIEW_MS);
     }

@@ -7,6 +7,7 @@ import dev.bergwatch.analysis.alerts.TableRules;
 import dev.bergwatch.analysis.alerts.TableState;
 import dev.bergwatch.analysis.authors.AuthorState;
 import dev.bergwatch.analysis.authors.TableAuthors;
+import dev.bergwatch.analysis.dependencies.Dependencies;
 import dev.bergwatch.analysis.footers.FooterSettings;
 import dev.bergwatch.analysis.lineage.Catalogs;
 import dev.bergwatch.analysis.lineage.LineageSettings;
@@ -19,17 +20,21 @@ import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.job.maintenance.MaintenanceOperator;
 import dev.bergwatch.job.operator.ChooseFiles;
+import dev.bergwatch.job.operator.DependencyOperator;
 import dev.bergwatch.job.operator.FeedOperator;
 import dev.bergwatch.job.operator.GuardedOperator;
 import dev.bergwatch.job.operator.HttpOperator;
 import dev.bergwatch.job.operator.OutageOperator;
 import dev.bergwatch.job.operator.ReadFooters;
 import dev.bergwatch.job.operator.SilenceOperator;
+import dev.bergwatch.job.operator.ViewOperator;
 import dev.bergwatch.job.operator.WebhookOperator;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.FileInspection;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -53,6 +58,9 @@ final class Feeds {
 
   /** Flink's value for none: its timeout would fail the job, while ours skips the file. */
   private static final long NO_TIMEOUT = 0;
+
+  /** A name is given to another table only some checkpoints after the first has left it. */
+  private static final int CHECKPOINTS_PER_TAKEOVER = 4;
 
   private final Config config;
   private final AlertSettings alerts;
@@ -83,6 +91,40 @@ final class Feeds {
     return select(read, "inspections", "inspections", Set.of(EventType.FILE_INSPECTED));
   }
 
+  /** The events of all views, in one order. Of the source's events it takes only the commands. */
+  DataStream<Event> views(DataStream<Event> events, HostLink host) {
+    return select(events, "views-commands", "Commands for views", Set.of(EventType.COMMAND_TAKEN))
+        .keyBy(ONE_KEY, Types.STRING)
+        .transform("Views", EVENTS, new ViewOperator(config.viewSource(), host::viewsCaughtUp))
+        .uid("views")
+        .forceNonParallel()
+        .keyBy(ONE_KEY, Types.STRING);
+  }
+
+  /** The alerts about single tables, with what is downstream of each, and {@code view-broken}. */
+  DataStream<Event> dependencies(
+      DataStream<Event> events, DataStream<Event> ofTables, Duration checkpointInterval) {
+    boolean views = config.views().enabled();
+    Duration takeover =
+        Collections.max(
+            List.of(
+                alerts.failingAfter(), checkpointInterval.multipliedBy(CHECKPOINTS_PER_TAKEOVER)));
+    return guarded(
+        select(
+                events,
+                "dependencies-input",
+                "Events for dependencies",
+                event -> Dependencies.needs(event, views))
+            .union(ofTables)
+            .keyBy(ONE_KEY, Types.STRING)
+            .transform(
+                "Dependencies",
+                EVENTS,
+                new DependencyOperator(alerts, config.lineageCatalogs().commitInputs(), takeover))
+            .uid("dependencies")
+            .forceNonParallel());
+  }
+
   DataStream<Event> maintenance(DataStream<Event> events) {
     return guarded(
         select(events, "maintenance-input", "maintenance input", CandidateTracker.INPUTS)
@@ -95,7 +137,7 @@ final class Feeds {
   DataStream<KeyedJson> lineage(DataStream<Event> events, DataStream<Event> ofTables) {
     DataRuleSettings rules = alerts.data();
     LineageSettings settings = config.lineage();
-    Catalogs catalogs = Catalogs.of(config.catalogs(), settings);
+    Catalogs catalogs = config.lineageCatalogs();
     boolean reporting = settings.enabled() && (config.kafka() != null || settings.http() != null);
     FeedOperator<TableShape, KeyedJson> operator =
         new FeedOperator<>(

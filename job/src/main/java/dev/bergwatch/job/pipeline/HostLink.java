@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * How the operators of an in-process run reach the command that hosts them. Flink serializes
@@ -22,12 +24,24 @@ public record HostLink(String id) implements Serializable, AutoCloseable {
   /** One entry for each run under way. */
   private static final Map<String, Host> HOSTS = new ConcurrentHashMap<>();
 
-  private static final Host CLUSTER = new Host(new SystemOut(), troubles -> {}, Optional::empty);
+  private static final Host CLUSTER =
+      new Host(
+          new SystemOut(), Optional::empty, new CompletableFuture<>(), new CompletableFuture<>());
 
+  /**
+   * @param onCaughtUp runs once, when tables and views both have
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // Neither future fails.
   public static HostLink open(
       LineOutput output, Consumer<List<String>> onCaughtUp, Monitoring.Metrics metrics) {
     HostLink link = new HostLink(UUID.randomUUID().toString());
-    HOSTS.put(link.id, new Host(output, onCaughtUp, metrics));
+    Host host = new Host(output, metrics, new CompletableFuture<>(), new CompletableFuture<>());
+    host.tables()
+        .thenAcceptBoth(
+            host.views(),
+            (tables, views) ->
+                onCaughtUp.accept(Stream.concat(tables.stream(), views.stream()).toList()));
+    HOSTS.put(link.id, host);
     return link;
   }
 
@@ -35,8 +49,12 @@ public record HostLink(String id) implements Serializable, AutoCloseable {
     return HOSTS.getOrDefault(id, CLUSTER).output();
   }
 
-  void caughtUp(List<String> troubles) {
-    HOSTS.getOrDefault(id, CLUSTER).onCaughtUp().accept(troubles);
+  void tablesCaughtUp(List<String> troubles) {
+    HOSTS.getOrDefault(id, CLUSTER).tables().complete(troubles);
+  }
+
+  void viewsCaughtUp(List<String> troubles) {
+    HOSTS.getOrDefault(id, CLUSTER).views().complete(troubles);
   }
 
   Optional<String> metrics() {
@@ -49,7 +67,10 @@ public record HostLink(String id) implements Serializable, AutoCloseable {
   }
 
   private record Host(
-      LineOutput output, Consumer<List<String>> onCaughtUp, Monitoring.Metrics metrics) {}
+      LineOutput output,
+      Monitoring.Metrics metrics,
+      CompletableFuture<List<String>> tables,
+      CompletableFuture<List<String>> views) {}
 
   private static final class SystemOut implements LineOutput {
     @Override

@@ -41,6 +41,12 @@ final class Outputs {
     send(attributions, Topic.FILES, "authors-files", enabled);
   }
 
+  /** The same. */
+  void views(DataStream<Event> events) {
+    send(events, Topic.CHANGES, "views-changes", config.views().enabled());
+    send(events, Topic.FILES, "views-files", config.views().enabled());
+  }
+
   void lineage(DataStream<KeyedJson> documents) {
     String name = Topic.LINEAGE.label();
     if (kafka != null && Pipeline.topics(config).contains(Topic.LINEAGE)) {

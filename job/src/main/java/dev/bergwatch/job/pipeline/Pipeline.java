@@ -1,7 +1,6 @@
 package dev.bergwatch.job.pipeline;
 
 import dev.bergwatch.connectors.control.ControlSettings;
-import dev.bergwatch.connectors.kafka.Delivery;
 import dev.bergwatch.connectors.kafka.KafkaSettings;
 import dev.bergwatch.connectors.kafka.Topic;
 import dev.bergwatch.connectors.source.MetadataSource;
@@ -12,8 +11,6 @@ import dev.bergwatch.job.operator.CommandsOnce;
 import dev.bergwatch.model.event.Event;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,7 +20,6 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.iceberg.flink.CatalogLoader;
 
 /**
  * The job: one source, the feeds derived from it, and where each goes.
@@ -73,15 +69,21 @@ public final class Pipeline {
     outputs.footers(inspections);
     DataStream<Event> requests = feeds.maintenance(changes);
     outputs.events(requests, Topic.MAINTENANCE);
-    DataStream<Event> toJudge = changes.union(inspections);
+    DataStream<Event> views = feeds.views(changes, host);
+    outputs.views(views);
+    DataStream<Event> definitions = changes.union(views);
+    DataStream<Event> toJudge = definitions.union(inspections);
     Feeds.Judged judged = feeds.tableRules(toJudge);
-    outputs.lineage(feeds.lineage(changes, judged.alerts()));
+    outputs.lineage(feeds.lineage(definitions, judged.alerts()));
     outputs.events(judged.partitions(), Topic.READINESS);
     Set<String> withAuthors = source.catalogsWithAuthors();
     Feeds.Authored authored = feeds.authors(changes, judged.alerts(), withAuthors);
     outputs.attributions(authored.attributions(), !withAuthors.isEmpty());
     DataStream<Event> forSchedulers = judged.partitions().union(requests);
-    outputs.events(feeds.alerts(toJudge, authored.alerts(), forSchedulers), Topic.ALERTS);
+    DataStream<Event> ofTables =
+        feeds.dependencies(
+            definitions, authored.alerts(), source.monitoring().checkpointInterval());
+    outputs.events(feeds.alerts(toJudge, ofTables, forSchedulers), Topic.ALERTS);
   }
 
   /** The topics that the job writes under this configuration. */
@@ -102,25 +104,18 @@ public final class Pipeline {
 
   private static SourceSettings sourceSettings(
       Config config, HostLink host, Duration checkpointInterval) {
-    Map<String, CatalogLoader> catalogs = new LinkedHashMap<>();
-    config.configuredCatalogs().forEach(catalog -> catalogs.put(catalog.name(), catalog));
-    KafkaSettings kafka = config.kafka();
-    Duration transactionTimeout =
-        kafka != null && kafka.delivery() == Delivery.EXACTLY_ONCE
-            ? kafka.transactionTimeout()
-            : null;
     return new SourceSettings(
-        catalogs,
+        config.catalogLoaders(),
         config.watch(),
         config.notifications(),
-        transactionTimeout,
+        config.transactionTimeout(),
         config.alerts().sourceNeeds(),
         new ControlSettings(
-            kafka,
+            config.kafka(),
             host.equals(HostLink.NONE) ? null : config.stateDir().toString(),
             config.alerts().ruleNames()),
         new Monitoring(checkpointInterval, host::metrics),
-        host::caughtUp);
+        host::tablesCaughtUp);
   }
 
   private static void configure(StreamExecutionEnvironment env, Config config) {

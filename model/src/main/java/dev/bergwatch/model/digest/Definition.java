@@ -1,9 +1,7 @@
 package dev.bergwatch.model.digest;
 
 import dev.bergwatch.model.policy.Masking;
-import java.util.Collections;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
@@ -21,21 +19,11 @@ public record Definition(
     String specJson,
     String sortOrderJson) {
 
-  /** Nessie injects the branch's head here, so it changes with commits to other tables. */
-  private static final String NESSIE_COMMIT_ID = "nessie.commit.id";
-
   static Definition of(TableMetadata metadata, Masking masking, String salt) {
-    Map<String, PropertyValue> properties = new TreeMap<>();
-    metadata
-        .properties()
-        .forEach(
-            (key, value) ->
-                properties.put(key, PropertyValue.of(key, value, masking.masks(key), salt)));
-    properties.remove(NESSIE_COMMIT_ID);
     return new Definition(
         metadata.formatVersion(),
         metadata.location(),
-        Collections.unmodifiableMap(properties),
+        PropertyValue.ofAll(metadata.properties(), masking, salt),
         SchemaParser.toJson(metadata.schema()),
         PartitionSpecParser.toJson(metadata.spec()),
         SortOrderParser.toJson(metadata.sortOrder()));
@@ -47,8 +35,6 @@ public record Definition(
 
   /** The properties as they may be shown, sorted by key. */
   public Map<String, String> shownProperties() {
-    Map<String, String> shown = new TreeMap<>();
-    properties.forEach((key, value) -> shown.put(key, value.shown()));
-    return shown;
+    return PropertyValue.shown(properties);
   }
 }

@@ -15,6 +15,7 @@ import dev.bergwatch.model.event.TableChange;
 import dev.bergwatch.model.policy.Masking;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,11 +42,8 @@ public final class DefinitionDiff {
           tableChange(
               "location", TextNode.valueOf(before.location()), TextNode.valueOf(after.location())));
     }
-    Set<String> keys = new TreeSet<>(before.properties().keySet());
-    keys.addAll(after.properties().keySet());
-    for (String key : keys) {
-      property(key, before.properties().get(key), after.properties().get(key), salt)
-          .ifPresent(changes::add);
+    for (PropertyChange change : properties(before.properties(), after.properties(), salt)) {
+      changes.add(new Change(EventType.PROPERTY_CHANGED, change.key(), change));
     }
     schema(before, after).ifPresent(changes::add);
     ifFieldsDiffer(
@@ -67,11 +65,21 @@ public final class DefinitionDiff {
     return changes;
   }
 
+  /** In order of key. */
+  public static List<PropertyChange> properties(
+      Map<String, PropertyValue> before, Map<String, PropertyValue> after, String salt) {
+    Set<String> keys = new TreeSet<>(before.keySet());
+    keys.addAll(after.keySet());
+    return keys.stream()
+        .flatMap(key -> property(key, before.get(key), after.get(key), salt).stream())
+        .toList();
+  }
+
   private static Change tableChange(String field, JsonNode before, JsonNode after) {
     return new Change(EventType.TABLE_CHANGED, field, new TableChange(field, before, after));
   }
 
-  private static Optional<Change> property(
+  private static Optional<PropertyChange> property(
       String key, @Nullable PropertyValue before, @Nullable PropertyValue after, String salt) {
     if (before != null && after != null && before.sameAs(after, key, salt)) {
       return Optional.empty();
@@ -81,9 +89,8 @@ public final class DefinitionDiff {
             ? PropertyChange.Kind.ADDED
             : after == null ? PropertyChange.Kind.REMOVED : PropertyChange.Kind.UPDATED;
     boolean masked = (before != null && before.masked()) || (after != null && after.masked());
-    PropertyChange change =
-        new PropertyChange(key, kind, shown(before, masked), shown(after, masked), masked);
-    return Optional.of(new Change(EventType.PROPERTY_CHANGED, key, change));
+    return Optional.of(
+        new PropertyChange(key, kind, shown(before, masked), shown(after, masked), masked));
   }
 
   private static @Nullable String shown(@Nullable PropertyValue value, boolean masked) {

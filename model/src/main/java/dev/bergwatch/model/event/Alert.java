@@ -3,6 +3,7 @@ package dev.bergwatch.model.event;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.bergwatch.model.Internal;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param actor who made the commit that caused it; null if that is not known
  * @param silenced true if a silence kept it from the webhooks
  * @param consoleUrl its page in the console; null unless {@code console.url} is set
+ * @param downstream the first views and tables that read the table, directly or through others;
+ *     null if none is known
  */
 public record Alert(
     String rule,
@@ -39,7 +42,8 @@ public record Alert(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String expiresAt,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String actor,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean silenced,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String consoleUrl)
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String consoleUrl,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> downstream)
     implements EventData {
 
   /** Not silenced, and without a link. */
@@ -78,6 +82,7 @@ public record Alert(
         expiresAt,
         actor,
         false,
+        null,
         null);
   }
 
@@ -145,6 +150,31 @@ public record Alert(
         console + (expiresAt == null ? "/alerts/" + alertId : "/"));
   }
 
+  /** With what reads the table, and a message that says so. */
+  @Internal
+  public Alert affecting(List<String> readers, String newMessage) {
+    return new Alert(
+        rule,
+        severity,
+        newMessage,
+        alertId,
+        item,
+        standing,
+        causeId,
+        causeType,
+        before,
+        after,
+        count,
+        historical,
+        labels,
+        runbook,
+        expiresAt,
+        actor,
+        silenced,
+        consoleUrl,
+        readers);
+  }
+
   private Alert with(
       int occurrences,
       @Nullable String expiry,
@@ -169,6 +199,7 @@ public record Alert(
         expiry,
         author,
         withheld,
-        link);
+        link,
+        downstream);
   }
 }

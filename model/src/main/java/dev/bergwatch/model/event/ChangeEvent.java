@@ -2,6 +2,7 @@ package dev.bergwatch.model.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.exc.InvalidFormatException;
+import dev.bergwatch.model.Internal;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -93,6 +94,15 @@ public record ChangeEvent(
   /** The data, as the class that this event's type is known to carry. */
   public <T extends EventData> T data(Class<T> expected) {
     return expected.cast(data);
+  }
+
+  /** The full name before a rename; null for any other event. */
+  @Internal
+  public @Nullable String renamedFrom() {
+    if (data instanceof ViewRenamed renamed) {
+      return catalog + "." + renamed.oldName();
+    }
+    return data instanceof TableRenamed renamed ? catalog + "." + renamed.oldName() : null;
   }
 
   /** {@code catalog.namespace.table}. */

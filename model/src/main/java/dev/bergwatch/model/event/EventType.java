@@ -50,6 +50,14 @@ public enum EventType {
   ALERT_DESCRIBED("alert.described", Alert.class, Route.ALERT),
   SILENCES_CHANGED("silences.changed", SilencesChanged.class, Route.ALERT),
   MAINTENANCE_DESCRIBED("maintenance.described", MaintenanceRequest.class, Route.MAINTENANCE),
+  VIEW_DISCOVERED("view.discovered", ViewInfo.class, Route.VIEW),
+  VIEW_CREATED("view.created", ViewInfo.class, Route.VIEW),
+  VIEW_CHANGED("view.changed", ViewChanged.class, Route.VIEW),
+  VIEW_RENAMED("view.renamed", ViewRenamed.class, Route.VIEW),
+  VIEW_DROPPED("view.dropped", ViewInfo.class, Route.VIEW),
+  VIEW_FAILED("view.failed", TableFailure.class, Route.VIEW),
+  VIEW_RECOVERED("view.recovered", TableFailure.class, Route.VIEW),
+  VIEW_DESCRIBED("view.described", ViewInfo.class, Route.REPLY),
 
   /** Inside the job only: the commits of new data that the table retains. */
   TABLE_HISTORY("table.history", TableHistory.class, Route.SIGNAL),
@@ -64,7 +72,11 @@ public enum EventType {
   /** Inside the job only: stands in for the heartbeat, where that is switched off. */
   READER_STATUS("reader.status", Heartbeat.class, Route.SIGNAL),
   /** Inside the job only: what a command means for the feeds. */
-  COMMAND_TAKEN("command.taken", CommandTaken.class, Route.SIGNAL);
+  COMMAND_TAKEN("command.taken", CommandTaken.class, Route.SIGNAL),
+  /** Inside the job only: a view with its inputs' locations and schemas. */
+  VIEW_RESOLVED("view.resolved", ViewResolved.class, Route.SIGNAL),
+  /** Inside the job only: a catalog's views have all been looked at since the event's time. */
+  VIEWS_CURRENT("views.current", NoData.class, Route.SIGNAL);
 
   /** Who makes the events of a type, and so who sees them. */
   @Internal
@@ -84,7 +96,9 @@ public enum EventType {
     MAINTENANCE,
     READINESS,
     /** From the source, for a command: in both of its topics, and not shown to alert rules. */
-    REPLY
+    REPLY,
+    /** About views: in both of the source's topics, and shown to alert rules. */
+    VIEW
   }
 
   static final String PREFIX = "bergwatch.";
@@ -104,6 +118,12 @@ public enum EventType {
   /** Finds a type by its name, with or without the prefix. */
   public static Optional<EventType> named(String name) {
     return Optional.ofNullable(BY_NAME.get(name.startsWith(PREFIX) ? name : PREFIX + name));
+  }
+
+  /** A type's name without the prefix, whether or not this release knows the type. */
+  @Internal
+  public static String shortNameOf(String name) {
+    return name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name;
   }
 
   /** For example {@code property.changed}. */
@@ -127,7 +147,7 @@ public enum EventType {
   /** True for what the source emits, false for what a feed derives from it. */
   public boolean fromSource() {
     return switch (route) {
-      case TABLE, FILE, STATUS, SIGNAL, REPLY -> true;
+      case TABLE, FILE, STATUS, SIGNAL, REPLY, VIEW -> true;
       case AUTHOR, INSPECTION, ALERT, MAINTENANCE, READINESS -> false;
     };
   }
@@ -135,6 +155,12 @@ public enum EventType {
   /** True for the high-volume events that the {@code changes} feed leaves out. */
   public boolean fileLevel() {
     return route == Route.FILE || route == Route.INSPECTION;
+  }
+
+  /** True for what a user's alert rule can match. */
+  @Internal
+  public boolean shownToRules() {
+    return route == Route.TABLE || route == Route.VIEW;
   }
 
   /** True for signals between operators, which never reach a topic. */

@@ -25,7 +25,9 @@ class EventTypeTest {
             "table.released",
             "author.claimed",
             "reader.status",
-            "command.taken");
+            "command.taken",
+            "view.resolved",
+            "views.current");
     assertThat(names(type -> !type.fromSource()))
         .containsExactly(
             "version.attributed",

@@ -84,11 +84,9 @@ final class LifecycleEvents {
             status.announcements(),
             latest == null ? null : latest.version(),
             cursor.transition() == null ? null : cursor.transition().position().lastId());
-    Gap gap =
-        Gap.of(
-            Gap.Reason.DELIVERY_UNCERTAIN,
-            "The job was down for longer than a Kafka transaction may last, so the events just before this one may never have been committed.");
-    return cursor.scope(nowMs, "uncertain/" + place).event(EventType.GAP_DETECTED, gap);
+    return cursor
+        .scope(nowMs, "uncertain/" + place)
+        .event(EventType.GAP_DETECTED, Gap.deliveryUncertain(false));
   }
 
   /** What is known of a failing table, for a {@code describe} command. */

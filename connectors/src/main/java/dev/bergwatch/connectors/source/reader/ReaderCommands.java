@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.bergwatch.connectors.control.ControlState.Description;
 import dev.bergwatch.connectors.source.split.CommandInstructions;
 import dev.bergwatch.connectors.source.split.CommandReceipt;
+import dev.bergwatch.connectors.state.CheckpointTracker;
 import dev.bergwatch.model.event.Event;
 import java.util.HashMap;
 import java.util.HashSet;

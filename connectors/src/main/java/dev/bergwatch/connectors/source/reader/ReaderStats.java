@@ -3,6 +3,7 @@ package dev.bergwatch.connectors.source.reader;
 import dev.bergwatch.connectors.concurrent.TimeQueue;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.TableSummary;
+import dev.bergwatch.connectors.state.CheckpointTracker;
 import dev.bergwatch.model.event.Heartbeat;
 import java.time.Duration;
 import java.util.HashMap;

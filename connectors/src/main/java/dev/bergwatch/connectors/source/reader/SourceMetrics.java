@@ -53,7 +53,7 @@ final class SourceMetrics {
     gaps = group.counter("gaps");
     changesWithoutNotification = group.counter("changesWithoutNotification");
     for (EventType type : EventType.values()) {
-      if (type.fromSource() && !type.internal()) {
+      if (type.fromSource() && !type.internal() && type.route() != EventType.Route.VIEW) {
         events.put(
             type, group.addGroup("type", type.shortName().replace('.', '_')).counter("events"));
       }

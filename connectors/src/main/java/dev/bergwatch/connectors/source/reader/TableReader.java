@@ -11,6 +11,7 @@ import dev.bergwatch.connectors.source.split.ReaderInstructions;
 import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.SplitBatch;
 import dev.bergwatch.connectors.source.split.StillReading;
+import dev.bergwatch.connectors.state.CheckpointTracker;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;

@@ -16,6 +16,7 @@ import dev.bergwatch.connectors.source.split.ReaderStatus;
 import dev.bergwatch.connectors.source.split.TableSplit;
 import dev.bergwatch.connectors.source.split.TableStatus;
 import dev.bergwatch.connectors.source.split.TableSummary;
+import dev.bergwatch.connectors.state.CheckpointTracker;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Tail;
 import dev.bergwatch.model.digest.Digest;

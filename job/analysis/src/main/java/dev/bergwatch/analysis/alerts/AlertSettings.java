@@ -40,16 +40,25 @@ public record AlertSettings(
 
   /** Under the default masking. */
   public static AlertSettings read(Section section) {
-    return read(section, List.of(), Masking.DEFAULT);
+    return read(section, List.of(), Masking.DEFAULT, false);
   }
 
-  /** Reads the section, compiling every expression so that a mistake is found with its line. */
-  public static AlertSettings read(Section section, List<Section> readiness, Masking masking) {
+  /**
+   * Reads the section, compiling every expression so that a mistake is found with its line.
+   *
+   * @param views whether they are watched
+   */
+  public static AlertSettings read(
+      Section section, List<Section> readiness, Masking masking, boolean views) {
     RuleSections reader = new RuleSections();
     Section builtIn = section.section("built-in");
     Map<BuiltIn, Rule> builtIns = new EnumMap<>(BuiltIn.class);
     for (BuiltIn rule : BuiltIn.values()) {
       reader.builtIn(builtIn, rule).ifPresent(on -> builtIns.put(rule, on));
+    }
+    if (!views && builtIns.remove(BuiltIn.VIEW_BROKEN) != null) {
+      builtIn.noEffectOf(
+          List.of(BuiltIn.VIEW_BROKEN.ruleName()), "no view is watched. Set watch.views to true.");
     }
     List<Webhook> webhooks = Webhook.readAll(section.sections("webhooks"));
     AlertSettings settings =
@@ -118,7 +127,8 @@ public record AlertSettings(
   /** The names of the rules whose alerts may still be resolved. */
   public Set<String> standingRuleNames() {
     return Stream.concat(
-            standingRules().map(Rule::name), Stream.of(BuiltIn.TABLE_FAILING.ruleName()))
+            standingRules().map(Rule::name),
+            Stream.of(BuiltIn.TABLE_FAILING, BuiltIn.VIEW_BROKEN).map(BuiltIn::ruleName))
         .collect(Collectors.toSet());
   }
 
@@ -141,7 +151,7 @@ public record AlertSettings(
   }
 
   /** The rule, if it is on for this table. */
-  Optional<Rule> builtIn(BuiltIn rule, String table) {
+  public Optional<Rule> builtIn(BuiltIn rule, String table) {
     return Optional.ofNullable(builtIns.get(rule)).filter(on -> on.tables().matches(table));
   }
 

@@ -15,7 +15,8 @@ public enum BuiltIn {
   GAP(Severity.WARNING),
   TABLE_FAILING(Severity.WARNING),
   FILE_MISMATCH(Severity.CRITICAL),
-  FEED_FAILED(Severity.WARNING);
+  FEED_FAILED(Severity.WARNING),
+  VIEW_BROKEN(Severity.CRITICAL);
 
   private final Severity severity;
 

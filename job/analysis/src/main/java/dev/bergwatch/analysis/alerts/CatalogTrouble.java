@@ -9,6 +9,7 @@ import dev.bergwatch.connectors.state.StoredEvent;
 import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
+import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.TableFailure;
 import java.time.Duration;
 import java.util.List;
@@ -171,7 +172,9 @@ public final class CatalogTrouble {
     Stream.concat(
             Stream.ofNullable(outage),
             failures.values().stream().flatMap(failure -> Stream.ofNullable(failure.raised())))
-        .forEach(raised -> out.accept(resolveByClock(raised, "The rule no longer applies", nowMs)));
+        .forEach(
+            raised ->
+                out.accept(Cause.resolveByClock(raised, "The rule no longer applies", nowMs)));
   }
 
   private void endOutageIfOver(Event raised, long afterMs, long nowMs, Consumer<Event> out) {
@@ -179,7 +182,7 @@ public final class CatalogTrouble {
         || idsOf(failure -> failure.raised() == null).size() >= OUTAGE_TABLES) {
       lastBadMs = nowMs;
     } else if (nowMs - lastBadMs >= afterMs) {
-      out.accept(resolveByClock(raised, "The catalog can be read again", nowMs));
+      out.accept(Cause.resolveByClock(raised, "The catalog can be read again", nowMs));
       outage = null;
       // What still fails has a trouble of its own.
       failures.replaceAll((id, failure) -> failure.with(false, failure.raised()));
@@ -191,20 +194,12 @@ public final class CatalogTrouble {
     ChangeEvent event = failure.event().decode();
     Map<String, String> properties =
         Objects.requireNonNullElse(event.data(TableFailure.class).properties(), Map.of());
+    String what = event.type() == EventType.VIEW_FAILED ? "Some views" : "The table";
     Event raised =
         new Cause(EventScope.causedBy(tableId, event), event, false, labels.of(properties))
-            .raiseStanding(
-                rule, RuleMatch.of(null, "The table cannot be read: " + failure.cause()));
+            .raiseStanding(rule, RuleMatch.of(null, what + " cannot be read: " + failure.cause()));
     failures.put(tableId, failure.with(false, raised));
     out.accept(raised);
-  }
-
-  private static Event resolveByClock(Event raised, String why, long nowMs) {
-    ChangeEvent open = raised.decode();
-    EventScope scope =
-        new EventScope(
-            raised.tableId(), open.catalog(), open.subject(), null, null, nowMs, "ended");
-    return new Cause(scope, null, false).resolve(open, why, null);
   }
 
   private List<String> idsOf(Predicate<Failure> test) {

@@ -91,6 +91,15 @@ public record Cause(
         .event(EventType.ALERT_RESOLVED, alert, raised.id());
   }
 
+  /** Ends a standing alert that no one event has ended. */
+  public static Event resolveByClock(Event raised, String why, long nowMs) {
+    ChangeEvent open = raised.decode();
+    EventScope scope =
+        new EventScope(
+            raised.tableId(), open.catalog(), open.subject(), null, null, nowMs, "ended");
+    return new Cause(scope, null, false).resolve(open, why, null);
+  }
+
   /** The same event, under the same id, with more in its data. */
   public static Event amend(Event encoded, UnaryOperator<Alert> change) {
     ChangeEvent event = encoded.decode();
@@ -109,7 +118,7 @@ public record Cause(
   }
 
   /** Says again that a standing alert is open. The occasion makes the id. */
-  static Event describe(Event raised, String occasion) {
+  public static Event describe(Event raised, String occasion) {
     ChangeEvent open = raised.decode();
     EventScope scope = EventScope.causedBy(raised.tableId(), open);
     return scope

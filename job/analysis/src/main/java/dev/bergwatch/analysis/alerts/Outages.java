@@ -23,6 +23,8 @@ public final class Outages {
       Set.of(
           EventType.TABLE_FAILED,
           EventType.TABLE_RECOVERED,
+          EventType.VIEW_FAILED,
+          EventType.VIEW_RECOVERED,
           EventType.TABLE_DROPPED,
           EventType.TABLE_RENAMED,
           EventType.TABLE_RELEASED,
@@ -64,17 +66,23 @@ public final class Outages {
       }
     } else if (event.type() == EventType.FAILURE_DESCRIBED) {
       describe(trouble -> trouble.alertOf(encoded.tableId()), event, out);
-    } else if (event.type() == EventType.TABLE_FAILED) {
-      if (settings.builtIn(BuiltIn.TABLE_FAILING, event.table()).isPresent()) {
+    } else if (event.type() == EventType.TABLE_FAILED || event.type() == EventType.VIEW_FAILED) {
+      Optional<Rule> rule =
+          event.type() == EventType.VIEW_FAILED
+              ? ruleFor(event.catalog())
+              : settings.builtIn(BuiltIn.TABLE_FAILING, event.table());
+      if (rule.isPresent()) {
         troubleOf(event.catalog())
             .tableFailed(encoded, event.data(TableFailure.class).cause(), nowMs);
       }
     } else if (catalogs.containsKey(event.catalog())) {
       TableEnd end = TableEnd.of(event);
       String why =
-          event.type() == EventType.TABLE_RECOVERED
-              ? "The table can be read again"
-              : end == null ? null : end.message();
+          switch (event.type()) {
+            case TABLE_RECOVERED -> "The table can be read again";
+            case VIEW_RECOVERED -> "The views can be read again";
+            default -> end == null ? null : end.message();
+          };
       if (why != null) {
         troubleOf(event.catalog()).tableCleared(encoded.tableId(), event, why, out);
       }

@@ -40,7 +40,7 @@ final class RuleSections {
   Optional<Rule> builtIn(Section builtIns, BuiltIn builtIn) {
     Rule standard = builtIn.byDefault();
     // Younger than the first release, whose users may have given its name to a rule of their own.
-    if (builtIn != BuiltIn.FEED_FAILED) {
+    if (builtIn != BuiltIn.FEED_FAILED && builtIn != BuiltIn.VIEW_BROKEN) {
       names.add(standard.name());
     }
     if (!builtIns.hasSection(standard.name())) {
@@ -146,7 +146,7 @@ final class RuleSections {
       if (!type.wireName().equals(written)) {
         throw new IllegalArgumentException("types carry a prefix. Write " + type.wireName());
       }
-      if (type.route() != EventType.Route.TABLE) {
+      if (!type.shownToRules()) {
         throw new IllegalArgumentException(
             "rules do not see " + written + " events. See docs/alerts.md for those they do");
       }

@@ -15,6 +15,8 @@ import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.event.TableChange;
 import dev.bergwatch.model.event.TableCurrent;
+import dev.bergwatch.model.event.ViewChanged;
+import dev.bergwatch.model.event.ViewData;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -68,7 +70,9 @@ public final class TableRules implements TableFeed<TableState, Event> {
                       !settings.rules().isEmpty();
                   case PARTITION_PUBLISHED ->
                       !settings.rules().isEmpty() || !settings.data().readiness().isEmpty();
-                  default -> type.route() == EventType.Route.TABLE;
+                  default ->
+                      type.route() == EventType.Route.TABLE
+                          || (type.shownToRules() && !settings.rules().isEmpty());
                 })
         .collect(Collectors.toUnmodifiableSet());
   }
@@ -169,7 +173,7 @@ public final class TableRules implements TableFeed<TableState, Event> {
       default -> {}
     }
     new BuiltInRules(alerts, state.properties).check(event);
-    if (event.type().route() == EventType.Route.TABLE) {
+    if (event.type().shownToRules()) {
       custom.check(encoded, event, cause, out);
     }
   }
@@ -223,6 +227,11 @@ public final class TableRules implements TableFeed<TableState, Event> {
       default -> {}
     }
     EventScope scope = EventScope.causedBy(tableId, event);
+    if (event.data() instanceof ViewData data) {
+      // A view's event has all that a table's state is kept for.
+      boolean past = data instanceof ViewChanged change && change.historical();
+      return new Cause(scope, event, past, settings.labels().of(data.view().properties()));
+    }
     Map<String, String> labels = settings.labels().of(state.properties);
     if (event.type().internal()) {
       return new Cause(scope.at(timeMs, "after " + state.lastEventId), null, false, labels);

@@ -1,21 +1,15 @@
 package dev.bergwatch.analysis.lineage;
 
+import dev.bergwatch.analysis.dependencies.CommitInputs;
 import dev.bergwatch.model.event.SnapshotInfo;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The datasets that a writer says it read. Iceberg records none, so this is our own convention. */
+/** The datasets that a commit names as read. */
 final class Inputs {
-  /** A snapshot property: locations, URIs or {@code catalog.namespace.table}, between commas. */
-  static final String PROPERTY = "bergwatch.lineage.inputs";
-
-  static final int MAX_INPUTS = 100;
-
-  private static final Pattern FILE_SYSTEM =
-      Pattern.compile("(/|(file|hdfs|dbfs|s3[an]?|gs|abfss?|wasbs?):/).*");
   private static final Pattern SERVICE =
       Pattern.compile("([a-zA-Z][\\w+.-]*://)(?:[^/]*@)?([^/@]+)/([^?]+).*");
 
@@ -24,33 +18,36 @@ final class Inputs {
 
   private Inputs() {}
 
-  /** An entry that names nothing is left out. */
-  static List<Input> of(SnapshotInfo snapshot, CatalogNames own, Catalogs catalogs) {
-    return Stream.of(snapshot.summary().getOrDefault(PROPERTY, "").split(","))
-        .map(String::strip)
-        .flatMap(entry -> parse(entry, own, catalogs).stream())
+  static List<Input> of(SnapshotInfo snapshot, String catalog, Catalogs catalogs) {
+    return catalogs.commitInputs().of(snapshot.operation(), snapshot.summary(), catalog).stream()
+        .flatMap(entry -> dataset(entry, catalogs).stream())
         .distinct()
-        .limit(MAX_INPUTS)
         .toList();
   }
 
-  private static Optional<Input> parse(String entry, CatalogNames own, Catalogs catalogs) {
-    if (FILE_SYSTEM.matcher(entry).matches()) {
-      return DatasetName.ofLocation(entry).map(name -> new Input(name, List.of()));
+  /**
+   * A table or a view, by its full name.
+   *
+   * @param location a table's, if it is known
+   */
+  static Input named(String fullName, @Nullable String location, Catalogs catalogs) {
+    String[] name = fullName.split("\\.", 2);
+    CatalogNames catalog = catalogs.named(name[0]);
+    return new Input(catalog.dataset(name[1], location), catalog.symlinks(name[1]));
+  }
+
+  private static Optional<Input> dataset(CommitInputs.Entry entry, Catalogs catalogs) {
+    if (entry.kind() == CommitInputs.Kind.NAME) {
+      return Optional.of(named(entry.text(), null, catalogs));
     }
-    Matcher service = SERVICE.matcher(entry);
-    if (service.matches()) {
-      return Optional.of(
-          new Input(
-              new DatasetName(service.group(1) + service.group(2), service.group(3)), List.of()));
+    if (entry.kind() == CommitInputs.Kind.LOCATION) {
+      return DatasetName.ofLocation(entry.text()).map(name -> new Input(name, List.of()));
     }
-    int dot = entry.indexOf('.');
-    if (dot <= 0 || entry.contains(":/")) {
-      return Optional.empty();
-    }
-    CatalogNames named = catalogs.configured().get(entry.substring(0, dot));
-    CatalogNames catalog = named == null ? own : named;
-    String table = named == null ? entry : entry.substring(dot + 1);
-    return Optional.of(new Input(catalog.dataset(table, null), catalog.symlinks(table)));
+    Matcher service = SERVICE.matcher(entry.text());
+    return service.matches()
+        ? Optional.of(
+            new Input(
+                new DatasetName(service.group(1) + service.group(2), service.group(3)), List.of()))
+        : Optional.empty();
   }
 }

@@ -9,24 +9,19 @@ import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineage.DatasetFacetsBuilder;
 import io.openlineage.client.OpenLineage.InputDataset;
 import io.openlineage.client.OpenLineage.InputDatasetInputFacets;
-import io.openlineage.client.OpenLineage.JobTypeJobFacet;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
 import io.openlineage.client.OpenLineage.OutputDataset;
 import io.openlineage.client.OpenLineage.OutputDatasetOutputFacets;
 import io.openlineage.client.OpenLineage.OutputStatisticsOutputDatasetFacet;
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.OpenLineage.RunFacetsBuilder;
-import io.openlineage.client.OpenLineage.SymlinksDatasetFacet;
 import io.openlineage.client.OpenLineage.TagsRunFacetFields;
 import java.net.URI;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +41,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
     }
     LifecycleStateChange change = lifecycleOf(snapshot);
     if (change != null) {
-      facets.lifecycleStateChange(LINEAGE.newLifecycleStateChangeDatasetFacet(change, null));
+      facets.lifecycleStateChange(Facets.lifecycle(change, null));
     }
     OutputStatisticsOutputDatasetFacet statistics =
         LINEAGE.newOutputStatisticsOutputDatasetFacet(
@@ -58,17 +53,15 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
             facets,
             LINEAGE.newOutputDatasetOutputFacetsBuilder().outputStatistics(statistics).build());
     Writer writer = snapshot.writer();
-    RunFacetsBuilder run = run(job, writer.version()).tags(LINEAGE.newTagsRunFacet(tags(snapshot)));
+    RunFacetsBuilder run =
+        Facets.run(job, writer.version()).tags(LINEAGE.newTagsRunFacet(tags(snapshot)));
     WriterJob.shown(writer.queryId())
         .ifPresent(
             query -> run.externalQuery(LINEAGE.newExternalQueryRunFacet(query, job.engine())));
     List<InputDataset> inputs =
-        job.writesData()
-            ? Inputs.of(snapshot, catalog(), catalogs).stream()
-                .map(read -> input(read.name(), read.symlinks(), null))
-                .toList()
-            : List.of();
-
+        Inputs.of(snapshot, event.catalog(), catalogs).stream()
+            .map(read -> input(read.name(), read.symlinks(), null))
+            .toList();
     // Not from the event's id: a backfill must find the runs that the job has already reported.
     Instant time = Instant.parse(snapshot.committedAt());
     Fingerprint identity =
@@ -80,17 +73,9 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
   /** A table was created, altered, emptied, renamed or dropped. */
   RunEvent ofDefinition(LifecycleStateChange change, @Nullable DatasetName previous) {
     WriterJob job = WriterJob.ofDefinition(event.table());
-    DatasetFacetsBuilder facets =
-        facets()
-            .lifecycleStateChange(
-                LINEAGE.newLifecycleStateChangeDatasetFacet(
-                    change,
-                    previous == null
-                        ? null
-                        : LINEAGE.newLifecycleStateChangeDatasetFacetPreviousIdentifier(
-                            previous.name(), previous.namespace())));
+    DatasetFacetsBuilder facets = facets().lifecycleStateChange(Facets.lifecycle(change, previous));
     RunFacetsBuilder run =
-        run(job, null)
+        Facets.run(job, null)
             .tags(LINEAGE.newTagsRunFacet(List.of(tag("change", event.type().shortName()))));
     Fingerprint identity =
         Fingerprint.of(
@@ -111,32 +96,7 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
     InputDataset table = input(name, catalog().symlinks(event.subject()), results);
     Fingerprint identity =
         Fingerprint.of(event.tableUuid(), shape.location(), job.kind(), occasion);
-    return runEvent(time, identity, run(job, null), job, List.of(table), List.of());
-  }
-
-  private RunEvent runEvent(
-      Instant time,
-      Fingerprint identity,
-      RunFacetsBuilder run,
-      WriterJob job,
-      List<InputDataset> inputs,
-      List<OutputDataset> outputs) {
-    JobTypeJobFacet type =
-        LINEAGE.newJobTypeJobFacet(
-            job.streaming() ? "STREAMING" : "BATCH",
-            job.engine().toUpperCase(Locale.ROOT),
-            job.kind(),
-            null);
-    return LINEAGE.newRunEvent(
-        time.atZone(ZoneOffset.UTC),
-        RunEvent.EventType.COMPLETE,
-        LINEAGE.newRun(runId(time, identity), run.build()),
-        LINEAGE.newJob(
-            catalogs.settings().namespace(),
-            job.name(),
-            LINEAGE.newJobFacetsBuilder().jobType(type).build()),
-        inputs,
-        outputs);
+    return runEvent(time, identity, Facets.run(job, null), job, List.of(table), List.of());
   }
 
   private CatalogNames catalog() {
@@ -150,36 +110,21 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
   }
 
   private DatasetFacetsBuilder facets() {
-    CatalogNames catalog = catalog();
     DatasetFacetsBuilder facets =
-        LINEAGE
-            .newDatasetFacetsBuilder()
-            .symlinks(symlinks(catalog.symlinks(event.subject())))
-            .datasetType(LINEAGE.newDatasetTypeDatasetFacet("TABLE", null));
-    if (!catalogs.settings().describeDatasets()) {
-      return facets;
-    }
-    return facets
-        .schema(SparkSchema.facet(EventJson.tree(shape.schema())))
-        .catalog(
-            LINEAGE
-                .newCatalogDatasetFacetBuilder()
-                .framework("iceberg")
-                .type(catalog.type())
-                .name(catalog.name())
-                .metadataUri(catalog.uri())
-                .warehouseUri(catalog.warehouse())
-                .source("bergwatch")
-                .build())
-        .storage(LINEAGE.newStorageDatasetFacet("iceberg", shape.fileFormat()));
+        Facets.ofDataset(catalogs, event, "TABLE", EventJson.tree(shape.schema()));
+    return catalogs.settings().describeDatasets()
+        ? facets.storage(LINEAGE.newStorageDatasetFacet("iceberg", shape.fileFormat()))
+        : facets;
   }
 
-  private static RunFacetsBuilder run(WriterJob job, @Nullable String version) {
-    return LINEAGE
-        .newRunFacetsBuilder()
-        .processing_engine(
-            LINEAGE.newProcessingEngineRunFacet(
-                WriterJob.shown(version).orElse("unknown"), job.engine(), null));
+  private RunEvent runEvent(
+      Instant time,
+      Fingerprint identity,
+      RunFacetsBuilder run,
+      WriterJob job,
+      List<InputDataset> inputs,
+      List<OutputDataset> outputs) {
+    return Facets.completed(time, identity, run, Facets.job(catalogs, job, null), inputs, outputs);
   }
 
   private static InputDataset input(
@@ -187,20 +132,8 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
     return LINEAGE.newInputDataset(
         name.namespace(),
         name.name(),
-        LINEAGE.newDatasetFacetsBuilder().symlinks(symlinks(symlinks)).build(),
+        LINEAGE.newDatasetFacetsBuilder().symlinks(Facets.symlinks(symlinks)).build(),
         inputFacets);
-  }
-
-  private static @Nullable SymlinksDatasetFacet symlinks(List<DatasetName> names) {
-    return names.isEmpty()
-        ? null
-        : LINEAGE.newSymlinksDatasetFacet(
-            names.stream()
-                .map(
-                    name ->
-                        LINEAGE.newSymlinksDatasetFacetIdentifiers(
-                            name.namespace(), name.name(), "TABLE"))
-                .toList());
   }
 
   private static List<TagsRunFacetFields> tags(SnapshotInfo snapshot) {
@@ -235,14 +168,5 @@ record RunEvents(Catalogs catalogs, ChangeEvent event, TableShape shape) {
     String count =
         summary.getOrDefault("added-" + what, summary.containsKey("total-" + what) ? "0" : "");
     return count.matches("\\d{1,18}") ? Long.valueOf(count) : null;
-  }
-
-  /**
-   * A version 7 UUID, as OpenLineage recommends, with the identity where the randomness would be.
-   */
-  private static UUID runId(Instant time, Fingerprint identity) {
-    return new UUID(
-        (time.toEpochMilli() << 16) | 0x7000 | (identity.high() & 0xfff),
-        (identity.low() >>> 2) | Long.MIN_VALUE);
   }
 }

@@ -14,6 +14,7 @@ import dev.bergwatch.model.event.RefChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.event.TableRenamed;
+import dev.bergwatch.model.event.ViewResolved;
 import io.openlineage.client.OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange;
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.OpenLineageClientUtils;
@@ -28,7 +29,10 @@ import java.util.stream.Stream;
 import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
 
-/** A table's shape and an event in, its next shape and OpenLineage events out. */
+/**
+ * A table's shape and an event in, its next shape and OpenLineage events out. A view needs no
+ * state.
+ */
 public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
   public static final Set<EventType> INPUTS =
       Set.of(
@@ -43,7 +47,8 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
           EventType.SORT_ORDER_CHANGED,
           EventType.SNAPSHOT_PUBLISHED,
           EventType.REF_CHANGED,
-          EventType.TABLE_RELEASED);
+          EventType.TABLE_RELEASED,
+          EventType.VIEW_RESOLVED);
 
   private final Catalogs catalogs;
   private final DataRuleSettings rules;
@@ -74,6 +79,12 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
       long nowMs,
       Consumer<KeyedJson> out) {
 
+    if (event.data() instanceof ViewResolved view) {
+      if (reporting) {
+        out.accept(document(encoded, new ViewRunEvent(catalogs, event, view).build()));
+      }
+      return null;
+    }
     TableShape shape =
         event.data() instanceof TableBaseline baseline
             ? TableShape.of(baseline)
@@ -85,10 +96,14 @@ public final class TableLineage implements TableFeed<TableShape, KeyedJson> {
       Stream.of(
               runOf(event, Objects.requireNonNullElse(before, shape), shape), checkOf(event, shape))
           .filter(Objects::nonNull)
-          .map(run -> OpenLineageClientUtils.toJson(run).getBytes(StandardCharsets.UTF_8))
-          .forEach(json -> out.accept(new KeyedJson(encoded.key(), json)));
+          .forEach(run -> out.accept(document(encoded, run)));
     }
     return shape;
+  }
+
+  private static KeyedJson document(Event cause, RunEvent run) {
+    return new KeyedJson(
+        cause.key(), OpenLineageClientUtils.toJson(run).getBytes(StandardCharsets.UTF_8));
   }
 
   /** The job also hands this feed the table's alerts, for the anomalies among them. */

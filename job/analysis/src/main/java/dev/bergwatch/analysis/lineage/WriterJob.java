@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * table: receivers keep one set of outputs for each job, which an application's tables would fight
  * over.
  *
- * @param kind {@code WRITE}, {@code MAINTENANCE}, {@code DDL} or {@code TEST}
+ * @param kind {@code WRITE}, {@code MAINTENANCE}, {@code DDL}, {@code VIEW} or {@code TEST}
  */
 record WriterJob(String name, String engine, String kind, boolean streaming) {
   /** A snapshot property with which a writer names its own job. */
@@ -50,13 +50,15 @@ record WriterJob(String name, String engine, String kind, boolean streaming) {
     return new WriterJob("iceberg:" + table + ":ddl", "iceberg", "DDL", false);
   }
 
+  /** One job whoever replaces the view, or a receiver would keep each engine's last inputs. */
+  static WriterJob ofView(String view, Writer writer) {
+    return new WriterJob(
+        "iceberg:" + view + ":view", shown(writer.engine()).orElse("iceberg"), "VIEW", false);
+  }
+
   /** The job that checks a table is bergwatch itself. */
   static WriterJob ofQuality(String table) {
     return new WriterJob("bergwatch:" + table + ":quality", "bergwatch", "TEST", false);
-  }
-
-  boolean writesData() {
-    return kind.equals("WRITE");
   }
 
   /** A summary's value, unless it is absent, empty or masked. */

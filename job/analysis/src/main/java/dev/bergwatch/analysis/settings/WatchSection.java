@@ -6,11 +6,13 @@ import dev.bergwatch.connectors.source.config.WatchSettings.TableOverride;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
+import dev.bergwatch.connectors.view.ViewSettings;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.Masking;
 import dev.bergwatch.model.policy.Overrides;
 import dev.bergwatch.model.policy.TableFilter;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code watch} and {@code masking} sections. */
 public final class WatchSection {
+  private static final int MAX_SQL_BYTES = 1 << 20;
+
   private WatchSection() {}
 
   public static WatchSettings read(Section watch, Section masking, Set<String> catalogs) {
@@ -44,6 +48,42 @@ public final class WatchSection {
     }
     return new WatchSettings(
         new TableFilter(include, exclude), tail, new Overrides<>(overrides), polling(watch));
+  }
+
+  public static ViewSettings views(Section watch, Section masking, Set<String> catalogs) {
+    ViewSettings usual = ViewSettings.OFF;
+    boolean enabled = watch.flag("views", usual.enabled());
+    if (!enabled) {
+      String why = "no view is watched. Set watch.views to true.";
+      watch.noEffectOf(List.of("view-poll-interval", "max-sql-size"), why);
+    }
+    Map<String, String> aliases = watch.section("catalog-aliases").properties();
+    aliases.forEach(
+        (alias, catalog) -> {
+          if (!catalogs.isEmpty() && !catalogs.contains(catalog)) {
+            watch
+                .section("catalog-aliases")
+                .problem(
+                    alias,
+                    "no catalog has this name. Write the engine's name, and then one of "
+                        + String.join(", ", catalogs)
+                        + ".");
+          }
+        });
+    return new ViewSettings(
+        enabled,
+        watch.interval("view-poll-interval", usual.pollInterval()),
+        Map.copyOf(aliases),
+        masking.choice("hide-sql", usual.hideSql()),
+        watch.parsed("max-sql-size", WatchSection::sqlSize, usual.maxSqlBytes()));
+  }
+
+  private static int sqlSize(String text) {
+    long bytes = Values.bytes(text);
+    if (bytes > MAX_SQL_BYTES) {
+      throw new IllegalArgumentException("expected at most 1MB");
+    }
+    return (int) bytes;
   }
 
   private static PollingSettings polling(Section watch) {

@@ -26,7 +26,10 @@ public record EventSummary(JsonNode data) {
           "format v%s, %s"
               .formatted(
                   text("format_version"), Text.count(data.at("/schema/fields").size(), "column"));
-      case TABLE_RENAMED -> "was " + text("old_name");
+      case VIEW_DISCOVERED, VIEW_CREATED, VIEW_DESCRIBED ->
+          "version %s, %s".formatted(text("version_id"), inputs());
+      case VIEW_CHANGED -> viewChange();
+      case TABLE_RENAMED, VIEW_RENAMED -> "was " + text("old_name");
       case GAP_DETECTED -> text("reason") + ": " + text("detail");
       case TABLE_CHANGED -> text("field") + ": " + text("old") + " -> " + text("new");
       case PROPERTY_CHANGED ->
@@ -69,7 +72,7 @@ public record EventSummary(JsonNode data) {
           fileName("metadata_file") + (data.path("coalesced").asBoolean() ? " (coalesced)" : "");
       case VERSION_ATTRIBUTED ->
           "by %s (%s): %s".formatted(text("actor"), words("evidence"), fileName("metadata_file"));
-      case TABLE_FAILED, FAILURE_DESCRIBED -> text("cause");
+      case TABLE_FAILED, VIEW_FAILED, FAILURE_DESCRIBED -> text("cause");
       case HEARTBEAT ->
           "%s, %s failing, %s behind"
               .formatted(
@@ -91,6 +94,10 @@ public record EventSummary(JsonNode data) {
       case FILE_INSPECTED -> fileName("path");
       case TABLE_DROPPED,
           TABLE_RECOVERED,
+          VIEW_DROPPED,
+          VIEW_RECOVERED,
+          VIEW_RESOLVED,
+          VIEWS_CURRENT,
           TABLE_CURRENT,
           TABLE_HISTORY,
           TABLE_RELEASED,
@@ -99,6 +106,30 @@ public record EventSummary(JsonNode data) {
           AUTHOR_CLAIMED ->
           "";
     };
+  }
+
+  private String inputs() {
+    String names = each(data.path("inputs"), JsonNode::asText);
+    return "reads "
+        + (names.isEmpty() ? "nothing" : names)
+        + (data.path("inputs_complete").asBoolean(true) ? "" : " (incomplete)");
+  }
+
+  private String viewChange() {
+    List<String> parts = new ArrayList<>();
+    if (data.path("definition_changed").asBoolean()) {
+      parts.add("version %s, %s".formatted(text("version_id"), inputs()));
+    } else if (!text("version_id").equals(text("old_version_id"))) {
+      parts.add("version %s, defined as before".formatted(text("version_id")));
+    }
+    parts.add(each(data.path("schema_changes"), EventSummary::fieldChange));
+    parts.add(
+        each(
+            data.path("property_changes"),
+            change -> of(EventType.PROPERTY_CHANGED.shortName(), change)));
+    parts.add(data.has("old_location") ? "moved to " + text("location") : "");
+    parts.removeIf(String::isEmpty);
+    return parts.isEmpty() ? inputs() : String.join("; ", parts);
   }
 
   private String alert() {

@@ -57,10 +57,19 @@ public final class EventWords {
 
   private static Category categoryOf(EventType type) {
     return switch (type) {
-      case TABLE_CREATED, TABLE_DISCOVERED, TABLE_RENAMED, TABLE_DROPPED -> Category.LIFE;
+      case TABLE_CREATED,
+          TABLE_DISCOVERED,
+          TABLE_RENAMED,
+          TABLE_DROPPED,
+          VIEW_CREATED,
+          VIEW_DISCOVERED,
+          VIEW_RENAMED,
+          VIEW_DROPPED ->
+          Category.LIFE;
+      case VIEW_CHANGED -> Category.SCHEMA;
       case PARTITION_SPEC_CHANGED, SORT_ORDER_CHANGED -> Category.LAYOUT;
       case GAP_DETECTED -> Category.GAP;
-      case TABLE_FAILED -> Category.UNREADABLE;
+      case TABLE_FAILED, VIEW_FAILED -> Category.UNREADABLE;
       default -> Category.OTHER;
     };
   }

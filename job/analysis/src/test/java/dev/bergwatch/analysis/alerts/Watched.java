@@ -86,7 +86,8 @@ final class Watched {
   /** The section {@code alerts}, which may hold {@code readiness} too. */
   static AlertSettings settings(String alerts) {
     return Section.read(
-        alerts, root -> AlertSettings.read(root, root.sections("readiness"), Masking.DEFAULT));
+        alerts,
+        root -> AlertSettings.read(root, root.sections("readiness"), Masking.DEFAULT, true));
   }
 
   /** As a restart with other settings does. */

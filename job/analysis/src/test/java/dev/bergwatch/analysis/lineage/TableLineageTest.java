@@ -199,7 +199,7 @@ class TableLineageTest {
         commit(
             "append",
             Map.of(
-                Inputs.PROPERTY,
+                "bergwatch.lineage.inputs",
                 "s3a://b/w/raw/, kafka://me:pw@broker:9092/clicks ,lake.raw.events,raw.users,raw.users,,***"));
     assertThat(run.get("inputs"))
         .extracting(TableLineageTest::nameOf)
@@ -313,6 +313,26 @@ class TableLineageTest {
         .hasMessageContainingAll("Use one of lake", "all tables would share this name");
   }
 
+  @Test
+  void aMaterializedViewsRefreshNamesItsInputs() {
+    discover(REST, "s3://b/t");
+    Map<String, String> trino = Map.of("dependsOnTables", "sales.items=12,sales.empty=,UNKNOWN");
+    String refresh =
+        """
+        {"source-states": [{"type": "table", "namespace": ["a", "b"], "name": "t", "catalog": "spark_lake"},
+                           {"type": "view", "namespace": ["a"], "name": "v"}, {"type": "table"}]}""";
+
+    assertThat(commit("append", trino).get("inputs").findValuesAsText("name"))
+        .containsOnly("sales.items", "sales.empty");
+    assertThat(commit("replace", trino).get("inputs")).isEmpty();
+    assertThat(commit("overwrite", Map.of("refresh-state", refresh)).get("inputs"))
+        .extracting(input -> input.get("namespace").asText(), input -> input.get("name").asText())
+        .containsExactly(
+            tuple("https://catalog.example/api", "a.b.t"),
+            tuple("https://catalog.example/api", "a.v"));
+    assertThat(commit("append", Map.of("refresh-state", "***")).get("inputs")).isEmpty();
+  }
+
   private void discover(String yaml, String location) {
     lineage =
         Section.read(
@@ -321,7 +341,8 @@ class TableLineageTest {
                 new TableLineage(
                     Catalogs.of(
                         Map.of("lake", root.section("catalogs").section("lake").properties()),
-                        LineageSettings.read(root.section("lineage"), Set.of("lake"))),
+                        LineageSettings.read(root.section("lineage"), Set.of("lake")),
+                        Map.of("spark_lake", "lake")),
                     AlertSettings.read(root.section("alerts")).data(),
                     true));
     send(EventType.TABLE_DISCOVERED, baseline(location));

@@ -5,6 +5,7 @@ import dev.bergwatch.cli.demo.DemoCommand;
 import dev.bergwatch.cli.inspect.DiffCommand;
 import dev.bergwatch.cli.inspect.HistoryCommand;
 import dev.bergwatch.cli.inspect.InspectCommand;
+import dev.bergwatch.cli.inspect.LineageCommand;
 import dev.bergwatch.cli.report.LakeCommand;
 import dev.bergwatch.cli.report.ReportCommand;
 import dev.bergwatch.cli.terminal.Subcommand;
@@ -61,6 +62,7 @@ public final class Bergwatch {
           ReplayCommand.class,
           HistoryCommand.class,
           DiffCommand.class,
+          LineageCommand.class,
           InspectCommand.class,
           HealthCommand.class,
           LakeCommand.class,

@@ -16,7 +16,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
@@ -50,11 +49,7 @@ record CatalogCheck(
         return 0;
       }
       onListed.accept(catalog.name(), listing);
-      List<TableName> matching =
-          listing.tables().stream()
-              .filter(table -> watch.tables().matches(table.key()))
-              .sorted(Comparator.comparing(TableName::key))
-              .toList();
+      List<TableName> matching = listing.matching(watch.tables());
       reportListing(catalog.name(), listing, matching.size());
       PollingCost.ofOverrides(watch, matching).ifPresent(cost -> warn(catalog.name(), cost));
       List<TableName> chosen = matching.subList(0, Math.min(limit, matching.size()));

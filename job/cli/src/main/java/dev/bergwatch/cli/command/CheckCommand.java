@@ -86,6 +86,9 @@ final class CheckCommand extends Subcommand implements Callable<Integer> {
         unchecked +=
             check.check(new ConfiguredCatalog(catalog.getKey(), catalog.getValue()), limit);
       }
+      if (config.views().enabled()) {
+        unchecked += new ViewCheck(config, globs::matched, this::report).check(limit);
+      }
       detection.check(this::report);
       globs.unmatched(file.path()).forEach(this::report);
       checkKafka(config);

@@ -5,9 +5,9 @@ import dev.bergwatch.connectors.storage.Failures;
 /**
  * One line of {@code check}.
  *
- * @param kind {@code configuration}, {@code catalog}, {@code storage}, {@code table}, {@code
- *     notification}, {@code detection}, {@code kafka}, {@code topic}, {@code webhook} or {@code
- *     receiver}
+ * @param kind {@code configuration}, {@code catalog}, {@code storage}, {@code table}, {@code view},
+ *     {@code notification}, {@code detection}, {@code kafka}, {@code topic}, {@code webhook} or
+ *     {@code receiver}
  */
 record CheckResult(Status status, String kind, String name, String message) {
 

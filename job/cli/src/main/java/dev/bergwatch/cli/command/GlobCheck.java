@@ -34,11 +34,16 @@ final class GlobCheck {
             .map(TableName::key)
             .filter(config.watch().tables()::matches)
             .toList();
-    unmatched.removeIf(each -> watched.stream().anyMatch(each.glob()::matches));
+    matched(watched);
     // A catalog that watches nothing has its own warning.
     if (listing.blindSpots().isEmpty() && !watched.isEmpty()) {
       unlisted.remove(catalog);
     }
+  }
+
+  /** Takes the names of watched tables, or views. */
+  void matched(List<String> names) {
+    unmatched.removeIf(each -> names.stream().anyMatch(each.glob()::matches));
   }
 
   Stream<CheckResult> unmatched(Path file) {

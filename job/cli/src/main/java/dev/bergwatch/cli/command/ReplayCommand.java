@@ -1,7 +1,6 @@
 package dev.bergwatch.cli.command;
 
 import dev.bergwatch.analysis.alerts.AlertReplay;
-import dev.bergwatch.analysis.lineage.Catalogs;
 import dev.bergwatch.analysis.lineage.TableLineage;
 import dev.bergwatch.analysis.settings.Problem;
 import dev.bergwatch.analysis.text.Text;
@@ -11,10 +10,12 @@ import dev.bergwatch.cli.terminal.CommandFailure;
 import dev.bergwatch.cli.terminal.EventLine;
 import dev.bergwatch.cli.terminal.Subcommand;
 import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.ViewHead;
 import dev.bergwatch.connectors.tail.FileDetail;
 import dev.bergwatch.connectors.tail.Replay;
 import dev.bergwatch.connectors.tail.Start;
 import dev.bergwatch.connectors.tail.TailSettings;
+import dev.bergwatch.connectors.view.ViewReplay;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
@@ -30,7 +31,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "replay",
-    description = "Print a table's retained history as events, one per line.",
+    description = "Print a table's or a view's retained history as events, one per line.",
     sortOptions = false,
     footer = {
       "  bergwatch replay warehouse/sales/orders",
@@ -105,29 +106,39 @@ final class ReplayCommand extends Subcommand implements Runnable {
       replayAlerts(config);
       return;
     }
-    TableHead head = table.open();
+    table.open(this::replay, this::replay);
+  }
+
+  private void replay(TableHead head) {
     TailSettings settings = settingsOf(head);
     if (readiness) {
-      if (config.alerts().data().readinessOf(head.name().key()).isEmpty()) {
+      if (table.config().alerts().data().readinessOf(head.name().key()).isEmpty()) {
         throw CommandFailure.usage(
             "No entry of readiness matches " + head.name().key() + ".",
             "Add one, and name the file with --config.");
       }
-      replayRules(config, head, EventType.Route.READINESS, event -> print(event.json()));
+      replayRules(historyOf(head), EventType.Route.READINESS, event -> print(event.json()));
     } else if (format == Format.OPENLINEAGE) {
-      new TableLineage(
-              Catalogs.of(config.catalogs(), config.lineage()), config.alerts().data(), true)
-          .replay(feed -> playTableEvents(head, settings, feed), run -> print(run.json()));
+      printLineage(historyOf(head));
     } else {
-      play(
-          head,
-          settings,
-          event -> {
-            if (!event.type().internal()) {
-              print(event.json());
-            }
-          });
+      play(head, settings, this::printUnlessInternal);
     }
+  }
+
+  private void replay(ViewHead view) {
+    if (readiness) {
+      throw CommandFailure.usage("A view has no partitions.", "Leave out --readiness.");
+    } else if (format == Format.OPENLINEAGE) {
+      printLineage(historyOf(view));
+    } else {
+      historyOf(view).accept(this::printUnlessInternal);
+    }
+  }
+
+  private void printLineage(Consumer<Consumer<Event>> history) {
+    Config config = table.config();
+    new TableLineage(config.lineageCatalogs(), config.alerts().data(), true)
+        .replay(history, run -> print(run.json()));
   }
 
   private void replayAlerts(Config config) {
@@ -137,16 +148,17 @@ final class ReplayCommand extends Subcommand implements Runnable {
         .forEach(terminal::warn);
     AlertCounts counts = new AlertCounts();
     Consumer<Event> out = alert -> print(alert.json());
-    Consumer<TableHead> replay =
-        head -> {
-          replayRules(config, head, EventType.Route.ALERT, out.andThen(counts::add));
+    Consumer<Consumer<Consumer<Event>>> replay =
+        history -> {
+          replayRules(history, EventType.Route.ALERT, out.andThen(counts::add));
           tables++;
         };
+    Consumer<TableHead> ofTable = head -> replay.accept(historyOf(head));
     List<String> troubles = new ArrayList<>();
     if (table.isGlob()) {
-      new MatchingTables(new Glob(table.text()), config).forEach(replay, troubles::add);
+      new MatchingTables(new Glob(table.text()), config).forEach(ofTable, troubles::add);
     } else {
-      replay.accept(table.open());
+      table.open(ofTable, view -> replay.accept(historyOf(view)));
     }
     troubles.forEach(terminal::warn);
     counts.print(terminal, tables);
@@ -159,10 +171,10 @@ final class ReplayCommand extends Subcommand implements Runnable {
   }
 
   private void replayRules(
-      Config config, TableHead head, EventType.Route wanted, Consumer<Event> out) {
+      Consumer<Consumer<Event>> history, EventType.Route wanted, Consumer<Event> out) {
     AlertReplay.run(
-        config.alerts(),
-        feed -> playTableEvents(head, settingsOf(head), feed),
+        table.config().alerts(),
+        history,
         event -> {
           if (event.type().route() == wanted) {
             out.accept(event);
@@ -179,18 +191,28 @@ final class ReplayCommand extends Subcommand implements Runnable {
   }
 
   /** What the job's keyed operators see. */
-  private void playTableEvents(TableHead head, TailSettings settings, Consumer<Event> feed) {
+  private Consumer<Consumer<Event>> historyOf(TableHead head) {
+    TailSettings settings = settingsOf(head);
     TailSettings lean =
         settings.files() == FileDetail.EVENTS ? settings.withFiles(FileDetail.TOTALS) : settings;
-    play(
-        head,
-        lean,
-        event -> {
-          // A replay makes its own polls.
-          if (!event.type().fileLevel() && event.type() != EventType.TABLE_CURRENT) {
-            feed.accept(event);
-          }
-        });
+    return feed ->
+        play(
+            head,
+            lean,
+            event -> {
+              // A replay makes its own polls.
+              if (!event.type().fileLevel() && event.type() != EventType.TABLE_CURRENT) {
+                feed.accept(event);
+              }
+            });
+  }
+
+  private Consumer<Consumer<Event>> historyOf(ViewHead view) {
+    return feed -> {
+      try (ViewReplay replay = new ViewReplay(table.config().viewSource())) {
+        replay.run(view, start, feed);
+      }
+    };
   }
 
   private void play(TableHead head, TailSettings settings, Consumer<Event> consumer) {
@@ -203,6 +225,12 @@ final class ReplayCommand extends Subcommand implements Runnable {
             terminal.progress(() -> "Replayed " + Text.count(events, "event") + "...");
           }
         });
+  }
+
+  private void printUnlessInternal(Event event) {
+    if (!event.type().internal()) {
+      print(event.json());
+    }
   }
 
   private void print(byte[] event) {

@@ -139,7 +139,7 @@ final class TailCommand extends Subcommand implements Runnable {
             .toList();
     Set<String> chosen = new HashSet<>();
     for (String type : types) {
-      Glob glob = new Glob(type.strip().replaceFirst("^bergwatch\\.", ""));
+      Glob glob = new Glob(EventType.shortNameOf(type.strip()));
       if (known.stream().noneMatch(glob::matches)) {
         throw CommandFailure.usage(
             "No event type matches " + type + ".", Spelling.advice(glob.pattern(), known));
@@ -177,7 +177,7 @@ final class TailCommand extends Subcommand implements Runnable {
       case MAINTENANCE -> Topic.MAINTENANCE;
       case READINESS -> Topic.READINESS;
       case FILE, INSPECTION -> Topic.FILES;
-      case TABLE, AUTHOR, STATUS, SIGNAL, REPLY -> Topic.CHANGES;
+      case TABLE, AUTHOR, STATUS, SIGNAL, REPLY, VIEW -> Topic.CHANGES;
     };
   }
 

@@ -34,6 +34,8 @@ record Demo(Terminal terminal, Path folder, CompletableFuture<Void> stop) {
         discovery-interval: 500ms
         heartbeat-interval: 5s
         start: earliest
+        views: true
+        view-poll-interval: 500ms
       http: {port: %s}
       notifications:
         %s: {format: plain}

@@ -10,8 +10,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -30,7 +32,7 @@ final class DemoConsumer {
   private final Terminal terminal;
   private final KafkaSettings kafka;
   private final CompletableFuture<Void> stop;
-  private final Map<EventType, CompletableFuture<Void>> expected = new ConcurrentHashMap<>();
+  private final Map<EventType, Queue<CompletableFuture<Void>>> expected = new ConcurrentHashMap<>();
 
   DemoConsumer(Terminal terminal, KafkaSettings kafka, CompletableFuture<Void> stop) {
     this.terminal = terminal;
@@ -46,19 +48,24 @@ final class DemoConsumer {
           true,
           batch -> {
             batch.stream()
-                .filter(sent -> sent.key().equals(TABLE))
+                .filter(
+                    sent ->
+                        sent.key().equals(TABLE)
+                            || EventLine.typeOf(sent.json()).startsWith("view."))
                 .forEach(sent -> show(sent.json()));
             return !stopped();
           });
     }
   }
 
-  /** Completes when the next event of this type has been shown. */
+  /** Completes when the next event of this type that nobody waits for yet has been shown. */
   CompletableFuture<Void> next(EventType type) {
-    return expected.computeIfAbsent(type, any -> new CompletableFuture<>());
+    CompletableFuture<Void> shown = new CompletableFuture<>();
+    expected.computeIfAbsent(type, any -> new ConcurrentLinkedQueue<>()).add(shown);
+    return shown;
   }
 
-  /** Does something, and returns when an event of each of these types has been shown. */
+  /** Does something, and returns when an event for each of these types has been shown. */
   void watch(Runnable action, EventType... outcome) {
     CompletableFuture<Void> shown =
         CompletableFuture.allOf(
@@ -86,7 +93,8 @@ final class DemoConsumer {
     terminal.println("  " + EventLine.render(terminal, json));
     terminal.flush();
     EventType.named(EventLine.typeOf(json))
-        .map(expected::remove)
+        .map(expected::get)
+        .map(Queue::poll)
         .ifPresent(shown -> shown.complete(null));
   }
 }

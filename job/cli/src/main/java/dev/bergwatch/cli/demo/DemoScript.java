@@ -5,6 +5,7 @@ import static dev.bergwatch.model.event.EventType.MAINTENANCE_REQUESTED;
 import static dev.bergwatch.model.event.EventType.MAINTENANCE_RESOLVED;
 import static dev.bergwatch.model.event.EventType.PARTITION_READY;
 import static dev.bergwatch.model.event.EventType.VERSION_COMPLETED;
+import static dev.bergwatch.model.event.EventType.VIEW_CREATED;
 
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.cli.terminal.Terminal.Style;
@@ -46,11 +47,23 @@ record DemoScript(Terminal terminal, OrdersWriter writer, CommitHook hook, DemoC
         MAINTENANCE_REQUESTED);
     compact();
     step("The shop commits a watermark: yesterday is complete.", writer::closeDay, PARTITION_READY);
+    step(
+        "Analysts define a view over the orders, and another over that one.",
+        writer::createViews,
+        VIEW_CREATED,
+        VIEW_CREATED);
+    step(
+        "A clean-up drops a column that the first view reads.",
+        by("clean-up-script", writer::dropCountry),
+        VERSION_COMPLETED,
+        ALERT_RAISED,
+        ALERT_RAISED);
     tell("That was the story. Late orders keep arriving until the demo ends; Ctrl-C ends it now.");
     if (!consumer.stopped()) {
       terminal.println(
           "  Meanwhile, in another terminal, with the configuration named at the top:");
       terminal.println("    bergwatch history lake.sales.orders --config FILE");
+      terminal.println("    bergwatch lineage lake.sales.orders --config FILE");
       terminal.println("    bergwatch tail --json --config FILE");
       terminal.flush();
     }

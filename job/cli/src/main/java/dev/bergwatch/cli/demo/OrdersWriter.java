@@ -59,7 +59,8 @@ final class OrdersWriter implements AutoCloseable {
   OrdersWriter(Path folder) {
     this.folder = folder;
     catalog.setConf(new Configuration());
-    catalog.initialize("lake", Map.of("uri", catalogUri(), "warehouse", warehouse()));
+    catalog.initialize(
+        "lake", Map.of("uri", catalogUri(), "warehouse", warehouse(), "jdbc.schema-version", "V1"));
     catalog.createNamespace(ORDERS.namespace());
   }
 
@@ -126,6 +127,14 @@ final class OrdersWriter implements AutoCloseable {
     table().updateSchema().addColumn("coupon", Types.StringType.get()).commit();
   }
 
+  void createViews() {
+    new DemoViews(catalog).create();
+  }
+
+  void dropCountry() {
+    table().updateSchema().deleteColumn("country").commit();
+  }
+
   void undoLastCommit() {
     Table table = table();
     table.manageSnapshots().rollbackTo(table.currentSnapshot().parentId()).commit();
@@ -168,7 +177,9 @@ final class OrdersWriter implements AutoCloseable {
     order.setField(
         "ordered_at",
         day.atStartOfDay().atOffset(ZoneOffset.UTC).plusSeconds(random.nextInt(86_400)));
-    order.setField("country", COUNTRIES.get(random.nextInt(COUNTRIES.size())));
+    if (schema.findField("country") != null) {
+      order.setField("country", COUNTRIES.get(random.nextInt(COUNTRIES.size())));
+    }
     order.setField("total", BigDecimal.valueOf(500 + random.nextInt(20_000), 2));
     if (schema.findField("coupon") != null && random.nextInt(4) == 0) {
       order.setField("coupon", "WELCOME");

@@ -14,6 +14,7 @@ import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.cli.terminal.Terminal.Styled;
 import dev.bergwatch.cli.terminal.TextTable;
 import dev.bergwatch.connectors.catalog.TableHead;
+import dev.bergwatch.connectors.catalog.ViewHead;
 import dev.bergwatch.model.digest.VersionRef;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "history",
     description = {
-      "List a table's metadata versions and what changed in each.",
+      "List a table's or a view's versions and what changed in each.",
       "They come oldest first; --limit keeps the newest."
     },
     footer = {
@@ -51,7 +52,8 @@ public final class HistoryCommand extends Subcommand implements Runnable {
   @Option(
       names = "--at",
       paramLabel = "TIME",
-      description = "The properties as they were then (UTC unless it has an offset).")
+      description =
+          "The properties, or a view's SQL, as they were then (UTC unless it has an offset).")
   private @Nullable Instant at;
 
   @Option(
@@ -66,7 +68,19 @@ public final class HistoryCommand extends Subcommand implements Runnable {
           "--property and --at show properties.", "Leave out --no-properties.");
     }
     int limit = ItemPrinter.limit(options);
-    TableHead head = table.open();
+    table.open(head -> ofTable(head, limit), this::ofView);
+  }
+
+  private void ofView(ViewHead view) {
+    if (property != null) {
+      throw CommandFailure.usage(
+          "A view keeps no history of its properties.",
+          "Leave out --property; --json has today's.");
+    }
+    new ViewHistory(terminal, options, table.config()).print(view, at);
+  }
+
+  private void ofTable(TableHead head, int limit) {
     History history = new History(head, table.masking());
     Versions versions = headOnly ? Versions.logged(head) : VersionLookup.reachable(head, terminal);
     HistoryReader reader = new HistoryReader(terminal, history, versions);

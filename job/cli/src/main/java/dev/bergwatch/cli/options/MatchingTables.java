@@ -13,7 +13,6 @@ import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.TableFilter;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -70,10 +69,7 @@ public record MatchingTables(Glob glob, Config config) {
     listing
         .blindSpots()
         .forEach(spot -> onTrouble.accept("Cannot list " + spot.describe() + ": " + spot.cause()));
-    return listing.tables().stream()
-        .filter(name -> glob.matches(name.key()) && watched.matches(name.key()))
-        .sorted(Comparator.comparing(TableName::key))
-        .toList();
+    return listing.matching(watched).stream().filter(name -> glob.matches(name.key())).toList();
   }
 
   private static void visit(

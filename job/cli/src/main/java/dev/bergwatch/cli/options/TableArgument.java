@@ -7,12 +7,17 @@ import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.TableFolder;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.catalog.ViewHead;
+import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.job.config.Config;
 import dev.bergwatch.model.policy.Masking;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -92,6 +97,18 @@ public final class TableArgument implements AutoCloseable {
     return TableFolder.open(text);
   }
 
+  /** For a command that takes a view too. It is looked for only if there is no such table. */
+  public void open(Consumer<TableHead> ifTable, Consumer<ViewHead> ifView) {
+    TableHead head;
+    try {
+      head = open();
+    } catch (CommandFailure | LostFileException noTable) {
+      ifView.accept(findView().orElseThrow(() -> noTable));
+      return;
+    }
+    ifTable.accept(head);
+  }
+
   @Override
   public void close() {
     if (client != null) {
@@ -107,7 +124,25 @@ public final class TableArgument implements AutoCloseable {
     return opened.resolve(subject, null).orElseThrow(() -> notFound(opened));
   }
 
+  private Optional<ViewHead> findView() {
+    if (client == null) {
+      return TableFolder.openView(text);
+    }
+    TableName name = TableName.parse(client.name(), text.substring(client.name().length() + 1));
+    try {
+      return name.parts().contains("")
+          ? Optional.empty()
+          : client.findView(name).map(view -> new ViewHead(name, view));
+    } catch (ForbiddenException mayReadTablesOnly) {
+      return Optional.empty();
+    }
+  }
+
   private CommandFailure notFound(CatalogClient catalog) {
+    if (findView().isPresent()) {
+      return CommandFailure.notFound(
+          text + " is a view, not a table.", "history, replay and lineage take views.");
+    }
     List<String> listed =
         catalog.list(text::startsWith).tables().stream().map(TableName::key).sorted().toList();
     return CommandFailure.notFound(

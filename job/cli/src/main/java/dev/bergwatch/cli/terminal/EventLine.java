@@ -6,6 +6,7 @@ import dev.bergwatch.analysis.text.EventSummary;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.terminal.Terminal.Style;
 import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventType;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
@@ -47,7 +48,7 @@ public final class EventLine {
   private static String typeOf(JsonNode event) {
     return isLineage(event)
         ? "lineage"
-        : event.path("type").asText("unknown").replaceFirst("^bergwatch\\.", "");
+        : EventType.shortNameOf(event.path("type").asText("unknown"));
   }
 
   private static JsonNode parse(byte[] json) {
@@ -99,8 +100,18 @@ public final class EventLine {
 
   private static Style styleOf(String type, JsonNode data) {
     return switch (type) {
-      case "alert.raised", "gap.detected", "table.failed", "table.dropped" -> Style.RED;
-      case "alert.resolved", "maintenance.resolved", "table.recovered", "snapshot.published" ->
+      case "alert.raised",
+          "gap.detected",
+          "table.failed",
+          "table.dropped",
+          "view.failed",
+          "view.dropped" ->
+          Style.RED;
+      case "alert.resolved",
+          "maintenance.resolved",
+          "table.recovered",
+          "view.recovered",
+          "snapshot.published" ->
           Style.GREEN;
       case "schema.changed" -> data.path("breaking").asBoolean() ? Style.RED : Style.YELLOW;
       case "ref.changed" ->
@@ -110,7 +121,7 @@ public final class EventLine {
       default ->
           type.endsWith(".changed")
               ? Style.YELLOW
-              : type.startsWith("table.") ? Style.CYAN : Style.BLUE;
+              : type.matches("(table|view)\\..*") ? Style.CYAN : Style.BLUE;
     };
   }
 }

@@ -48,7 +48,13 @@ class DemoTest {
             "maintenance.requested",
             "file.removed",
             "maintenance.resolved",
-            "partition.ready")
+            "partition.ready",
+            "view.created",
+            "view.created",
+            "schema.changed")
+        .containsPattern("breaking-schema.*country dropped. Downstream: lake.sales.by_country")
+        .contains(
+            "view-broken: 2 views are broken, since the column country was dropped: lake.sales.by_country, lake.finance.top_markets")
         .containsPattern("alert.raised.* sane-total, by refund-job: total reaches -")
         .containsPattern("partition.ready.* ordered_at_day=.*, by watermark")
         .containsPattern("alert.raised.* by migration-script: .*gc.enabled")

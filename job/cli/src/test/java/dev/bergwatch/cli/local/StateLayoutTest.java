@@ -51,7 +51,9 @@ class StateLayoutTest {
       assertThat(addresses(job.stopWithSavepoint()))
           .containsAll(released)
           .contains("authors has 128 key groups", "authors keeps recent")
-          .contains("alerts-silences keeps silences", "commands-once keeps passed");
+          .contains("alerts-silences keeps silences", "commands-once keeps passed")
+          .contains("views keeps progress", "views keeps views")
+          .contains("dependencies keeps readers", "dependencies keeps names");
     }
   }
 

@@ -1,11 +1,11 @@
-package dev.bergwatch.connectors.source.reader;
+package dev.bergwatch.connectors.state;
 
 import java.util.TreeMap;
 
-/** Tells a reader whether a completed checkpoint holds something that it did. */
-final class CheckpointTracker {
+/** Tells a task whether a completed checkpoint holds something that it did. */
+public final class CheckpointTracker {
   /** The mark of restored state, which a checkpoint holds by definition. */
-  static final long RESTORED = -1;
+  public static final long RESTORED = -1;
 
   /** Checkpoints that never complete are forgotten past this many. */
   private static final int MAX_PENDING = 64;
@@ -15,25 +15,25 @@ final class CheckpointTracker {
   private long lastCompleted;
   private long completedTakenAtMs;
 
-  CheckpointTracker(long startedAtMs) {
+  public CheckpointTracker(long startedAtMs) {
     this.completedTakenAtMs = startedAtMs;
   }
 
   /** Stands for this moment: every later checkpoint holds what has happened so far. */
-  long mark() {
+  public long mark() {
     return lastTaken;
   }
 
-  boolean hold(long mark) {
+  public boolean hold(long mark) {
     return lastCompleted > mark;
   }
 
   /** No transaction that is still open or uncommitted began before this. */
-  long uncommittedSinceMs() {
+  public long uncommittedSinceMs() {
     return completedTakenAtMs;
   }
 
-  void taken(long id, long nowMs) {
+  public void taken(long id, long nowMs) {
     lastTaken = id;
     takenAtMs.put(id, nowMs);
     if (takenAtMs.size() > MAX_PENDING) {
@@ -41,8 +41,8 @@ final class CheckpointTracker {
     }
   }
 
-  void completed(long id) {
-    // A reader that has just started may hear of a checkpoint that it took no part in.
+  public void completed(long id) {
+    // A task that has just started may hear of a checkpoint that it took no part in.
     Long atMs = takenAtMs.get(id);
     if (atMs != null) {
       lastCompleted = id;
