@@ -131,7 +131,8 @@ def maintenance(console):
     assert console.browser.copied(".copy").startswith("CALL lake.system.rewrite_data_files(table => 'lake.web.clicks'")
     console.open("/maintenance")
     console.follow(".tabs a:last-child")
-    assert "cured" in console.text(ROWS)
+    assert "cured, " in console.text(ROWS) and "data files → " in console.text(ROWS)
+    assert "Data files" in console.text("#gains") and "−" in console.text("#gains")
 
 
 def keyboard(console):

@@ -9,8 +9,9 @@
 @template.layout(frame = frame, title = "Maintenance", section = "/maintenance", content = @`
   <header>
     <h1>Maintenance</h1>
-    <p class="subtitle">The most gain for the cost comes first. bergwatch runs none of it: copy a statement into Spark.</p>
+    <p class="subtitle">The most gain for the cost comes first. bergwatch runs none of it: copy a statement into its engine.</p>
   </header>
+  @template.parts.gains(sums = view.gains())
   <section>
     <p class="tabs">
       <a href="${params.with("state", null)}" aria-current="${view.open() ? "true" : null}">Open ${Text.number(view.count())}</a>

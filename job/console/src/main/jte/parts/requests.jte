@@ -1,6 +1,7 @@
 @import static dev.bergwatch.console.web.Templates.html
 @import dev.bergwatch.analysis.html.Widgets
 @import dev.bergwatch.analysis.text.ChangeWords
+@import dev.bergwatch.analysis.text.MaintenanceWords
 @import dev.bergwatch.analysis.text.Text
 @import dev.bergwatch.console.query.RequestItem
 @import dev.bergwatch.console.web.Frame
@@ -27,10 +28,10 @@
             ${item.event().at("/data/action").asText()}
           @endif
           @if(!item.open())
-            <div class="detail">Closed ${frame.ago(item.resolvedAt())}: ${item.resolution()}</div>
+            <div class="detail">Closed ${frame.ago(item.resolvedAt())}: ${item.resolution()}@if(item.gain() != null), ${MaintenanceWords.gain(item.event().at("/data/action").asText(), item.gain())}@endif</div>
           @elseif(statements)
             !{String sql = item.event().at("/data/sql").asText();}
-            @if(sql.isEmpty())<div class="detail">bergwatch health gives the statement.</div>@else${html(Widgets.statement(sql))}@endif
+            @if(sql.isEmpty())<div class="detail">bergwatch health gives the statement.</div>@else${html(request == null ? Widgets.statement(sql) : Widgets.statements(request))}@endif
           @endif
         </td>
         <td>${frame.ago(item.requestedAt())}</td>

@@ -62,6 +62,11 @@ public final class FileRewrites {
     this.candidatesHeld = candidatesHeld;
   }
 
+  /** The size that a rewrite aims at. */
+  public long targetBytes() {
+    return new DataPacker(table, rules).targetBytes();
+  }
+
   /**
    * Plans against the head of {@code main}.
    *

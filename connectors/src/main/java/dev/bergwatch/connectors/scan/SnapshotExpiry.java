@@ -77,11 +77,7 @@ public final class SnapshotExpiry {
       return OptionalLong.empty();
     }
     Set<Long> ages = new HashSet<>();
-    ages.add(
-        PropertyUtil.propertyAsLong(
-            table.properties(),
-            TableProperties.MAX_SNAPSHOT_AGE_MS,
-            TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT));
+    ages.add(maxAgeMs(table));
     ages.add(
         PropertyUtil.propertyAsLong(
             table.properties(),
@@ -101,6 +97,22 @@ public final class SnapshotExpiry {
       }
     }
     return times.build().filter(time -> time > nowMs).min();
+  }
+
+  /** The table's own, for the branches that set none. */
+  public static long maxAgeMs(Table table) {
+    return PropertyUtil.propertyAsLong(
+        table.properties(),
+        TableProperties.MAX_SNAPSHOT_AGE_MS,
+        TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
+  }
+
+  /** The table's own, for the branches that set none. */
+  public static long minSnapshots(Table table) {
+    return PropertyUtil.propertyAsLong(
+        table.properties(),
+        TableProperties.MIN_SNAPSHOTS_TO_KEEP,
+        TableProperties.MIN_SNAPSHOTS_TO_KEEP_DEFAULT);
   }
 
   /** False when {@code gc.enabled} says that other tables may share the files. */

@@ -15,8 +15,10 @@ import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.Heartbeat;
 import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceGain;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.event.MaintenanceResolution;
+import dev.bergwatch.model.event.MaintenanceStatement;
 import dev.bergwatch.model.event.PropertyChange;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.TableBaseline;
@@ -179,20 +181,23 @@ public final class TableEvents {
             4000,
             1,
             priority,
-            "CALL lake.system.rewrite_data_files(table => '" + subject + "')"));
+            "CALL lake.system.rewrite_data_files(table => '" + subject + "')",
+            Map.of(
+                "trino",
+                    new MaintenanceStatement(
+                        "SET SESSION x", "ALTER TABLE <" + subject + ">", "Mind.", null),
+                "athena", new MaintenanceStatement(null, null, null, "It cannot."))));
   }
 
   public Event cured() {
+    return cured(MaintenanceAction.REWRITE_DATA_FILES, null);
+  }
+
+  public Event cured(MaintenanceAction action, MaintenanceGain gain) {
     return event(
         EventType.MAINTENANCE_RESOLVED,
         new MaintenanceResolution(
-            requestId(),
-            1,
-            MaintenanceAction.REWRITE_DATA_FILES,
-            "2",
-            0,
-            Map.of(),
-            MaintenanceResolution.Reason.CURED));
+            requestId(), 1, action, "2", 0, Map.of(), MaintenanceResolution.Reason.CURED, gain));
   }
 
   public static Event heartbeat(Instant time, int tables) {

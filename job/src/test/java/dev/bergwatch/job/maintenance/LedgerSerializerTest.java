@@ -37,6 +37,15 @@ class LedgerSerializerTest {
           + "q6hpOAN1KFT8Z5KSkQMA//////////mAAAAAAAAAAAAAAAAAAAAL//////////QAAAAAAAAAAAAA"
           + "AAAAAAAWQAQAAAAAAAChgHM+";
 
+  /** Nor this. */
+  private static final String VERSION_4 =
+      "BAAAAVF1lD9LxEAQxfeGEEREDrESkRQiYhGIFqlDsgRhLx5J+pCExQPPHJjgv8ovItjK2dja+lXE"
+          + "72Bzz4kXEHK61S477w3zYH7T/EKjzqe6tn9ca5BbOhp07fYqH57mi6+CCsbBTd6UE7vNqGGyVKW2"
+          + "a900Uw3nEoLW1jfIMK7en885Y9Dn4+vH2wt4NP4zTFpZa5CgzeGWEMJcpQD+ccodmLRtiD4SMBDF"
+          + "MTsu0J2BEH91LE9AdCTIIsfFMBl5SnUNlReHsrsHUsm094g9Bg7OVJAlY+ljKf21HntJmsVcGLVc"
+          + "QuBFoTqNwmypTrB/cOizwrqF0W7lDJTI1LoDeSqVsXUPGjGseMBmwtmCUyE/r6pZA9rZ3fsG////"
+          + "//////mAAAAAAAAAAAAAAAAAAAAL//////////QAAAAAAAAAAAAAAAAAAAAWQAQAAAAAAACjHL9l";
+
   private static final StateCodec<MaintenanceState> CODEC = MaintenanceStateFormat.CODEC;
 
   @Test
@@ -62,10 +71,17 @@ class LedgerSerializerTest {
   }
 
   @Test
-  void whatIsWrittenIsReadBack() throws IOException {
-    assertThat(read(bytes(SampleState.withSentRequest())))
+  void theFourthFormatStillOpens() throws IOException {
+    assertThat(read(Base64.getDecoder().decode(VERSION_4)))
         .usingRecursiveComparison()
-        .isEqualTo(SampleState.withSentRequest());
+        .isEqualTo(SampleState.withOtherEngines());
+  }
+
+  @Test
+  void whatIsWrittenIsReadBack() throws IOException {
+    assertThat(read(bytes(SampleState.withOtherEngines())))
+        .usingRecursiveComparison()
+        .isEqualTo(SampleState.withOtherEngines());
   }
 
   @Test
@@ -73,7 +89,7 @@ class LedgerSerializerTest {
     byte[] later = bytes(SampleState.create());
     later[0]++;
 
-    assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 4");
+    assertThatThrownBy(() -> read(later)).hasMessageContaining("maintenance state has format 5");
   }
 
   private static byte[] bytes(MaintenanceState state) throws IOException {

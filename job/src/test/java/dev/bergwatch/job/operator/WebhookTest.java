@@ -90,7 +90,8 @@ class WebhookTest {
             0,
             0,
             1,
-            "");
+            "",
+            Map.of());
     EventScope scope = cause("t", false).scope();
     Event requested = scope.event(EventType.MAINTENANCE_REQUESTED, request);
     Event alert = cause("t", false).raise(OWNED, NO_OWNER);

@@ -1,7 +1,9 @@
 package dev.bergwatch.model.event;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param files the data files, delete files, manifests or snapshots that the statement would
  *     replace or remove
  * @param priority gain against cost; higher is sooner
+ * @param sql for Spark
+ * @param engines the same for the other engines that were asked for, by name
  */
 public record MaintenanceRequest(
     String requestId,
@@ -29,8 +33,13 @@ public record MaintenanceRequest(
     long bytes,
     long expectedFilesAfter,
     double priority,
-    String sql)
+    String sql,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, MaintenanceStatement> engines)
     implements EventData {
+
+  public MaintenanceRequest {
+    engines = Objects.requireNonNullElse(engines, Map.of());
+  }
 
   /** The same work, as a further attempt of an earlier request. */
   public MaintenanceRequest repeating(String earlierId, int nextAttempt) {
@@ -46,7 +55,8 @@ public record MaintenanceRequest(
         bytes,
         expectedFilesAfter,
         priority,
-        sql);
+        sql,
+        engines);
   }
 
   /** What is wrong. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param attempt the last one that was sent
  * @param snapshotId the head of {@code main} that was examined; null if the table was not read
+ * @param gain null if no rewrite closed it, or the history no longer shows what one did
  */
 public record MaintenanceResolution(
     String requestId,
@@ -16,7 +17,8 @@ public record MaintenanceResolution(
     @Nullable String snapshotId,
     @Nullable Integer specId,
     @Nullable Map<String, @Nullable String> partition,
-    Reason reason)
+    Reason reason,
+    @Nullable MaintenanceGain gain)
     implements EventData {
 
   /** Why the request is closed. */

@@ -4,10 +4,14 @@ import static dev.bergwatch.analysis.html.Html.tag;
 
 import dev.bergwatch.analysis.text.ColumnWords;
 import dev.bergwatch.analysis.text.Excerpt;
+import dev.bergwatch.analysis.text.MaintenanceWords;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.MaintenanceRequest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Small pieces that several pages share. */
@@ -44,6 +48,25 @@ public final class Widgets {
             .with("Copy"));
   }
 
+  /** Spark's statement and, under their names, what the other engines have. */
+  public static Html statements(MaintenanceRequest request) {
+    List<Html> parts = new ArrayList<>();
+    if (!request.engines().isEmpty()) {
+      parts.add(tag("div.detail.engine", "Spark"));
+    }
+    parts.add(statement(request.sql()));
+    request
+        .engines()
+        .forEach(
+            (engine, other) -> {
+              parts.add(tag("div.detail.engine", MaintenanceWords.heading(engine, other)));
+              if (other.sql() != null) {
+                parts.add(statement(String.join("; ", MaintenanceWords.steps(other))));
+              }
+            });
+    return Html.of(parts);
+  }
+
   public static Html time(long epochMs) {
     return tag("time").attribute("datetime", EventJson.time(epochMs)).with(Text.time(epochMs));
   }
@@ -56,6 +79,15 @@ public final class Widgets {
   /** One of the large numbers at the top of a page, for a {@code dl.figures}. */
   public static Html figure(String label, String value, String detail) {
     return tag("div.figure", tag("dt", label), tag("dd", value), tag("dd.detail", detail));
+  }
+
+  /** A figure for an amount that was meant to fall. */
+  public static Html saving(String label, long before, long after, LongFunction<String> words) {
+    String sign = after < before ? "−" : after > before ? "+" : "";
+    return figure(
+        label,
+        sign + words.apply(Math.abs(before - after)),
+        words.apply(before) + " → " + words.apply(after));
   }
 
   public static Html rules(ColumnWords column) {

@@ -1,11 +1,17 @@
 package dev.bergwatch.analysis.maintenance;
 
+import com.google.common.collect.Maps;
+import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.scan.Work;
 import dev.bergwatch.model.digest.VersionRef;
 import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceGain;
 import dev.bergwatch.model.event.MaintenanceRequest;
+import dev.bergwatch.model.policy.Masking;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param examined the partitions whose files were read; null for all
  * @param plannedActions the highest priority first
  * @param reviewAtMs when time alone may bring a snapshot past its retention
+ * @param gains of the open requests whose work is done
  */
 record MaintenancePlan(
     String identity,
@@ -26,7 +33,35 @@ record MaintenancePlan(
     Set<MaintenanceAction> actions,
     @Nullable Set<Partition> examined,
     List<PlannedAction> plannedActions,
-    long reviewAtMs) {
+    long reviewAtMs,
+    Map<Target, MaintenanceGain> gains) {
+
+  /** The same, with the gains of those requests that it will resolve. */
+  MaintenancePlan measuring(Map<Target, RequestState> open, TableHead head, Masking masking) {
+    Map<Target, PlannedAction> planned = Maps.uniqueIndex(plannedActions, PlannedAction::target);
+    Map<Target, Long> since = new HashMap<>();
+    open.forEach(
+        (target, request) -> {
+          RequestState.Sent sent = request.sent();
+          if (covers(target)
+              && !target.equals(Target.EXPIRY)
+              && !request.remainsIn(planned.get(target))
+              && sent != null
+              && sent.snapshotId() != null) {
+            since.put(target, Long.valueOf(sent.snapshotId()));
+          }
+        });
+    return new MaintenancePlan(
+        identity,
+        version,
+        snapshotId,
+        options,
+        actions,
+        examined,
+        plannedActions,
+        reviewAtMs,
+        since.isEmpty() ? Map.of() : Gains.of(head, masking, since));
+  }
 
   /** Whether the absence of a planned action for the target means that there is none. */
   boolean covers(Target target) {
@@ -58,6 +93,7 @@ record MaintenancePlan(
         work.bytes(),
         work.outputs(),
         planned.priority(),
-        planned.sql());
+        planned.sql(),
+        planned.engines());
   }
 }

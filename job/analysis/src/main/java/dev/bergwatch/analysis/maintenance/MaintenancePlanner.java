@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -40,10 +41,11 @@ public final class MaintenancePlanner {
   }
 
   MaintenancePlan plan(TableHead head, PlanScope scope) {
-    return plan(head, scope, SparkSql.of(head.name(), settings));
+    return plan(head, scope, Dialects.of(head.name(), settings))
+        .measuring(scope.open(), head, masking);
   }
 
-  MaintenancePlan plan(TableHead head, PlanScope scope, SparkSql spark) {
+  MaintenancePlan plan(TableHead head, PlanScope scope, Dialects dialects) {
     // Taken first, so that no snapshot can pass its age unseen between the plan and the review.
     long nowMs = System.currentTimeMillis();
     Table table = head.table();
@@ -54,20 +56,28 @@ public final class MaintenancePlanner {
       actions.remove(EXPIRE_SNAPSHOTS);
     }
     List<PlannedAction> plannedActions = new ArrayList<>();
-    Set<Partition> examined = planFiles(head, table, policy, scope, spark, plannedActions);
+    Set<Partition> examined = planFiles(head, table, policy, scope, dialects, plannedActions);
     if (actions.contains(REWRITE_MANIFESTS)) {
       ManifestRewrites.plan(table, policy.minSmallManifests())
           .forEach(
               (specId, work) ->
                   plannedActions.add(
                       new PlannedAction(
-                          Target.manifests(specId), work, spark.rewriteManifests(specId))));
+                          Target.manifests(specId),
+                          work,
+                          dialects.spark().rewriteManifests(specId),
+                          dialects.say(table, other -> other.rewriteManifests(table)))));
     }
     long reviewAtMs = Long.MAX_VALUE;
     if (actions.contains(EXPIRE_SNAPSHOTS)) {
       Work expired = SnapshotExpiry.plan(table);
       if (expired.inputs() >= policy.minExpiredSnapshots()) {
-        plannedActions.add(new PlannedAction(Target.EXPIRY, expired, spark.expireSnapshots()));
+        plannedActions.add(
+            new PlannedAction(
+                Target.EXPIRY,
+                expired,
+                dialects.spark().expireSnapshots(),
+                dialects.say(table, other -> other.expireSnapshots(table))));
       } else {
         reviewAtMs = SnapshotExpiry.nextChange(table, nowMs).orElse(Long.MAX_VALUE);
       }
@@ -85,7 +95,8 @@ public final class MaintenancePlanner {
         actions,
         examined,
         plannedActions,
-        reviewAtMs);
+        reviewAtMs,
+        Map.of());
   }
 
   /** Adds the actions for the scope's partitions, and returns those read: null for all. */
@@ -94,7 +105,7 @@ public final class MaintenancePlanner {
       Table table,
       Policy policy,
       PlanScope scope,
-      SparkSql spark,
+      Dialects dialects,
       List<PlannedAction> plannedActions) {
     PartitionFilters partitionFilters = new PartitionFilters(head.metadata(), masking);
     int specId = table.spec().specId();
@@ -137,7 +148,14 @@ public final class MaintenancePlanner {
                       new PlannedAction(
                           new Target(action, partition),
                           work,
-                          spark.rewrite(action, filter, options)));
+                          dialects.spark().rewrite(action, filter, options),
+                          dialects.say(
+                              table,
+                              other ->
+                                  data
+                                      ? other.rewriteData(
+                                          table, filter, work, rewrites.targetBytes())
+                                      : other.rewriteDeletes())));
                 }
               });
     }

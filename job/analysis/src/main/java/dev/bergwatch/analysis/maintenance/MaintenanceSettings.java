@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param layers the overrides in file order, then what holds for all tables
  */
 public record MaintenanceSettings(Overrides<Layer> layers, Limits limits) implements Serializable {
-  record Layer(List<Glob> tables, Map<Setting, String> texts, @Nullable String sparkCatalog)
+  record Layer(
+      List<Glob> tables,
+      Map<Setting, String> texts,
+      @Nullable String sparkCatalog,
+      @Nullable String trinoCatalog,
+      @Nullable List<Engine> engines)
       implements Overrides.Entry {
     boolean enables() {
       return texts.containsKey(Setting.ENABLED) && Values.flag(texts.get(Setting.ENABLED));
@@ -60,10 +66,12 @@ public record MaintenanceSettings(Overrides<Layer> layers, Limits limits) implem
                 section.integer("max-concurrent-checks", 4, 1, 64),
                 section.interval("check-timeout", Duration.ofMinutes(10))));
     if (!settings.enabled()) {
-      // Spark's name for the catalog serves `health` too.
+      // What concerns the statements serves `health` too.
       section.noEffectOf(
           section.keys().stream()
-              .filter(key -> !Set.of("enabled", "spark-catalog").contains(key))
+              .filter(
+                  key ->
+                      !Set.of("enabled", "spark-catalog", "trino-catalog", "engines").contains(key))
               .toList(),
           "maintenance.enabled is false. Remove one of the two.");
     }
@@ -95,6 +103,19 @@ public record MaintenanceSettings(Overrides<Layer> layers, Limits limits) implem
     return layers.valueOf(table, Layer::sparkCatalog, otherwise);
   }
 
+  public String trinoCatalogOf(String table, String otherwise) {
+    return layers.valueOf(table, Layer::trinoCatalog, otherwise);
+  }
+
+  /** Those beside Spark. Unless they are listed, naming Trino's catalog asks for Trino. */
+  public Set<Engine> enginesOf(String table) {
+    List<Engine> implied = trinoCatalogOf(table, "").isEmpty() ? List.of() : List.of(Engine.TRINO);
+    Set<Engine> engines = EnumSet.noneOf(Engine.class);
+    engines.addAll(layers.valueOf(table, Layer::engines, implied));
+    engines.remove(Engine.SPARK);
+    return engines;
+  }
+
   private static Layer layer(Section section, List<Glob> tables) {
     Map<Setting, String> texts = new EnumMap<>(Setting.class);
     for (Setting setting : Setting.values()) {
@@ -111,6 +132,13 @@ public record MaintenanceSettings(Overrides<Layer> layers, Limits limits) implem
         section.problem(key, "is empty. To request nothing, set enabled: false.");
       }
     }
-    return new Layer(tables, texts, section.optional("spark-catalog", SparkSql::checkedName));
+    List<Engine> engines =
+        section.list("engines", text -> Values.choice(text, Engine.class), List.of(Engine.SPARK));
+    return new Layer(
+        tables,
+        texts,
+        section.optional("spark-catalog", SparkSql::checkedName),
+        section.optional("trino-catalog", TrinoSql::checkedCatalog),
+        section.has("engines") ? engines : null);
   }
 }

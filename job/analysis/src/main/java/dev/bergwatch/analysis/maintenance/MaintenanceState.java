@@ -111,7 +111,11 @@ public final class MaintenanceState {
             }
           }
         });
-    return new PlanScope(checking.whole != null, List.copyOf(partitions), known);
+    return new PlanScope(
+        checking.whole != null,
+        List.copyOf(partitions),
+        known,
+        Map.copyOf(Maps.filterValues(requests, RequestState::open)));
   }
 
   /** Puts back what a check was to answer and did not. */

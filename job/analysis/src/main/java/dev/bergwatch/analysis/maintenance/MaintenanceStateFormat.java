@@ -5,6 +5,7 @@ import dev.bergwatch.connectors.state.StateReader;
 import dev.bergwatch.connectors.state.StateWriter;
 import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceRequest;
+import dev.bergwatch.model.event.MaintenanceStatement;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,8 @@ public final class MaintenanceStateFormat {
   public static final StateCodec<MaintenanceState> CODEC =
       StateCodec.of("maintenance state", MaintenanceStateFormat::write, in -> read(in, 1))
           .withPackedFormat(MaintenanceStateFormat::write, in -> read(in, 2))
-          .withPackedFormat(MaintenanceStateFormat::write, in -> read(in, 3));
+          .withPackedFormat(MaintenanceStateFormat::write, in -> read(in, 3))
+          .withPackedFormat(MaintenanceStateFormat::write, in -> read(in, 4));
 
   private MaintenanceStateFormat() {}
 
@@ -104,7 +106,7 @@ public final class MaintenanceStateFormat {
         in.number(),
         in.bits(),
         in.list(StateReader::bits),
-        format < 3 ? null : in.optional(MaintenanceStateFormat::readSent));
+        format < 3 ? null : in.optional(from -> readSent(from, format)));
   }
 
   private static void writeSent(StateWriter out, RequestState.Sent sent) {
@@ -115,10 +117,11 @@ public final class MaintenanceStateFormat {
         .number(sent.bytes())
         .number(sent.expectedFilesAfter())
         .bits(Double.doubleToLongBits(sent.priority()))
-        .text(sent.sql());
+        .text(sent.sql())
+        .map(sent.engines(), MaintenanceStateFormat::writeStatement);
   }
 
-  private static RequestState.Sent readSent(StateReader in) {
+  private static RequestState.Sent readSent(StateReader in, int format) {
     return new RequestState.Sent(
         in.number(),
         in.optionalText(),
@@ -127,7 +130,20 @@ public final class MaintenanceStateFormat {
         in.number(),
         in.number(),
         Double.longBitsToDouble(in.bits()),
-        in.text());
+        in.text(),
+        format < 4 ? Map.of() : in.map(MaintenanceStateFormat::readStatement));
+  }
+
+  private static void writeStatement(StateWriter out, MaintenanceStatement statement) {
+    out.optionalText(statement.setup())
+        .optionalText(statement.sql())
+        .optionalText(statement.note())
+        .optionalText(statement.whyNot());
+  }
+
+  private static MaintenanceStatement readStatement(StateReader in) {
+    return new MaintenanceStatement(
+        in.optionalText(), in.optionalText(), in.optionalText(), in.optionalText());
   }
 
   private static StateWriter writeTarget(StateWriter out, Target target) {

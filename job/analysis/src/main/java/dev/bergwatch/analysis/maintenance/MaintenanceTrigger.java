@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -311,6 +312,11 @@ public final class MaintenanceTrigger {
                 settings.sparkCatalogOf(state.key(), state.catalog),
                 tracker.watch().tail().masking())
             .high();
+    Set<Engine> engines = settings.enginesOf(state.key());
+    // Without them the hash is an earlier release's, so that an upgrade checks no table again.
+    if (!engines.isEmpty()) {
+      hash = Fingerprint.of(hash, engines, settings.trinoCatalogOf(state.key(), "")).high();
+    }
     if (hash != state.settingsHash) {
       state.settingsHash = hash;
       state.recheckWholeTable(wait);

@@ -2,10 +2,16 @@ package dev.bergwatch.analysis.maintenance;
 
 import dev.bergwatch.connectors.scan.Work;
 import dev.bergwatch.model.event.Fingerprint;
+import dev.bergwatch.model.event.MaintenanceStatement;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A statement that would do something now, and what it would do. */
-record PlannedAction(Target target, Work work, String sql) {
+record PlannedAction(
+    Target target, Work work, String sql, Map<String, MaintenanceStatement> engines) {
   private static final int WITNESSES = 8;
 
   /** Starting a job is taken to cost as much as rewriting this many bytes. */
@@ -26,8 +32,11 @@ record PlannedAction(Target target, Work work, String sql) {
     return work.hashes().anyMatch(witnesses::contains);
   }
 
+  /** Of what would be run. Notes are left out, since they come and go as the work grows. */
   long sqlHash() {
-    return Fingerprint.of(sql).high();
+    List<@Nullable String> parts = new ArrayList<>(List.of(sql));
+    engines.forEach((name, other) -> Collections.addAll(parts, name, other.setup(), other.sql()));
+    return Fingerprint.of(parts.toArray()).high();
   }
 
   /** Changes with the statement and with any input. */

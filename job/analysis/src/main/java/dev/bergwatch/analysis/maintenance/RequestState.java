@@ -1,7 +1,9 @@
 package dev.bergwatch.analysis.maintenance;
 
 import dev.bergwatch.model.event.MaintenanceRequest;
+import dev.bergwatch.model.event.MaintenanceStatement;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,8 @@ record RequestState(
       long bytes,
       long expectedFilesAfter,
       double priority,
-      String sql) {
+      String sql,
+      Map<String, MaintenanceStatement> engines) {
 
     static Sent of(MaintenanceRequest request, long timeMs) {
       return new Sent(
@@ -41,8 +44,14 @@ record RequestState(
           request.bytes(),
           request.expectedFilesAfter(),
           request.priority(),
-          request.sql());
+          request.sql(),
+          request.engines());
     }
+  }
+
+  /** Whether some of the requested work is still to be done. */
+  boolean remainsIn(@Nullable PlannedAction planned) {
+    return planned != null && planned.consumesAny(witnesses);
   }
 
   RequestState resting(long untilMs, long workHash) {

@@ -74,7 +74,7 @@ record Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Eve
               RequestState.Sent sent =
                   Objects.requireNonNullElse(
                       request.sent(),
-                      new RequestState.Sent(nowMs, null, List.of(), 0, 0, 0, 0, ""));
+                      new RequestState.Sent(nowMs, null, List.of(), 0, 0, 0, 0, "", Map.of()));
               MaintenanceRequest open =
                   new MaintenanceRequest(
                       request.requestId(),
@@ -88,7 +88,8 @@ record Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Eve
                       sent.bytes(),
                       sent.expectedFilesAfter(),
                       sent.priority(),
-                      sent.sql());
+                      sent.sql(),
+                      sent.engines());
               out.accept(
                   scope(request.requestId(), null)
                       .at(sent.timeMs(), occasion)
@@ -114,7 +115,7 @@ record Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Eve
               : planned != null && planned.hash() == request.hash();
       return rests ? request : null;
     }
-    if (planned != null && planned.consumesAny(request.witnesses())) {
+    if (planned != null && request.remainsIn(planned)) {
       if (nowMs < request.dueMs() && planned.sqlHash() == request.hash()) {
         return request;
       }
@@ -169,7 +170,10 @@ record Requests(String tableId, MaintenanceState state, long nowMs, Consumer<Eve
               plan == null ? null : plan.snapshotId(),
               target.specId(),
               target.values(),
-              reason);
+              reason,
+              plan != null && (reason == Reason.CURED || reason == Reason.NO_GAIN)
+                  ? plan.gains().get(target)
+                  : null);
       out.accept(
           scope(request.requestId(), plan)
               .event(EventType.MAINTENANCE_RESOLVED, resolution, request.attempt(), reason));

@@ -1,8 +1,11 @@
 package dev.bergwatch.analysis.text;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bergwatch.connectors.storage.Locations;
+import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.event.MaintenanceGain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -86,8 +89,7 @@ public record EventSummary(JsonNode data) {
           partition()
               + text("action")
               + (data.hasNonNull("files") ? ", " + count("files", "file") : "");
-      case MAINTENANCE_RESOLVED ->
-          partition() + (data.has("action") ? text("action") + ": " : "") + words("reason");
+      case MAINTENANCE_RESOLVED -> resolution();
       case PARTITION_READY ->
           "%s%s, by %s%s".formatted(partition(), count("rows", "row"), text("by"), incomplete());
       case PARTITION_LATE -> partition() + "+" + count("rows", "row");
@@ -172,6 +174,23 @@ public record EventSummary(JsonNode data) {
       }
     }
     return String.join(", ", parts);
+  }
+
+  private String resolution() {
+    return partition()
+        + (data.has("action") ? text("action") + ": " : "")
+        + words("reason")
+        + gain();
+  }
+
+  private String gain() {
+    try {
+      MaintenanceGain gain =
+          EventJson.mapper().treeToValue(data.get("gain"), MaintenanceGain.class);
+      return gain == null ? "" : ", " + MaintenanceWords.gain(text("action"), gain);
+    } catch (JsonProcessingException ofALaterRelease) {
+      return "";
+    }
   }
 
   private String partition() {

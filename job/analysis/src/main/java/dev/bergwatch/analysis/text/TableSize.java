@@ -28,7 +28,7 @@ public record TableSize(
         counter(summary, "total-files-size"));
   }
 
-  static @Nullable Long counter(Map<String, String> summary, String key) {
+  public static @Nullable Long counter(Map<String, String> summary, String key) {
     String text = summary.get(key);
     return text != null && text.matches("\\d{1,18}") ? Long.valueOf(text) : null;
   }

@@ -9,6 +9,7 @@ import dev.bergwatch.model.event.EventData;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.MaintenanceAction;
+import dev.bergwatch.model.event.MaintenanceGain;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.event.MaintenanceResolution;
 import dev.bergwatch.model.event.NoData;
@@ -109,7 +110,8 @@ class RequestsTest {
                 4.0,
                 "CALL lake.system.rewrite_data_files(table => 'lake."
                     + table.id()
-                    + "', where => '`region` = \\'eu\\'', options => map('delete-file-threshold', '50', 'min-input-files', '5'))"));
+                    + "', where => '`region` = \\'eu\\'', options => map('delete-file-threshold', '50', 'min-input-files', '5'))",
+                Map.of()));
     files.addAll(table.append(2));
     assertThat(rig.follow(table).after("5m")).isEmpty();
     rig.restart("");
@@ -128,7 +130,8 @@ class RequestsTest {
                 Long.toString(table.snapshotId()),
                 0,
                 first.partition(),
-                MaintenanceResolution.Reason.CURED));
+                MaintenanceResolution.Reason.CURED,
+                new MaintenanceGain(7, 1, 7000, 7000, 0, 0)));
     assertThat(rig.after("7h")).isEmpty();
   }
 

@@ -2,6 +2,7 @@ package dev.bergwatch.analysis.maintenance;
 
 import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceRequest;
+import dev.bergwatch.model.event.MaintenanceStatement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,18 @@ public final class SampleState {
 
   /** With what format 3 added. */
   public static MaintenanceState withSentRequest() {
+    return withSentRequest(Map.of());
+  }
+
+  /** With what format 4 added. */
+  public static MaintenanceState withOtherEngines() {
+    return withSentRequest(
+        Map.of(
+            "trino", new MaintenanceStatement("SET y", "ALTER z", "Mind", null),
+            "athena", new MaintenanceStatement(null, null, null, "Cannot")));
+  }
+
+  private static MaintenanceState withSentRequest(Map<String, MaintenanceStatement> engines) {
     MaintenanceState state = create();
     RequestState.Sent sent =
         new RequestState.Sent(
@@ -22,7 +35,8 @@ public final class SampleState {
             19,
             20,
             2.5,
-            "CALL x");
+            "CALL x",
+            engines);
     state.requests.put(
         Target.manifests(1), new RequestState("c3", 1, true, 21, 22, List.of(), sent));
     return state;

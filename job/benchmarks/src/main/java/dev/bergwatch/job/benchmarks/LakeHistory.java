@@ -133,7 +133,8 @@ final class LakeHistory {
               1 << 28,
               1,
               random.nextInt(100_000) / 100.0,
-              "CALL lake.system.rewrite_data_files(table => '" + name(table) + "')");
+              "CALL lake.system.rewrite_data_files(table => '" + name(table) + "')",
+              Map.of());
       send(Topic.MAINTENANCE, scope.event(EventType.MAINTENANCE_REQUESTED, request));
     }
   }

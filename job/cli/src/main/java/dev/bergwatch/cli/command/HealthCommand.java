@@ -20,6 +20,7 @@ import picocli.CommandLine.Mixin;
     description = "Say what maintenance a table needs now.",
     footer = {
       "  bergwatch health lake.sales.orders --config bergwatch.yaml",
+      "  bergwatch health lake.sales.orders --config bergwatch.yaml --engine trino,athena",
       "  bergwatch health warehouse/sales/orders --spark-table prod.sales.orders --json"
     })
 public final class HealthCommand extends Subcommand implements Runnable {
@@ -38,7 +39,7 @@ public final class HealthCommand extends Subcommand implements Runnable {
     MaintenanceSettings settings = table.config().maintenance();
     TableHealth health =
         TableHealth.of(
-            head, settings, table.config().masking(), spark.sql(head.name(), table.config()));
+            head, settings, table.config().masking(), spark.dialects(head.name(), table.config()));
     Snapshot snapshot = head.metadata().currentSnapshot();
     String snapshotId = snapshot == null ? null : Long.toString(snapshot.snapshotId());
     health.problems().forEach(terminal::warn);
@@ -62,6 +63,7 @@ public final class HealthCommand extends Subcommand implements Runnable {
         .field("snapshot_id", snapshotId)
         .field("enabled", health.enabled())
         .field("profile", health.profile())
+        .field("causes", health.causes())
         .finish();
   }
 }

@@ -1,7 +1,9 @@
 package dev.bergwatch.cli.command;
 
+import dev.bergwatch.analysis.maintenance.SmallFileCause;
 import dev.bergwatch.analysis.maintenance.TableHealth;
 import dev.bergwatch.analysis.text.ChangeWords;
+import dev.bergwatch.analysis.text.MaintenanceWords;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.terminal.Terminal;
 import dev.bergwatch.cli.terminal.Terminal.Style;
@@ -30,6 +32,7 @@ record HealthReport(Terminal terminal) {
     if (!profile.worstPartitions().isEmpty()) {
       printPartitions(profile.worstPartitions());
     }
+    health.causes().forEach(this::printCause);
     terminal.println("");
     if (!health.enabled()) {
       terminal.println("Maintenance is turned off for this table.");
@@ -124,6 +127,12 @@ record HealthReport(Terminal terminal) {
     worst.print(terminal);
   }
 
+  private void printCause(SmallFileCause cause) {
+    terminal.println("");
+    terminal.println(terminal.paint(Style.BOLD, "Cause") + "  " + Text.safe(cause.words()));
+    cause.cures().forEach(cure -> terminal.println("Cure   " + cure.advice()));
+  }
+
   private void printStatement(MaintenanceRequest request) {
     String size = " (%s) into ".formatted(Text.size(request.bytes()));
     String effect = ChangeWords.effect(request, size);
@@ -131,5 +140,13 @@ record HealthReport(Terminal terminal) {
     terminal.println("");
     terminal.println(terminal.paint(Style.DIM, "-- " + reasons + ": " + effect));
     terminal.println(Text.safe(request.sql()) + ";");
+    request
+        .engines()
+        .forEach(
+            (engine, other) -> {
+              terminal.println(
+                  terminal.paint(Style.DIM, "-- " + MaintenanceWords.heading(engine, other)));
+              MaintenanceWords.steps(other).forEach(sql -> terminal.println(Text.safe(sql) + ";"));
+            });
   }
 }

@@ -4,6 +4,7 @@ import static dev.bergwatch.analysis.html.Html.tag;
 
 import dev.bergwatch.analysis.html.Html;
 import dev.bergwatch.analysis.html.Widgets;
+import dev.bergwatch.analysis.maintenance.SmallFileCause;
 import dev.bergwatch.analysis.maintenance.TableHealth;
 import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.Text;
@@ -83,6 +84,14 @@ record HealthSections(TableHealth health) {
             : Widgets.note("Of " + all + ", those with the most small files and delete files."));
   }
 
+  private static Html cause(SmallFileCause cause) {
+    return tag(
+        "p.cause",
+        tag("b", "Cause: "),
+        cause.words(),
+        cause.cures().stream().map(cure -> " " + cure.advice()));
+  }
+
   /** The caveat goes above the statements, if there are any. */
   Html maintenance(Optional<String> caveat) {
     HtmlTable table = new HtmlTable();
@@ -91,9 +100,12 @@ record HealthSections(TableHealth health) {
           .newRow()
           .left("Why", Widgets.reasons(request))
           .left("Effect", tag("span.fixed", ChangeWords.effect(request, " → ")))
-          .left("Spark statement", Widgets.statement(request.sql()));
+          .left(
+              request.engines().isEmpty() ? "Spark statement" : "Statements",
+              Widgets.statements(request));
     }
     return Html.of(
+        health.causes().stream().map(HealthSections::cause),
         caveat.filter(any -> !health.requests().isEmpty()).map(HtmlPage::warningOf).stream(),
         table.render(
             health.enabled() ? "Nothing to run." : "Maintenance is turned off for this table."),

@@ -7,7 +7,7 @@ import dev.bergwatch.analysis.history.History;
 import dev.bergwatch.analysis.history.Versions;
 import dev.bergwatch.analysis.html.Html;
 import dev.bergwatch.analysis.html.Widgets;
-import dev.bergwatch.analysis.maintenance.SparkSql;
+import dev.bergwatch.analysis.maintenance.Dialects;
 import dev.bergwatch.analysis.maintenance.TableHealth;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.cli.inspect.HistoryReader;
@@ -56,7 +56,7 @@ final class TableReport {
   }
 
   HtmlPage build() {
-    SparkSql sql = spark.sql(head.name(), config);
+    Dialects sql = spark.dialects(head.name(), config);
     Optional<String> caveat = spark.caveat(head.name(), config);
     List<VersionSummary> summaries = summaries();
     Optional<TableHealth> health =

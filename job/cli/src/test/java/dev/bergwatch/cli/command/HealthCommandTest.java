@@ -13,9 +13,11 @@ import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,6 +96,64 @@ class HealthCommandTest {
         .contains("CALL other.system.rewrite_data_files(");
   }
 
+  @Test
+  void otherEnginesStatementsStandBesideSparks() {
+    Path table = fragmented().folder();
+
+    assertThat(
+            Invocation.of(
+                    "health",
+                    table,
+                    "--spark-table",
+                    "prod.sales.order",
+                    "--engine",
+                    "trino,athena")
+                .succeeded()
+                .out())
+        .contains(
+            "CALL prod.system",
+            "-- Trino\nALTER TABLE \"prod\".\"sales\".\"order\" EXECUTE optimize(",
+            "-- Not in Athena: ")
+        .doesNotContain("\u001b");
+    assertThat(
+            Invocation.of(
+                    "health",
+                    table,
+                    "--spark-table",
+                    "prod.sales.orders",
+                    "--trino-catalog",
+                    "ice",
+                    "--json")
+                .json()
+                .at("/items/0/engines/trino/sql")
+                .asText())
+        .startsWith("ALTER TABLE \"ice\".\"sales\".\"orders\"");
+    assertThat(Invocation.of("health", table, "--engine", "hive").exitCode()).isEqualTo(2);
+  }
+
+  @Test
+  void theWriterOfTheSmallFilesIsNamedUntilTheyAreCompacted() throws IOException {
+    try (Lake lake = Lake.hadoop(folder)) {
+      TestTable table = lake.create("sales.orders");
+      List<DataFile> files = new ArrayList<>();
+      for (int i = 0; i < 3; i++) {
+        AppendFiles append = table.table().newAppend().set("app-name", "private\u001b[2J");
+        files.addAll(TestTable.commit(append, table.newFiles("eu", 4)));
+      }
+      Path config = Files.writeString(folder.resolve("config.yaml"), "masking: {allow: [owner]}");
+
+      assertThat(Invocation.of("health", table.folder()).succeeded().out())
+          .contains("private\\u001b[2J", "added 12 files of about 1000 B in 3 commits, one every")
+          .contains("Cure   Each commit writes about 4 files to a partition.");
+      Invocation masked = Invocation.of("health", table.folder(), "--json", "-c", config);
+      assertThat(masked.json().at("/causes/0/files").asInt()).isEqualTo(12);
+      assertThat(masked.out()).doesNotContain("private");
+
+      table.compact("eu", files);
+      assertThat(Invocation.of("health", table.folder(), "--json").json().get("causes")).isEmpty();
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"--json", "--limit=5"})
   void maskedValuesAppearNowhere(String option) throws IOException {
@@ -101,11 +161,18 @@ class HealthCommandTest {
         Files.writeString(folder.resolve("config.yaml"), "masking: {hide-bounds: [region]}");
 
     assertThat(
-            Invocation.of("health", fragmented().folder(), "--config", config, option)
+            Invocation.of(
+                    "health",
+                    fragmented().folder(),
+                    "--config",
+                    config,
+                    "--engine=trino,athena",
+                    "--spark-table=a.b.c",
+                    option)
                 .succeeded()
                 .out())
         .contains("rewrite_data_files", "***")
-        .doesNotContain("private", "where");
+        .doesNotContain("private", "where", "WHERE");
   }
 
   @Test

@@ -53,8 +53,12 @@ class FrozenStateTest {
         assertAlertsGoOn(job, recorded);
         assertThat(job.topic(Topic.MAINTENANCE).events())
             .extracting(event -> event.data(MaintenanceResolution.class))
-            .extracting(MaintenanceResolution::requestId, MaintenanceResolution::reason)
-            .containsExactly(tuple(recorded.requestId(), MaintenanceResolution.Reason.CURED));
+            .extracting(
+                MaintenanceResolution::requestId,
+                MaintenanceResolution::reason,
+                MaintenanceResolution::gain)
+            // That release did not store which snapshot a request was made from.
+            .containsExactly(tuple(recorded.requestId(), MaintenanceResolution.Reason.CURED, null));
         // Lineage knows the schema only from its state.
         assertThat(job.topic(Topic.LINEAGE).awaitRecords(1))
             .allMatch(record -> record.value().contains("\"amount\""));

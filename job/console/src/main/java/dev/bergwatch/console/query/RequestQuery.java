@@ -1,6 +1,7 @@
 package dev.bergwatch.console.query;
 
 import dev.bergwatch.console.query.Select.SortKey;
+import dev.bergwatch.console.store.GainRows;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,13 @@ public record RequestQuery(boolean open, @Nullable List<Long> tableIds) {
   public Page<RequestItem> page(Handle handle, Paging paging) {
     SortKey first =
         open ? new SortKey("r.priority", Double.class) : SortKey.number("r.resolved_ms");
-    return select("requests r JOIN tables t ON t.id = r.table_id")
+    return select(
+            """
+            requests r JOIN tables t ON t.id = r.table_id
+            LEFT JOIN gains g ON g.table_id = r.table_id AND g.request_id = r.request_id AND NOT r.open""")
         .page(
             handle,
-            "r.*, t.name",
+            "r.*, t.name, " + GainRows.each("g.#"),
             List.of(first, SortKey.number("r.table_id"), SortKey.text("r.request_id")),
             true,
             paging,

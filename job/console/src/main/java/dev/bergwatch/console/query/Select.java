@@ -51,10 +51,12 @@ final class Select {
   }
 
   long count(Handle handle, String what) {
-    return handle
-        .select("SELECT count(" + what + ") " + body(), values.toArray())
-        .mapTo(Long.class)
-        .one();
+    return one(handle, "count(" + what + ")", (row, context) -> row.getLong(1));
+  }
+
+  /** Ends this query, for columns that are all aggregates. */
+  <T> T one(Handle handle, String columns, RowMapper<T> row) {
+    return handle.select("SELECT " + columns + " " + body(), values.toArray()).map(row).one();
   }
 
   /** Ends this query. The keys together must tell all rows apart. */

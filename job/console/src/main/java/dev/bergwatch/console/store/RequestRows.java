@@ -26,6 +26,7 @@ record RequestRows(Handle handle) {
         event.text("reason").replace('_', ' '),
         tableId,
         event.text("request_id"));
+    new GainRows(handle).resolved(event, tableId);
   }
 
   /** Any resolution may have been missed. The job describes those requests that are still open. */

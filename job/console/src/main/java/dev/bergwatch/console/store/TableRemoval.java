@@ -9,7 +9,16 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 record TableRemoval(Handle handle) {
   void delete(Collection<Long> ids) {
     for (String rows :
-        List.of("names", "definitions", "properties", "sizes", "alerts", "requests", "lineage")) {
+        List.of(
+            "names",
+            "definitions",
+            "properties",
+            "sizes",
+            "alerts",
+            "requests",
+            "gains",
+            "gain_sums",
+            "lineage")) {
       delete("DELETE FROM " + rows + " WHERE table_id = ?", ids);
     }
     delete("DELETE FROM tables WHERE id = ?", ids);
@@ -31,6 +40,7 @@ record TableRemoval(Handle handle) {
         "INSERT INTO lineage SELECT ?, role, name, seen_ms FROM lineage WHERE table_id = ? ON CONFLICT DO NOTHING",
         into,
         from);
+    new GainRows(handle).merge(from, into);
     delete(List.of(from));
   }
 

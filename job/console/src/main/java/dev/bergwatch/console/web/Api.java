@@ -10,6 +10,7 @@ import dev.bergwatch.analysis.alerts.JobStatus;
 import dev.bergwatch.analysis.html.Assets;
 import dev.bergwatch.console.ingest.IngestStatus;
 import dev.bergwatch.console.query.ChangeQuery;
+import dev.bergwatch.console.query.GainSums;
 import dev.bergwatch.console.query.LakeSummary;
 import dev.bergwatch.console.query.TableDetail;
 import dev.bergwatch.console.query.Tables;
@@ -102,6 +103,10 @@ record Api(Site site) {
         "/maintenance",
         (handle, request, params) ->
             Filters.requests(handle, params).page(handle, params.paging(USUAL_LIMIT)));
+    get(
+        routes,
+        "/maintenance/gains",
+        (handle, request, params) -> GainSums.of(handle, Filters.tableIds(handle, params)));
   }
 
   static void fail(Context request, String message) {

@@ -98,7 +98,7 @@ final class Filters {
                         + ". Search the list of tables; a new one takes a few seconds to appear."));
   }
 
-  private static @Nullable List<Long> tableIds(Handle handle, Params params) {
+  static @Nullable List<Long> tableIds(Handle handle, Params params) {
     Long id = id(params);
     List<Long> named = Tables.idsOf(handle, params.text("table"));
     // A form keeps the id when another name is typed into it, or none.

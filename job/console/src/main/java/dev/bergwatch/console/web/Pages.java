@@ -9,6 +9,7 @@ import dev.bergwatch.console.query.AlertItem;
 import dev.bergwatch.console.query.AlertQuery;
 import dev.bergwatch.console.query.Change;
 import dev.bergwatch.console.query.ChangeQuery;
+import dev.bergwatch.console.query.GainSums;
 import dev.bergwatch.console.query.Page;
 import dev.bergwatch.console.query.RequestQuery;
 import dev.bergwatch.console.query.TableItem;
@@ -150,6 +151,7 @@ record Pages(Site site) {
     return new Views.RequestList(
         query.open(),
         query.page(handle, params.paging(USUAL_LIMIT)),
-        new RequestQuery(true, query.tableIds()).count(handle));
+        new RequestQuery(true, query.tableIds()).count(handle),
+        GainSums.of(handle, query.tableIds()));
   }
 }

@@ -3,6 +3,7 @@ package dev.bergwatch.console.web;
 import dev.bergwatch.analysis.settings.Values;
 import dev.bergwatch.console.query.AlertItem;
 import dev.bergwatch.console.query.Change;
+import dev.bergwatch.console.query.GainSums;
 import dev.bergwatch.console.query.Page;
 import dev.bergwatch.console.query.RequestItem;
 import dev.bergwatch.console.query.TableItem;
@@ -39,7 +40,7 @@ public final class Views {
       AlertState state, Page<AlertItem> page, long open, long silenced, List<Silence> silences) {}
 
   /** For {@code maintenance.jte}. */
-  public record RequestList(boolean open, Page<RequestItem> page, long count) {}
+  public record RequestList(boolean open, Page<RequestItem> page, long count, GainSums gains) {}
 
   /** For {@code error.jte}. */
   public record Failure(String title, String message) {}

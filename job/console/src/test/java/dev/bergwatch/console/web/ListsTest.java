@@ -233,7 +233,7 @@ class ListsTest extends ConsoleFixture {
     JsonNode openApi = console.api("openapi.json");
 
     assertThat(openApi.get("paths").properties())
-        .hasSize(6)
+        .hasSize(7)
         .allSatisfy(
             path -> {
               JsonNode answer =
