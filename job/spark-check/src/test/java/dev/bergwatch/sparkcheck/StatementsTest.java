@@ -74,6 +74,8 @@ class StatementsTest {
                     assertThat(field(job.events("maintenance.resolved"), "request_id"))
                         .containsExactlyInAnyOrderElementsOf(field(requests, "request_id")));
         assertThat(field(job.events("maintenance.resolved"), "reason")).containsOnly("cured");
+        job.events("maintenance.resolved")
+            .forEach(event -> assertGain(event.get("data"), requests));
         await("no compaction leads to another")
             .during(Duration.ofSeconds(5))
             .until(() -> job.events("maintenance.requested").equals(requests));
@@ -91,6 +93,22 @@ class StatementsTest {
             ? result.getAs("deleted_manifest_lists_count")
             : result.getAs(0);
     assertThat(done.longValue()).isPositive().isEqualTo(request.get("files").asLong());
+  }
+
+  /** Spark has rewritten exactly the request's files, so the resolution must count those. */
+  private static void assertGain(JsonNode resolution, List<JsonNode> requests) {
+    String action = resolution.get("action").asText();
+    if (action.equals("expire_snapshots")) {
+      assertThat(resolution.get("gain").isNull()).isTrue();
+      return;
+    }
+    JsonNode request =
+        requests.get(field(requests, "request_id").indexOf(resolution.get("request_id").asText()));
+    String counted =
+        action.equals("rewrite_position_delete_files") ? "delete_files_before" : "files_before";
+    assertThat(resolution.get("gain").path(counted))
+        .as("%s", resolution)
+        .isEqualTo(request.at("/data/files"));
   }
 
   private static void setUp(SparkSession spark, Case table) throws Exception {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A request is closed.
  *
  * @param attempt the last one that was sent
- * @param snapshotId the head of {@code main} that was examined; null if the table was not read
+ * @param snapshotId the head of the main branch that was examined; null if the table was not read
  * @param gain null if no rewrite closed it, or the history no longer shows what one did
  */
 public record MaintenanceResolution(

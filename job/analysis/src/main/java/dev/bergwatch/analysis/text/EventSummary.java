@@ -42,13 +42,7 @@ public record EventSummary(JsonNode data) {
               + each(data.path("changes"), EventSummary::fieldChange);
       case PARTITION_SPEC_CHANGED, SORT_ORDER_CHANGED -> fields("old") + " -> " + fields("new");
       case SNAPSHOT_ADDED, SNAPSHOT_PUBLISHED -> snapshot();
-      case MANIFEST_ADDED ->
-          "%s: %s added, %s existing, %s deleted"
-              .formatted(
-                  fileName("path"),
-                  text("added_files"),
-                  text("existing_files"),
-                  text("deleted_files"));
+      case MANIFEST_ADDED -> manifest();
       case FILE_ADDED, FILE_REMOVED, FILE_EXISTING ->
           "%s%s, %s, %s"
               .formatted(
@@ -85,10 +79,7 @@ public record EventSummary(JsonNode data) {
       case COMMAND_COMPLETED ->
           "%s by %s %s: %s"
               .formatted(words("command"), text("requested_by"), text("status"), text("detail"));
-      case MAINTENANCE_REQUESTED, MAINTENANCE_DESCRIBED ->
-          partition()
-              + text("action")
-              + (data.hasNonNull("files") ? ", " + count("files", "file") : "");
+      case MAINTENANCE_REQUESTED, MAINTENANCE_DESCRIBED -> request();
       case MAINTENANCE_RESOLVED -> resolution();
       case PARTITION_READY ->
           "%s%s, by %s%s".formatted(partition(), count("rows", "row"), text("by"), incomplete());
@@ -174,6 +165,18 @@ public record EventSummary(JsonNode data) {
       }
     }
     return String.join(", ", parts);
+  }
+
+  private String request() {
+    return partition()
+        + text("action")
+        + (data.hasNonNull("files") ? ", " + count("files", "file") : "");
+  }
+
+  private String manifest() {
+    return "%s: %s added, %s existing, %s deleted"
+        .formatted(
+            fileName("path"), text("added_files"), text("existing_files"), text("deleted_files"));
   }
 
   private String resolution() {
