@@ -17,6 +17,11 @@ enum Dialect {
     return LIKE_SPARK.contains(name.toLowerCase(Locale.ROOT)) ? SPARK : TRINO;
   }
 
+  /** The reading to trust about literals. Unless it is known better, double quotes hold one. */
+  static Dialect cautious(String name) {
+    return name.equalsIgnoreCase("trino") ? TRINO : SPARK;
+  }
+
   Dialect other() {
     return this == SPARK ? TRINO : SPARK;
   }

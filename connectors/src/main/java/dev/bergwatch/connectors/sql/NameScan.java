@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The last resort for SQL that does not parse: the names that stand where tables do. */
 final class NameScan {
@@ -35,7 +34,9 @@ final class NameScan {
         names.add(nameAt(tokens, at));
       }
       expected =
-          Stream.of("from", "join", "table").anyMatch(token::is)
+          token.is("from")
+              || token.is("join")
+              || token.is("table")
               || (token.is(",") && inFromAtDepth.get(depth));
     }
     return names;

@@ -16,12 +16,11 @@ public final class SqlLiterals {
    * cannot tell what is quoted, it masks all the rest.
    */
   public static String masked(String sql, String dialect) {
-    boolean trino = dialect.equalsIgnoreCase("trino");
-    // An unknown dialect is read as Spark's, which hides what is in double quotes too.
-    List<Token> tokens = Lexer.tokens(sql, trino ? Dialect.TRINO : Dialect.SPARK);
-    int doubt = firstUnpaired(tokens);
-    if (!trino && !dialect.equalsIgnoreCase("spark")) {
-      doubt = Math.min(doubt, firstDisputed(tokens, Lexer.tokens(sql, Dialect.TRINO)));
+    Dialect reading = Dialect.cautious(dialect);
+    List<Token> tokens = Lexer.tokens(sql, reading);
+    int doubt = firstUnpaired(tokens, sql);
+    if (!dialect.equalsIgnoreCase(reading.name())) {
+      doubt = Math.min(doubt, firstDisputed(tokens, Lexer.tokens(sql, reading.other())));
     }
     StringBuilder shown = new StringBuilder();
     int at = 0;
@@ -47,9 +46,12 @@ public final class SqlLiterals {
     };
   }
 
-  /** When a quote is left open, any before it may be the one that lacks its partner. */
-  private static int firstUnpaired(List<Token> tokens) {
-    if (tokens.isEmpty() || tokens.get(tokens.size() - 1).kind() != Kind.UNCLOSED) {
+  /**
+   * A quote that is left open, or a string that runs into a word, shows that one lacks its partner.
+   * That may be any quote in the text.
+   */
+  private static int firstUnpaired(List<Token> tokens, String sql) {
+    if (tokens.stream().noneMatch(token -> looksUnpaired(token, sql))) {
       return Integer.MAX_VALUE;
     }
     return tokens.stream()
@@ -58,6 +60,13 @@ public final class SqlLiterals {
         .mapToInt(Token::start)
         .min()
         .orElseThrow();
+  }
+
+  private static boolean looksUnpaired(Token token, String sql) {
+    return token.kind() == Kind.UNCLOSED
+        || (token.kind() == Kind.STRING
+            && token.end() < sql.length()
+            && Character.isLetterOrDigit(sql.charAt(token.end())));
   }
 
   /** Where the two readings part, or what is a comment in other dialects begins. */

@@ -84,6 +84,13 @@ final class TableNames {
     return Optional.empty();
   }
 
+  /** The longest prefix by which a column can name this table, in the engine's terms. */
+  List<String> qualifier(List<String> parts) {
+    String catalog = query.defaultCatalog() == null ? query.catalog() : query.defaultCatalog();
+    List<String> path = parts.size() == 1 ? joined(query.defaultNamespace(), parts) : parts;
+    return joined(List.of(catalog), path).stream().map(TableNames::lower).toList();
+  }
+
   /** In the order in which to ask. The last is assumed if none is confirmed. */
   private List<Meaning> meanings(List<String> parts) {
     List<String> table = parts.subList(0, parts.size() - 1);

@@ -23,6 +23,10 @@ record Token(Kind kind, String text, int start, int end) {
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }
 
+  boolean isLiteral() {
+    return kind == Kind.STRING || kind == Kind.NUMBER;
+  }
+
   boolean is(String wordOrSymbol) {
     return kind != Kind.QUOTED_NAME && text.equalsIgnoreCase(wordOrSymbol);
   }
