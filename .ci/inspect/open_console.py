@@ -71,7 +71,7 @@ def lake(console):
     console.watch("#stale", "lake.web.clicks")
     console.watch("#maintenance", "240 data files → 1")
     assert "The job is running" in console.text("header")
-    assert re.match(r"critical\s+lake.sales.orders\s+main-rewritten", console.browser.texts("#alerting tbody tr")[0])
+    assert re.match(r"critical\s+lake.sales.orders\s", console.browser.texts("#alerting tbody tr")[0])
 
 
 def tables(console):
@@ -98,6 +98,19 @@ def table(console):
         assert words in re.sub(r"\s*\n\s*", "\n", console.text("#" + section)), (section, console.text("#" + section))
     console.follow(".lane a.breaking")
     assert "rolled back" in console.text(ROWS) and "repair-job" in console.text(ROWS)
+
+
+def views(console):
+    console.open("/alerts?rule=view-broken")
+    console.follow(ROWS + " a[href^='/alerts/']")
+    console.follow(".facts a[href$='top_markets']")
+    assert "the column country was dropped" in console.text("#broken") and "LIMIT 3" in console.text("#sql")
+    drawn = "[...document.querySelectorAll('.drawing g')].map(box => box.lastChild.textContent)"
+    assert console.browser.value(drawn)[-3:] == ["table", "view, broken", "view, broken"], console.browser.value(drawn)
+    console.follow(".drawing a[href*='orders']")
+    assert console.text("h1") == "lake.sales.orders"
+    console.open("/tables?show=views")
+    assert console.browser.texts(ROWS + " a.name") == ["lake.finance.top_markets", "lake.sales.by_country"]
 
 
 def changes(console):
@@ -151,7 +164,7 @@ def keyboard(console):
 
 def looks(console):
     browser = console.browser
-    for path in "/", "/tables", ORDERS, "/changes", "/alerts", "/maintenance":
+    for path in "/", "/tables", ORDERS, "/tables/lake.sales.by_country", "/changes", "/alerts", "/maintenance":
         for theme, width in ("light", 1280), ("dark", 390):
             console.open(path, theme=theme, width=width)
             requested = {event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")}
@@ -203,7 +216,7 @@ with running("That was the story", "demo") as (_, story), Browser() as chromium:
         consoles = [Console(chromium, "sqlite", re.search(r"Console +(\S+)", story)[1]),
                     Console(chromium, "postgres", greeting.split()[-1])]
         for each in consoles:
-            for use in lake, tables, table, changes, alerts, maintenance, keyboard, looks:
+            for use in lake, tables, table, views, changes, alerts, maintenance, keyboard, looks:
                 use(each)
         make_trouble(config)
         for each in consoles:

@@ -23,6 +23,9 @@
         <dt>Old</dt><dd>${html(Widgets.changed(alert.field("old"), alert.field("new")))}</dd>
         <dt>New</dt><dd>${html(Widgets.changed(alert.field("new"), alert.field("old")))}</dd>
       @endif
+      @if(!alert.downstream().isEmpty())
+        <dt>Downstream</dt><dd>@for(String name : alert.downstream())<a class="name" href="${Links.table(name)}">${name}</a><br>@endfor</dd>
+      @endif
       @for(var label : alert.event().at("/data/labels").properties())
         <dt>${label.getKey()}</dt><dd>${label.getValue().asText()}</dd>
       @endfor

@@ -12,7 +12,7 @@
 @param Frame frame
 @param Views.TableList view
 @template.layout(frame = frame, title = "Tables", section = "/tables", content = @`
-  <header><h1>Tables</h1><p class="subtitle">${Text.count(view.count(), "table")}</p></header>
+  <header><h1>Tables</h1><p class="subtitle">${Text.count(view.count(), view.query().show() == TableQuery.Show.VIEWS ? "view" : "table")}</p></header>
   <section>
     <form action="/tables" role="search">
       @template.parts.field(frame = frame, name = "q", label = "Name", example = "orders, or lake.sales.*")
@@ -20,14 +20,14 @@
       @template.parts.field(frame = frame, name = "value", label = "Its value", example = "* is any, - is none")
       @template.parts.field(frame = frame, name = "min-size", label = "At least", example = "10GB")
       @template.parts.field(frame = frame, name = "quiet-since", label = "No commit since", example = "7d, or 2026-01-31")
-      @template.parts.choice(name = "show", label = "Show", none = "live", options = List.of("alerting", "failing", "gone", "all"), chosen = Values.name(view.query().show()))
+      @template.parts.choice(name = "show", label = "Show", none = "live", options = List.of("views", "alerting", "failing", "gone", "all"), chosen = Values.name(view.query().show()))
       @template.parts.kept(frame = frame, names = List.of("sort", "order"))
       <button>Search</button>
     </form>
     @if(view.page().items().isEmpty())
       <p class="empty">
         @if(frame.params().has("q", "property", "value", "min-size", "quiet-since", "show"))
-          No table matches. <a href="${frame.params().with("show", "all")}">Include dropped tables</a>, or <a href="/tables">clear the search</a>.
+          No table matches. <a href="${frame.params().with("show", "all")}">Include views and dropped tables</a>, or <a href="/tables">clear the search</a>.
         @else
           No table yet. They appear as the job finds them; <code>bergwatch check</code> says which it watches.
         @endif

@@ -28,12 +28,12 @@
       </table>
     </div>
     ${html(Widgets.cut(TableView.MAX_ROWS, columns.size(), "first", "replay"))}
-    <p class="note">${view.layout()}</p>
+    @if(!view.table().view())<p class="note">${view.layout()}</p>@endif
   @endif
 </section>
 !{var properties = List.copyOf(view.properties().entrySet());}
 <section id="properties">
-  <h2>Properties <a href="${Links.listOf("/changes", view.table()) + "&type=property.changed"}">Their history</a></h2>
+  <h2>Properties <a href="${Links.listOf("/changes", view.table()) + (view.table().view() ? "&type=view.changed" : "&type=property.changed")}">Their history</a></h2>
   @if(properties.isEmpty())
     <p class="empty">The console knows of none.</p>
   @else

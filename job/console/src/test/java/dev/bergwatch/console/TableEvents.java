@@ -25,6 +25,9 @@ import dev.bergwatch.model.event.TableBaseline;
 import dev.bergwatch.model.event.TableDropped;
 import dev.bergwatch.model.event.TableRenamed;
 import dev.bergwatch.model.event.VersionAttributed;
+import dev.bergwatch.model.event.ViewChanged;
+import dev.bergwatch.model.event.ViewInfo;
+import dev.bergwatch.model.event.ViewRenamed;
 import dev.bergwatch.model.event.Writer;
 import java.time.Duration;
 import java.time.Instant;
@@ -140,6 +143,40 @@ public final class TableEvents {
 
   public Event dropped() {
     return after(Duration.ofSeconds(1)).event(EventType.TABLE_DROPPED, new TableDropped(null));
+  }
+
+  public static ViewInfo view(String sql, String... inputs) {
+    return new ViewInfo(
+        1,
+        sql,
+        false,
+        "spark",
+        Map.of(),
+        "lake",
+        List.of("db"),
+        SCHEMA,
+        "s3://lake/v",
+        Map.of("owner", "bi"),
+        Writer.of(Map.of()),
+        List.of(inputs),
+        true,
+        List.of(),
+        List.of());
+  }
+
+  public Event replaced(ViewInfo view, PropertyChange... properties) {
+    return after(Duration.ofSeconds(1))
+        .event(
+            EventType.VIEW_CHANGED,
+            new ViewChanged(
+                view, 0, "SELECT 0", true, List.of(), List.of(properties), null, false, false));
+  }
+
+  public Event renamed(String to, ViewInfo view) {
+    String from = subject;
+    subject = to;
+    return after(Duration.ofSeconds(1))
+        .event(EventType.VIEW_RENAMED, new ViewRenamed(view, from, true));
   }
 
   public Alert alert(String rule, String severity, boolean standing) {

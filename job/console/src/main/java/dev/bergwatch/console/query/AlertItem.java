@@ -8,6 +8,7 @@ import dev.bergwatch.model.event.EventJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,11 @@ public record AlertItem(
   public @Nullable String runbook() {
     String link = field("runbook");
     return link != null && link.matches("https?://\\S+") ? link : null;
+  }
+
+  /** The names of the views and tables that it affects. */
+  public List<String> downstream() {
+    return event.at("/data/downstream").valueStream().map(JsonNode::asText).toList();
   }
 
   /** A field of the event's data; null if it has none. */

@@ -9,6 +9,7 @@ import dev.bergwatch.console.store.Kind;
 import dev.bergwatch.console.store.Sql;
 import dev.bergwatch.console.store.VersionKey;
 import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Writer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -66,7 +67,7 @@ public record Change(
 
   /** Without its prefix. */
   public String type() {
-    return event.path("type").asText().replaceFirst("^bergwatch\\.", "");
+    return EventType.shortNameOf(event.path("type").asText());
   }
 
   public JsonNode data() {

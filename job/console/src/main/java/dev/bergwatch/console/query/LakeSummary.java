@@ -29,7 +29,7 @@ public record LakeSummary(
               (SELECT count(*) FROM alerts WHERE state = 'SILENCED'),
               (SELECT count(*) FROM requests WHERE open = TRUE),
               (SELECT skipped FROM progress)
-            FROM tables WHERE state = 'LIVE'""")
+            FROM tables WHERE state = 'LIVE' AND NOT is_view""")
         .map(
             (row, context) ->
                 new LakeSummary(

@@ -11,7 +11,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table in a list.
+ * A table or a view in a list.
  *
  * @param id tells the tables apart that have had one name
  * @param confirmed false if the console has missed events, and the job has not described it since
@@ -23,6 +23,7 @@ public record TableItem(
     String table,
     long id,
     @Nullable String tableUuid,
+    boolean view,
     TableLife state,
     boolean confirmed,
     @Nullable String failure,
@@ -37,6 +38,7 @@ public record TableItem(
         row.getString("name"),
         row.getLong("id"),
         row.getString("uuid"),
+        row.getBoolean("is_view"),
         TableLife.valueOf(row.getString("state")),
         row.getBoolean("described"),
         row.getString("failure"),

@@ -29,6 +29,8 @@ public record TableQuery(
   /** Which tables. */
   public enum Show {
     LIVE,
+    /** The live views, which {@link #LIVE} leaves out. */
+    VIEWS,
     ALERTING,
     FAILING,
     /** Dropped, or no longer watched. */
@@ -77,7 +79,8 @@ public record TableQuery(
                 Sql.halfKey(property))
             .where(
                 switch (show) {
-                  case LIVE -> "t.state = 'LIVE'";
+                  case LIVE -> "t.state = 'LIVE' AND NOT t.is_view";
+                  case VIEWS -> "t.state = 'LIVE' AND t.is_view";
                   case ALERTING -> "t.open_alerts > 0";
                   case FAILING -> "t.state = 'LIVE' AND t.failure IS NOT NULL";
                   case GONE -> "t.state <> 'LIVE'";

@@ -6,6 +6,7 @@ import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.policy.Masking;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +45,7 @@ public record Batch(
     Set<String> names = new HashSet<>(Lists.transform(runs, LineageRun::table));
     for (Incoming event : events) {
       names.add(event.name());
-      if (event.known() == EventType.TABLE_RENAMED) {
-        names.add(event.nameOf(event.text("old_name")));
-      }
+      Optional.ofNullable(event.renamedFrom()).ifPresent(names::add);
     }
     return names;
   }

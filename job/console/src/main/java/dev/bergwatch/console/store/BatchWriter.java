@@ -108,19 +108,20 @@ final class BatchWriter {
   private void change(TableRow table, EventType type, Stored stored) {
     Incoming event = stored.event();
     JsonNode data = event.data();
+    if (event.isDescription() && table.described && table.state == TableLife.LIVE) {
+      // After a restore, the job may describe a version older than the last that it had sent.
+      return;
+    }
     if (type == EventType.PROPERTY_CHANGED || type == EventType.SCHEMA_CHANGED) {
       definitions.set(table, "reduced", data.path("reduced"));
     }
     switch (type) {
-      case TABLE_CREATED, TABLE_DISCOVERED -> describe(table, stored);
-      case TABLE_DESCRIBED -> {
-        // After a restore, the job may describe a version older than the last that it had sent.
-        if (!table.described || table.state != TableLife.LIVE) {
-          describe(table, stored);
-        }
-      }
-      case TABLE_RENAMED ->
-          table.state = data.path("watched").asBoolean(true) ? TableLife.LIVE : TableLife.UNWATCHED;
+      case TABLE_CREATED, TABLE_DISCOVERED, TABLE_DESCRIBED -> describe(table, stored);
+      case TABLE_RENAMED -> table.state = afterRename(data);
+      case VIEW_CREATED, VIEW_DISCOVERED, VIEW_DESCRIBED, VIEW_CHANGED ->
+          describeView(table, event, TableLife.LIVE);
+      case VIEW_RENAMED -> describeView(table, event, afterRename(data));
+      case VIEW_DROPPED -> describeView(table, event, TableLife.DROPPED);
       case TABLE_DROPPED -> table.state = TableLife.DROPPED;
       case TABLE_FAILED, FAILURE_DESCRIBED -> {
         table.failure = event.text("cause");
@@ -157,6 +158,19 @@ final class BatchWriter {
       String head = data.at("/refs/main/snapshot_id").textValue();
       main.pointed(table, baseline, head == null ? null : Sql.key(head));
     }
+  }
+
+  /** Every event of a view has the whole of it. */
+  private void describeView(TableRow view, Incoming event, TableLife state) {
+    view.view = true;
+    view.state = state;
+    view.described = true;
+    definitions.describe(view, event.data());
+    lineage.replaceReads(view, event);
+  }
+
+  private static TableLife afterRename(JsonNode data) {
+    return data.path("watched").asBoolean(true) ? TableLife.LIVE : TableLife.UNWATCHED;
   }
 
   private void keepLatest(String name, Incoming event) {

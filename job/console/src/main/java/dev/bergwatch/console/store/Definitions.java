@@ -11,7 +11,10 @@ import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-/** Keeps each table's properties, schema and layout, in the form of a baseline's data. */
+/**
+ * Keeps each table's properties, schema and layout, and each view's SQL, in the form of a
+ * baseline's data.
+ */
 final class Definitions {
   /** The last is there if an event was too large for Kafka, so that something is missing. */
   private static final List<String> FIELDS =
@@ -22,6 +25,10 @@ final class Definitions {
           "schema",
           "partition_spec",
           "sort_order",
+          "sql",
+          "sql_truncated",
+          "dialect",
+          "inputs_complete",
           "reduced");
 
   /** Further ones are shown, but cannot be searched for. */

@@ -24,7 +24,7 @@ record Expiry(Handle handle, long beforeMs) {
     handle.execute("DELETE FROM alerts WHERE state = 'PAST' AND ends_ms < ?", beforeMs);
     handle.execute("DELETE FROM requests WHERE open = FALSE AND resolved_ms < ?", beforeMs);
     new GainRows(handle).expire(beforeMs);
-    handle.execute("DELETE FROM lineage WHERE role <> 'dataset' AND seen_ms < ?", beforeMs);
+    handle.execute("DELETE FROM lineage WHERE role IN ('job', 'input') AND seen_ms < ?", beforeMs);
     return endedTables() == ROWS_AT_ONCE;
   }
 

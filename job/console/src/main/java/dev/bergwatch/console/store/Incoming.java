@@ -116,10 +116,24 @@ record Incoming(
     return Math.min(timeMs, sentMs);
   }
 
+  /** The full name before a rename; null for any other event. */
+  @Nullable String renamedFrom() {
+    return known == EventType.TABLE_RENAMED || known == EventType.VIEW_RENAMED
+        ? nameOf(text("old_name"))
+        : null;
+  }
+
   boolean isBaseline() {
-    return known == EventType.TABLE_CREATED
-        || known == EventType.TABLE_DISCOVERED
-        || known == EventType.TABLE_DESCRIBED;
+    return known != null
+        && switch (known) {
+          case TABLE_CREATED, TABLE_DISCOVERED, VIEW_CREATED, VIEW_DISCOVERED -> true;
+          default -> isDescription();
+        };
+  }
+
+  /** Whether it is a baseline that a {@code describe} asked for. */
+  boolean isDescription() {
+    return known == EventType.TABLE_DESCRIBED || known == EventType.VIEW_DESCRIBED;
   }
 
   /** Whether a commit made it, so that it has that commit's author and place in the log. */
@@ -140,6 +154,7 @@ record Incoming(
               VERSION_COMPLETED,
               VERSION_ATTRIBUTED,
               TABLE_DESCRIBED,
+              VIEW_DESCRIBED,
               FAILURE_DESCRIBED ->
               true;
           case SNAPSHOT_ADDED ->

@@ -31,16 +31,23 @@ final class LateMasking {
     boolean changed = replace(data.path("properties"), masking::properties);
     changed |= replace(data.path("summary"), masking::summary);
     changed |= replace(data.path("current_snapshot").path("summary"), masking::summary);
-    if (data.has("masked") && masking.masks(data.path("key").asText())) {
-      changed |= maskValues(data);
-      data.put("masked", true);
-    } else if (isAlertAboutProperty(data) && masking.masks(data.path("item").asText())) {
+    changed |= maskPropertyChange(data);
+    for (JsonNode change : data.path("property_changes")) {
+      changed |= change instanceof ObjectNode ofView && maskPropertyChange(ofView);
+    }
+    if (isAlertAboutProperty(data) && masking.masks(data.path("item").asText())) {
       if (maskValues(data)) {
         data.put("message", data.path("item").asText() + " has a masked value");
         changed = true;
       }
     }
     return changed;
+  }
+
+  private boolean maskPropertyChange(ObjectNode change) {
+    return change.has("masked")
+        && masking.masks(change.path("key").asText())
+        && maskValues(change.put("masked", true));
   }
 
   private static boolean isAlertAboutProperty(ObjectNode data) {

@@ -1,13 +1,18 @@
 package dev.bergwatch.console.store;
 
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-/** Keeps which jobs write each table, and what they read. */
+/** Keeps which jobs write each table, and what they and views read. */
 final class LineageRows {
   private final Map<Fact, Long> seenMs = new HashMap<>();
+
+  private final Set<Long> replacedViews = new HashSet<>();
 
   private record Fact(long tableId, String role, String name) {}
 
@@ -19,8 +24,26 @@ final class LineageRows {
     }
   }
 
+  /** By name in lower case, as SQL finds them. */
+  void replaceReads(TableRow view, Incoming event) {
+    if (!replacedViews.add(view.id)) {
+      seenMs.keySet().removeIf(fact -> fact.tableId() == view.id && fact.role().equals("reads"));
+    }
+    event
+        .data()
+        .path("inputs")
+        .valueStream()
+        .limit(LineageRun.MAX_NAMES)
+        .map(input -> Sql.key(input.asText()).toLowerCase(Locale.ROOT))
+        .forEach(name -> seenMs.put(new Fact(view.id, "reads", name), event.sentMs()));
+  }
+
   /** A time is renewed once an hour, or every commit would write these rows again. */
   void flush(Handle handle) {
+    PreparedBatch replaced =
+        handle.prepareBatch("DELETE FROM lineage WHERE table_id = ? AND role = 'reads'");
+    replacedViews.forEach(replaced::add);
+    replaced.execute();
     PreparedBatch upsert =
         handle.prepareBatch(
             """

@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 record LineageRun(
     String table, List<String> datasets, @Nullable String job, List<String> inputs, long sentMs) {
-  private static final int MAX_NAMES = 100;
+  static final int MAX_NAMES = 100;
 
   /** Empty if the record is no such event. */
   static Optional<LineageRun> of(Received record) {
     JsonNode run = Incoming.tree(record);
     JsonNode output = run.path("outputs").path(0);
+    String kind = run.at("/job/facets/jobType/jobType").asText();
+    // A view's own events say what it reads, and when it no longer does.
+    boolean ofView = kind.equals("VIEW");
     return run.has("eventTime")
         ? Optional.of(
             new LineageRun(
@@ -30,10 +33,8 @@ record LineageRun(
                     Stream.concat(
                         Stream.of(output),
                         output.at("/facets/symlinks/identifiers").valueStream())),
-                run.at("/job/facets/jobType/jobType").asText().equals("DDL")
-                    ? null
-                    : Sql.key(run.at("/job/name").asText()),
-                names(run.path("inputs").valueStream()),
+                ofView || kind.equals("DDL") ? null : Sql.key(run.at("/job/name").asText()),
+                ofView ? List.of() : names(run.path("inputs").valueStream()),
                 record.sentMs()))
         : Optional.empty();
   }

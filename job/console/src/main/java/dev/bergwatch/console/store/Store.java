@@ -33,7 +33,7 @@ public final class Store {
    *
    * @param describeWanted true from a loss until the job has agreed to describe them
    * @param confirmed the live tables whose state is known
-   * @param unconfirmed the others
+   * @param unconfirmed the others, and such views
    */
   public record Coverage(boolean describeWanted, long confirmed, long unconfirmed) {}
 
@@ -104,12 +104,12 @@ public final class Store {
             handle
                 .select(
                     """
-                    SELECT (SELECT describe_wanted FROM progress), count(*) FILTER (WHERE described), count(*)
+                    SELECT (SELECT describe_wanted FROM progress), count(*) FILTER (WHERE described AND NOT is_view),
+                      count(*) FILTER (WHERE NOT described)
                     FROM tables WHERE state = 'LIVE'""")
                 .map(
                     (row, context) ->
-                        new Coverage(
-                            row.getBoolean(1), row.getLong(2), row.getLong(3) - row.getLong(2)))
+                        new Coverage(row.getBoolean(1), row.getLong(2), row.getLong(3)))
                 .one());
   }
 

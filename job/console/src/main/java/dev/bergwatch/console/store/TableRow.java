@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** A row of {@code tables}, while a batch changes it. */
+/** A row of {@code tables}, which has views too, while a batch changes it. */
 final class TableRow {
   /** The id under which events about a catalog or the job are stored. */
   static final long NO_TABLE = 0;
@@ -15,6 +15,7 @@ final class TableRow {
   String name;
   @Nullable String uuid;
   TableLife state = TableLife.LIVE;
+  boolean view;
 
   /** Whether its whole state was stored, and no event has been missed since. */
   boolean described;
@@ -36,6 +37,7 @@ final class TableRow {
   static TableRow read(ResultSet row) throws SQLException {
     TableRow table = new TableRow(row.getLong("id"), row.getString("name"), row.getString("uuid"));
     table.state = TableLife.valueOf(row.getString("state"));
+    table.view = row.getBoolean("is_view");
     table.described = row.getBoolean("described");
     table.failure = row.getString("failure");
     table.snapshotId = row.getString("snapshot_id");
@@ -50,6 +52,7 @@ final class TableRow {
     return Sql.bind(batch, size)
         .bind("id", id)
         .bind("state", state.name())
+        .bind("is_view", view)
         .bind("described", described)
         .bind("failure", failure)
         .bind("snapshot_id", snapshotId)

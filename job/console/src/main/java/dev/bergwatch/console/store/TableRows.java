@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class TableRows {
   private static final String UPDATE =
       """
-      UPDATE tables SET state = :state, described = :described, failure = :failure,
+      UPDATE tables SET state = :state, is_view = :is_view, described = :described, failure = :failure,
         snapshot_id = :snapshot_id, data_files = :data_files, delete_files = :delete_files,
         records = :records, bytes = :bytes, last_commit_ms = :last_commit_ms,
         last_at_ms = :last_at_ms, last_stored_ms = :now
@@ -65,8 +65,8 @@ final class TableRows {
   TableRow of(Incoming event) {
     String name = event.name();
     String uuid = event.field("table_uuid");
-    if (event.known() == EventType.TABLE_RENAMED) {
-      String oldName = event.nameOf(event.text("old_name"));
+    String oldName = event.renamedFrom();
+    if (oldName != null) {
       return touch(rename(find(oldName, uuid).orElseGet(() -> create(oldName, uuid)), name), uuid);
     }
     // A table that once had this name and UUID, and has moved on, was registered a second time.
@@ -154,7 +154,7 @@ final class TableRows {
 
   /** A known table whose rename was among the events that the console missed. */
   private Optional<TableRow> renamedUnseen(Incoming event, @Nullable String uuid) {
-    if (uuid == null || (event.isBaseline() && event.known() != EventType.TABLE_DESCRIBED)) {
+    if (uuid == null || (event.isBaseline() && !event.isDescription())) {
       return Optional.empty();
     }
     Optional<TableRow> found =

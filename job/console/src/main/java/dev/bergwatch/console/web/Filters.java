@@ -15,6 +15,7 @@ import dev.bergwatch.console.query.TableQuery.Show;
 import dev.bergwatch.console.query.TableQuery.Sort;
 import dev.bergwatch.console.query.Tables;
 import dev.bergwatch.console.store.AlertState;
+import dev.bergwatch.model.event.EventType;
 import io.javalin.http.NotFoundResponse;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -111,7 +112,7 @@ final class Filters {
 
   /** An unknown type is no mistake: the job may be of a later release. */
   private static String type(String typed) {
-    return typed.replaceFirst("^bergwatch\\.", "");
+    return EventType.shortNameOf(typed);
   }
 
   private static List<String> bounded(Params params, String name) {

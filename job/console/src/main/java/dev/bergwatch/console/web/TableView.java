@@ -1,10 +1,13 @@
 package dev.bergwatch.console.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bergwatch.analysis.html.Html;
 import dev.bergwatch.analysis.text.ChangeWords;
 import dev.bergwatch.analysis.text.ColumnWords;
+import dev.bergwatch.console.query.AlertItem;
 import dev.bergwatch.console.query.Change;
 import dev.bergwatch.console.query.ChangeQuery;
+import dev.bergwatch.console.query.LineageGraph;
 import dev.bergwatch.console.query.Page;
 import dev.bergwatch.console.query.Paging;
 import dev.bergwatch.console.query.TableDetail;
@@ -20,9 +23,10 @@ import java.util.TreeMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A table's page.
+ * The page of a table or a view.
  *
  * @param namesakes the other tables that have or have had the name that was asked for
  */
@@ -31,7 +35,8 @@ public record TableView(
     TableDetail detail,
     List<TableItem> namesakes,
     Page<Change> changes,
-    TableChart chart) {
+    TableChart chart,
+    LineageGraph lineage) {
   /** Of columns, and of properties. */
   public static final int MAX_ROWS = 2_000;
 
@@ -45,11 +50,27 @@ public record TableView(
         TableDetail.of(handle, table),
         named.stream().filter(other -> other.id() != table.id()).limit(MAX_NAMESAKES).toList(),
         ChangeQuery.notable(List.of(table.id())).page(handle, Paging.first(TableDetail.MAX_ITEMS)),
-        TableChart.of(handle, table));
+        TableChart.of(handle, table),
+        LineageGraph.of(handle, table));
   }
 
   public TableItem table() {
     return detail.item();
+  }
+
+  /** What it is called in sentences. */
+  public String kind() {
+    return table().view() ? "view" : "table";
+  }
+
+  /** Null if nothing is known to read it, or to be read by it. */
+  public @Nullable Html drawing() {
+    return LineageDrawing.of(lineage, table().id());
+  }
+
+  /** The open alert that names it as a broken view. */
+  public @Nullable AlertItem brokenBy() {
+    return lineage.broken().get(table().table());
   }
 
   /** Empty if the job has not described the table, or had to leave out so large a schema. */
