@@ -18,13 +18,14 @@
   <properties>
     <!-- The job is another process, so Spark's libraries never meet Flink's. -->
     <bergwatch.launcher>${project.basedir}/../../bergwatch</bergwatch.launcher>
+    <spark.version>4.1.2</spark.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.1.2</version>
+      <version>${spark.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -33,10 +34,39 @@
       <version>${iceberg.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- It holds TPC-DS. On the class path, its own services would join every Spark session. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>${spark.version}</version>
+                  <classifier>tests</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
@@ -54,6 +84,7 @@
           </environmentVariables>
           <systemPropertyVariables>
             <bergwatch.launcher>${bergwatch.launcher}</bergwatch.launcher>
+            <tpcds.jar>${project.build.directory}/spark-sql_2.13-${spark.version}-tests.jar</tpcds.jar>
             <junit.jupiter.execution.timeout.default>15m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
