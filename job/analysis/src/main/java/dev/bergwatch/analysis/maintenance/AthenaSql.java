@@ -65,7 +65,7 @@ record AthenaSql(List<String> name) implements Dialect {
             + String.join(".", name)
             + " REWRITE DATA USING BIN_PACK"
             + where.clause(column -> plain(column) ? column : WholePartitions.quoted(column)),
-        List.of("Athena picks the files by its own thresholds."));
+        List.of("It picks the files by its own thresholds."));
   }
 
   @Override

@@ -50,6 +50,7 @@ public record CandidateTracker(int cap, WatchSettings watch) {
   private static final List<String> METADATA_PROPERTIES =
       List.of(
           "history.expire.",
+          "vacuum_", // Athena's retention decides whether it has a statement.
           TableProperties.GC_ENABLED,
           TableProperties.MANIFEST_TARGET_SIZE_BYTES);
 

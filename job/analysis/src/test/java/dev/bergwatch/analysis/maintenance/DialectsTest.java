@@ -137,10 +137,10 @@ class DialectsTest {
         .containsOnlyNulls();
 
     table.set("vacuum_min_snapshots_to_keep", "2");
-    assertThat(rig.follow(table).requestAfter("6h").engines().get("athena").sql()).isNotNull();
+    assertThat(rig.follow(table).requestAfter("5m").engines().get("athena").sql()).isNotNull();
 
     table.table().manageSnapshots().createTag("audit", table.snapshotId()).commit();
-    assertThat(rig.follow(table).requestAfter("6h").engines().get("athena").whyNot())
+    assertThat(rig.follow(table).requestAfter("5m").engines().get("athena").whyNot())
         .contains("tags");
   }
 
