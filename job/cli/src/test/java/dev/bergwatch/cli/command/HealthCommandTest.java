@@ -112,7 +112,7 @@ class HealthCommandTest {
                 .out())
         .contains(
             "CALL prod.system",
-            "-- Trino\nALTER TABLE \"prod\".\"sales\".\"order\" EXECUTE optimize(",
+            "-- Trino: It applies the deletes, but may leave their files in the table.\nALTER TABLE \"prod\".\"sales\".\"order\" EXECUTE optimize(",
             "-- Not in Athena: ")
         .doesNotContain("\u001b");
     assertThat(
