@@ -13,7 +13,7 @@
   </parent>
 
   <artifactId>bergwatch-spark-check</artifactId>
-  <description>Runs the maintenance feed's statements in Spark: mvn -f job/spark-check test</description>
+  <description>Holds the job to Spark, for views and for the maintenance feed's statements: mvn -f job/spark-check test</description>
 
   <properties>
     <!-- The job is another process, so Spark's libraries never meet Flink's. -->
@@ -38,6 +38,11 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -84,6 +89,7 @@
           </environmentVariables>
           <systemPropertyVariables>
             <bergwatch.launcher>${bergwatch.launcher}</bergwatch.launcher>
+            <bergwatch.schemas>${project.basedir}/../../docs/schemas</bergwatch.schemas>
             <tpcds.jar>${project.build.directory}/spark-sql_2.13-${spark.version}-tests.jar</tpcds.jar>
             <junit.jupiter.execution.timeout.default>15m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>

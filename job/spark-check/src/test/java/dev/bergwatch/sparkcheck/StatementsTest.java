@@ -40,9 +40,8 @@ class StatementsTest {
         setUp(spark, table);
       }
       try (RunningJob job = new RunningJob(folder, CONFIGURATION.formatted(warehouse))) {
-        // The launcher may have to build first.
         await()
-            .atMost(Duration.ofMinutes(8))
+            .atMost(RunningJob.START)
             .until(() -> job.events("table.discovered").size() == Case.ALL.size());
         await()
             .during(Duration.ofSeconds(3))
@@ -141,18 +140,8 @@ class StatementsTest {
   }
 
   private SparkSession spark(Path warehouse) {
-    return SparkSession.builder()
-        .master("local[1]")
-        .config("spark.ui.enabled", false)
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.driver.bindAddress", "127.0.0.1")
+    return LocalSpark.builder(folder)
         .config("spark.sql.session.timeZone", "America/Los_Angeles")
-        .config("spark.sql.shuffle.partitions", 1)
-        .config("spark.sql.codegen.wholeStage", false)
-        .config("spark.sql.warehouse.dir", folder.resolve("unused").toString())
-        .config(
-            "spark.sql.extensions",
-            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
         .config("spark.sql.catalog.my-lake", "org.apache.iceberg.spark.SparkCatalog")
         .config("spark.sql.catalog.my-lake.type", "hadoop")
         .config("spark.sql.catalog.my-lake.warehouse", warehouse.toString())

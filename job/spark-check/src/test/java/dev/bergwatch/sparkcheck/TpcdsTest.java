@@ -3,8 +3,6 @@ package dev.bergwatch.sparkcheck;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -29,13 +26,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Spark makes a view of each TPC-DS query, and the job's events are held to Spark's own plans. */
 class TpcdsTest {
-  private static final String CONFIGURATION =
-      """
-      catalogs:
-        lake: {type: jdbc, uri: "%s", warehouse: "%s"}
-      watch: {views: true}
-      """;
-
   /**
    * @param words those of the SQL, and the names of its output
    */
@@ -48,18 +38,16 @@ class TpcdsTest {
   @BeforeAll
   static void createViewsAndRunTheJob(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
       throws Exception {
-    String uri = "jdbc:sqlite:" + folder.resolve("catalog.db");
-    try (SparkSession spark = spark(folder, uri)) {
+    try (SparkSession spark = LocalSpark.withJdbcCatalog(folder)) {
       spark.sql("CREATE NAMESPACE lake.tpcds");
       spark.sql("USE lake.tpcds");
       Tpcds.tables().forEach((name, schema) -> createTable(spark, name, schema));
       Tpcds.queries().forEach((name, sql) -> createView(spark, name, sql));
     }
-    for (String line : runOnce(folder, CONFIGURATION.formatted(uri, folder.resolve("warehouse")))) {
-      JsonNode event = new ObjectMapper().readTree(line);
-      if (event.get("type").asText().equals("bergwatch.view.discovered")) {
-        EVENTS.put(event.get("subject").asText(), event.get("data"));
-      }
+    String yaml = LocalSpark.jdbcCatalogYaml(folder) + "watch: {views: true}";
+    for (JsonNode event : RunningJob.once(folder, yaml, "view.discovered")) {
+      PublishedSchemas.check(event);
+      EVENTS.put(event.get("subject").asText(), event.get("data"));
     }
     assertThat(VIEWS).hasSize(103);
     assertThat(EVENTS.keySet()).isEqualTo(VIEWS.keySet());
@@ -178,48 +166,5 @@ class TpcdsTest {
         new View(
             new PlanFacts(query.queryExecution().analyzed()),
             Set.copyOf(List.of(text.split("\\W+")))));
-  }
-
-  private static List<String> runOnce(Path folder, String configuration) throws Exception {
-    Path config = Files.writeString(folder.resolve("bergwatch.yaml"), configuration);
-    Path events = folder.resolve("events.ndjson");
-    Path log = folder.resolve("job.log");
-    Process job =
-        new ProcessBuilder(
-                System.getProperty("bergwatch.launcher"),
-                "run",
-                "--once",
-                "--config",
-                config.toString())
-            .directory(folder.toFile())
-            .redirectOutput(events.toFile())
-            .redirectError(log.toFile())
-            .start();
-    try {
-      // The launcher may have to build first.
-      boolean succeeded = job.waitFor(8, TimeUnit.MINUTES) && job.exitValue() == 0;
-      assertThat(succeeded).as(Files.readString(log)).isTrue();
-    } finally {
-      job.destroyForcibly();
-    }
-    return Files.readAllLines(events);
-  }
-
-  private static SparkSession spark(Path folder, String uri) {
-    return SparkSession.builder()
-        .master("local[1]")
-        .config("spark.ui.enabled", false)
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.driver.bindAddress", "127.0.0.1")
-        .config("spark.sql.warehouse.dir", folder.resolve("unused").toString())
-        .config(
-            "spark.sql.extensions",
-            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
-        .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
-        .config("spark.sql.catalog.lake.type", "jdbc")
-        .config("spark.sql.catalog.lake.uri", uri)
-        .config("spark.sql.catalog.lake.jdbc.schema-version", "V1")
-        .config("spark.sql.catalog.lake.warehouse", folder.resolve("warehouse").toString())
-        .getOrCreate();
   }
 }
