@@ -35,6 +35,7 @@ class ConfigDocsTest {
         .forEach((key, value) -> read.put(key, written(value)));
     read.keySet().removeIf(FEEDS.asMatchPredicate());
     read.put("kafka.bootstrap.servers", ""); // Passed through, so never read by name.
+    read.put("watch.catalog-aliases", ""); // Its keys are the user's.
     read.put("masking.allow", ""); // Unset is not the same as empty.
 
     Map<String, String> documented = new TreeMap<>();

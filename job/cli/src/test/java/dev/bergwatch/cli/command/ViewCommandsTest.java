@@ -158,7 +158,7 @@ class ViewCommandsTest {
 
     assertThat(Invocation.of("check", "-c", config).succeeded().out())
         .containsSubsequence(
-            "5 of 5 listed views are watched",
+            "5 of 5 views listed are watched",
             "lake.mart.aliased: reads prod.sales.orders, in no configured catalog",
             "lake.mart.daily: version 2, spark, 1 input",
             "lake.mart.dangling: reads lake.sales.gone, where no Iceberg table or view",

@@ -52,7 +52,8 @@ class DemoTest {
             "view.created",
             "view.created",
             "schema.changed")
-        .containsPattern("breaking-schema.*country dropped. Downstream: lake.sales.by_country")
+        .containsPattern(
+            "breaking-schema.*country dropped. Downstream: lake.finance.revenue, lake.sales.by_country")
         .contains(
             "view-broken: 2 views are broken, since the column country was dropped: lake.sales.by_country, lake.finance.top_markets")
         .containsPattern("alert.raised.* sane-total, by refund-job: total reaches -")

@@ -23,10 +23,7 @@ class DatabaseTest {
   /** The file was written by the release with schema 1, and is never written again. */
   @Test
   void opensWhatSchemaOneStoredAndGoesOn() throws IOException {
-    try (InputStream frozen =
-        new GZIPInputStream(getClass().getResourceAsStream("console-1.db.gz"))) {
-      Files.copy(frozen, folder.resolve("console.db"));
-    }
+    thaw("console-1.db.gz");
     try (TestConsole console = new TestConsole(folder, "")) {
       TableEvents orders = new TableEvents("db.orders");
       console.send(orders.created(), new TableEvents("db.new").created());
@@ -44,6 +41,18 @@ class DatabaseTest {
               "CALL lake.system",
               "spark:nightly");
       assertThat(console.api("status").at("/job/tables_watched").asInt()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void opensTheViewsThatSchemaThreeStored() throws IOException {
+    thaw("console-3.db.gz");
+
+    try (TestConsole console = new TestConsole(folder, "")) {
+      assertThat(console.all("tables?show=views", "/table"))
+          .containsExactly("lake.db.daily", "lake.db.top");
+      assertThat(console.page("/tables/lake.db.daily"))
+          .contains("FROM Orders", "href=\"/tables/lake.db.top\"");
     }
   }
 
@@ -87,5 +96,11 @@ class DatabaseTest {
         .message()
         .hasLineCount(1)
         .doesNotContain("hunter2");
+  }
+
+  private void thaw(String file) throws IOException {
+    try (InputStream frozen = new GZIPInputStream(getClass().getResourceAsStream(file))) {
+      Files.copy(frozen, folder.resolve("console.db"));
+    }
   }
 }
