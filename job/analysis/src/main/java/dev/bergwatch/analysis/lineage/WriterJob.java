@@ -1,10 +1,10 @@
 package dev.bergwatch.analysis.lineage;
 
+import dev.bergwatch.analysis.text.JobNames;
 import dev.bergwatch.model.event.SnapshotInfo;
 import dev.bergwatch.model.event.Writer;
 import dev.bergwatch.model.policy.Masking;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +20,6 @@ record WriterJob(String name, String engine, String kind, boolean streaming) {
   static final String PROPERTY = "bergwatch.lineage.job";
 
   private static final int MAX_NAME = 200;
-
-  /**
-   * What schedulers append to an application's name: UUIDs, dates with their times, long numbers.
-   */
-  private static final Pattern PER_RUN =
-      Pattern.compile(
-          "[ _.:-]{0,2}(\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
-              + "|\\d{4}[-_/]\\d\\d[-_/]\\d\\d([T _-]\\d\\d[\\d:.+Z-]*)?"
-              + "|\\d{8,}([T_-]\\d{4,}Z?)?)");
 
   static WriterJob of(SnapshotInfo snapshot, String table) {
     Writer writer = snapshot.writer();
@@ -74,7 +65,7 @@ record WriterJob(String name, String engine, String kind, boolean streaming) {
     // The connector's name, a dash and the task's number.
     Optional<String> task = shown(snapshot.summary().get("kafka.connect.task-id"));
     return shown(snapshot.summary().get(PROPERTY))
-        .or(() -> job.flatMap(name -> shown(PER_RUN.matcher(name).replaceAll(""))))
+        .or(() -> job.flatMap(name -> shown(JobNames.withoutRun(name))))
         .or(() -> task.map(id -> id.replaceFirst("-\\d+$", "")));
   }
 }

@@ -1,9 +1,9 @@
 package dev.bergwatch.analysis.maintenance;
 
 import static dev.bergwatch.model.event.MaintenanceAction.REWRITE_DATA_FILES;
-import static dev.bergwatch.model.event.MaintenanceAction.REWRITE_MANIFESTS;
 import static dev.bergwatch.model.event.MaintenanceAction.REWRITE_POSITION_DELETE_FILES;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.delta.Base;
@@ -16,10 +16,13 @@ import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceGain;
 import dev.bergwatch.model.event.PartitionPublished;
 import dev.bergwatch.model.policy.Masking;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -42,6 +45,11 @@ final class Gains {
 
   private final Map<Target, MaintenanceGain> sums = new HashMap<>();
 
+  /**
+   * Targets that a rewrite touched along with another spec, so that its files cannot be told apart.
+   */
+  private final Set<Target> mixed = new HashSet<>();
+
   private Gains(TableHead head, Masking masking, Map<Target, Long> since) {
     this.table = head.metadata();
     this.files = new SnapshotFiles(head.storage(), masking);
@@ -53,15 +61,19 @@ final class Gains {
    * Leaves out a target for which nothing was rewritten, or whose history cannot all be read.
    *
    * @param since the snapshot that each request was made from
+   * @param patience after which no more rewrites are read, so that the check ends in time
    */
-  static Map<Target, MaintenanceGain> of(TableHead head, Masking masking, Map<Target, Long> since) {
+  static Map<Target, MaintenanceGain> of(
+      TableHead head, Masking masking, Map<Target, Long> since, Duration patience) {
     Gains gains = new Gains(head, masking, since);
-    gains.walk();
+    gains.walk(patience);
+    gains.sums.keySet().removeAll(gains.mixed);
     gains.sums.keySet().removeAll(gains.ahead.keySet());
     return gains.sums;
   }
 
-  private void walk() {
+  private void walk(Duration patience) {
+    Stopwatch walking = Stopwatch.createStarted();
     Snapshot snapshot = table.currentSnapshot();
     int rewrites = 0;
     // Counted, since damaged metadata can make a snapshot its own ancestor.
@@ -73,7 +85,10 @@ final class Gains {
       }
       Snapshot parent = table.snapshot(parentId);
       if (DataOperations.REPLACE.equals(snapshot.operation())
-          && (parent == null || ++rewrites > MAX_REWRITES || !measure(snapshot, parent))) {
+          && (parent == null
+              || ++rewrites > MAX_REWRITES
+              || walking.elapsed().compareTo(patience) >= 0
+              || !measure(snapshot, parent))) {
         return;
       }
       // The request's own snapshot may have expired.
@@ -89,34 +104,41 @@ final class Gains {
       if (!delta.comparedWithBase()) {
         return false;
       }
-      Map<Partition, MaintenanceGain> touched = new HashMap<>();
-      Set<Partition> wanted =
-          ahead.keySet().stream().map(Target::partition).collect(Collectors.toSet());
-      AtomicBoolean changedFiles = new AtomicBoolean();
+      Set<Integer> specs = new HashSet<>();
+      Set<Target> touched = new HashSet<>();
       delta.totals(
           totals -> {
-            changedFiles.set(true);
-            Partition partition = new Partition(totals.specId(), totals.partition());
-            wanted.stream()
-                .filter(each -> each.includes(partition))
-                .forEach(each -> touched.merge(each, gainOf(totals), MaintenanceGain::plus));
+            specs.add(totals.specId());
+            ownerOf(totals)
+                .ifPresent(
+                    target -> {
+                      touched.add(target);
+                      sums.merge(target, gainOf(totals), MaintenanceGain::plus);
+                    });
           });
-      // To one action only, or sums would count a file twice.
-      touched.forEach(
-          (partition, gain) ->
-              add(
-                  gain.filesBefore() + gain.filesAfter() > 0
-                      ? REWRITE_DATA_FILES
-                      : REWRITE_POSITION_DELETE_FILES,
-                  partition,
-                  gain));
-      if (!changedFiles.get()) {
+      if (specs.isEmpty()) {
         measureManifests(rewrite, parent);
+      } else if (specs.size() > 1) {
+        touched.stream()
+            .filter(target -> !target.partition().values().isEmpty())
+            .forEach(mixed::add);
       }
       return true;
     } catch (LostFileException gone) {
       return false;
     }
+  }
+
+  /** The action follows from the files alone, or two checks could count them for two requests. */
+  private Optional<Target> ownerOf(PartitionPublished totals) {
+    MaintenanceAction action =
+        totals.dataFilesAdded() + totals.dataFilesRemoved() > 0
+            ? REWRITE_DATA_FILES
+            : REWRITE_POSITION_DELETE_FILES;
+    Partition partition = new Partition(totals.specId(), totals.partition());
+    return ahead.keySet().stream()
+        .filter(target -> target.action() == action && target.partition().includes(partition))
+        .max(Comparator.comparingInt(target -> target.partition().values().size()));
   }
 
   private void measureManifests(Snapshot rewrite, Snapshot parent) {
@@ -136,11 +158,7 @@ final class Gains {
   }
 
   private void addManifest(ListedManifest manifest, MaintenanceGain gain) {
-    add(REWRITE_MANIFESTS, Target.manifests(manifest.specId()).partition(), gain);
-  }
-
-  private void add(MaintenanceAction action, Partition partition, MaintenanceGain gain) {
-    Target target = new Target(action, partition);
+    Target target = Target.manifests(manifest.specId());
     if (ahead.containsKey(target)) {
       sums.merge(target, gain, MaintenanceGain::plus);
     }

@@ -9,6 +9,7 @@ import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceGain;
 import dev.bergwatch.model.event.MaintenanceRequest;
 import dev.bergwatch.model.policy.Masking;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,8 @@ record MaintenancePlan(
     Map<Target, MaintenanceGain> gains) {
 
   /** The same, with the gains of those requests that it will resolve. */
-  MaintenancePlan measuring(Map<Target, RequestState> open, TableHead head, Masking masking) {
+  MaintenancePlan measuring(
+      Map<Target, RequestState> open, TableHead head, Masking masking, Duration patience) {
     Map<Target, PlannedAction> planned = Maps.uniqueIndex(plannedActions, PlannedAction::target);
     Map<Target, Long> since = new HashMap<>();
     open.forEach(
@@ -60,7 +62,7 @@ record MaintenancePlan(
         examined,
         plannedActions,
         reviewAtMs,
-        since.isEmpty() ? Map.of() : Gains.of(head, masking, since));
+        since.isEmpty() ? Map.of() : Gains.of(head, masking, since, patience));
   }
 
   /** Whether the absence of a planned action for the target means that there is none. */

@@ -42,7 +42,7 @@ public final class MaintenancePlanner {
 
   MaintenancePlan plan(TableHead head, PlanScope scope) {
     return plan(head, scope, Dialects.of(head.name(), settings))
-        .measuring(scope.open(), head, masking);
+        .measuring(scope.open(), head, masking, settings.limits().checkTimeout().dividedBy(4));
   }
 
   MaintenancePlan plan(TableHead head, PlanScope scope, Dialects dialects) {

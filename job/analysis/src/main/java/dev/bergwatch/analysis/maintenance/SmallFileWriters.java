@@ -2,7 +2,9 @@ package dev.bergwatch.analysis.maintenance;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
+import dev.bergwatch.analysis.text.JobNames;
 import dev.bergwatch.analysis.text.TableSize;
 import dev.bergwatch.model.event.Writer;
 import dev.bergwatch.model.policy.Masking;
@@ -70,7 +72,7 @@ final class SmallFileWriters {
     if (files == 0 || bytes == 0 || DataOperations.REPLACE.equals(snapshot.operation())) {
       return null;
     }
-    Writer writer = Writer.of(summary);
+    Writer writer = acrossRuns(Writer.of(summary));
     return new Commit(
         writer,
         summary.containsKey("spark.sql.streaming.queryId")
@@ -83,6 +85,17 @@ final class SmallFileWriters {
             * files
             / (files + counter(summary, SnapshotSummary.ADDED_DELETE_FILES_PROP)),
         counter(summary, SnapshotSummary.CHANGED_PARTITION_COUNT_PROP));
+  }
+
+  private static Writer acrossRuns(Writer writer) {
+    String name = writer.jobName();
+    return new Writer(
+        writer.engine(),
+        writer.version(),
+        writer.jobId(),
+        name == null ? null : Strings.emptyToNull(JobNames.withoutRun(name)),
+        writer.queryId(),
+        writer.user());
   }
 
   /** A batch job has a new id for each run, so only a stream is known by its id. */

@@ -112,13 +112,15 @@ record TrinoSql(String catalog, List<String> name) implements Dialect {
     }
     Duration age = Duration.ofMillis(Math.max(0, SnapshotExpiry.maxAgeMs(table)));
     String retention = "'" + Values.text(age) + "'";
+    List<String> notes = needs(table);
+    notes.add("It has the retention as it is now, and does not follow a later change.");
     return statement(
         age.compareTo(USUAL_MIN_RETENTION) < 0
             ? "SET SESSION %s.expire_snapshots_min_retention = %s"
                 .formatted(quoted(catalog), retention)
             : null,
         execute("expire_snapshots(retention_threshold => " + retention + ")"),
-        needs(table));
+        notes);
   }
 
   private List<String> needs(Table table) {

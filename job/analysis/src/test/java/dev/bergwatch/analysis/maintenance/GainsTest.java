@@ -2,17 +2,25 @@ package dev.bergwatch.analysis.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bergwatch.connectors.catalog.CatalogClient;
+import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
+import dev.bergwatch.connectors.catalog.TableHead;
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.TestFiles;
 import dev.bergwatch.connectors.testing.TestTable;
+import dev.bergwatch.model.event.MaintenanceAction;
 import dev.bergwatch.model.event.MaintenanceGain;
 import dev.bergwatch.model.event.MaintenanceResolution;
+import dev.bergwatch.model.policy.Masking;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.RewriteFiles;
@@ -92,6 +100,41 @@ class GainsTest {
         .containsExactlyInAnyOrder(
             new MaintenanceGain(5, 1, 5000, 5000, 0, 0),
             new MaintenanceGain(0, 0, dangling.fileSizeInBytes(), 0, 1, 0));
+  }
+
+  @Test
+  void aRewriteIntoAnotherSpecIsNotTakenForASaving() {
+    List<DataFile> files = requested();
+    table.table().updateSpec().removeField("region").commit();
+    RewriteFiles rewrite = rewrite();
+    files.forEach(rewrite::deleteFile);
+    rewrite
+        .addFile(
+            DataFiles.builder(table.table().spec())
+                .withPath("all.parquet")
+                .withRecordCount(50)
+                .withFileSizeInBytes(5000)
+                .build())
+        .commit();
+
+    assertThat(gains()).singleElement().isNull();
+  }
+
+  @Test
+  void rewritesThatTakeTooLongToReadGiveNoFigures() {
+    List<DataFile> files = table.append(5);
+    Map<Target, Long> since =
+        Map.of(
+            new Target(MaintenanceAction.REWRITE_DATA_FILES, new Partition(0, Map.of())),
+            table.snapshotId());
+    table.compact("eu", files);
+
+    try (CatalogClient client =
+        CatalogClient.open(Lake.NAME, new ConfiguredCatalog(Lake.NAME, lake.properties()))) {
+      TableHead head = client.load(table.id());
+      assertThat(Gains.of(head, Masking.DEFAULT, since, Duration.ofHours(1))).hasSize(1);
+      assertThat(Gains.of(head, Masking.DEFAULT, since, Duration.ZERO)).isEmpty();
+    }
   }
 
   @Test

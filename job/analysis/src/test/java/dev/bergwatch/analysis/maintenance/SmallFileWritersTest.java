@@ -61,7 +61,12 @@ class SmallFileWritersTest {
   void writersAreToldApartAndRewritesAndFullFilesAreNoCause() {
     for (int i = 0; i < 4; i++) {
       commit("append", 6, 6, MIB, Map.of("flink.job-id", "f1"));
-      commit("overwrite", 2, 2, MIB, Map.of("spark.app.id", "run" + i, "app-name", "hourly"));
+      commit(
+          "overwrite",
+          2,
+          2,
+          MIB,
+          Map.of("spark.app.id", "run" + i, "app-name", "hourly_2026-03-01T0" + i));
       commit("replace", 50, 1, MIB, Map.of("trino_query_id", "q"));
       commit("append", 50, 1, 512 * MIB, Map.of());
     }

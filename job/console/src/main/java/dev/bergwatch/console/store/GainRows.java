@@ -43,24 +43,32 @@ public record GainRows(Handle handle) {
         figures[0], figures[1], figures[2], figures[3], figures[4], figures[5]);
   }
 
-  /** After a restore the job can resolve a request again, in an event with another id. */
+  /**
+   * After a restore the job can resolve a request again, in an event with another id. The first
+   * gain stays, since the second can include those of later requests.
+   */
   void resolved(Incoming event, long tableId) {
     List<JsonNode> figures = FIGURES.stream().map(event.data().path("gain")::path).toList();
     if (!figures.stream().allMatch(GainRows::isPlausible)) {
       return;
     }
     String id = event.text("request_id");
-    remove(OF_REQUEST, tableId, id);
+
     boolean ofManifests =
         event.text("action").equals(MaintenanceAction.REWRITE_MANIFESTS.procedure());
     List<Object> row = new ArrayList<>(List.of(tableId, id, ofManifests, event.sentMs()));
     figures.forEach(figure -> row.add(figure.asDouble()));
-    handle.execute("INSERT INTO gains VALUES (" + Sql.marks(row) + ")", row.toArray());
-    count("+", OF_REQUEST, tableId, id);
+    if (handle.execute(
+            "INSERT INTO gains VALUES (" + Sql.marks(row) + ") ON CONFLICT DO NOTHING",
+            row.toArray())
+        > 0) {
+      count("+", OF_REQUEST, tableId, id);
+    }
   }
 
   void expire(long beforeMs) {
-    remove("resolved_ms < ?", beforeMs);
+    count("-", "resolved_ms < ?", beforeMs);
+    handle.execute("DELETE FROM gains WHERE resolved_ms < ?", beforeMs);
   }
 
   /** Leaves the other table's own rows for its removal. */
@@ -74,11 +82,6 @@ public record GainRows(Handle handle) {
         into,
         from);
     count("+", "table_id = ?", into);
-  }
-
-  private void remove(String where, Object... values) {
-    count("-", where, values);
-    handle.execute("DELETE FROM gains WHERE " + where, values);
   }
 
   /** Adds some gains to their tables' sums, or takes them out. */

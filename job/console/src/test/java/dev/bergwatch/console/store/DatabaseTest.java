@@ -52,7 +52,7 @@ class DatabaseTest {
       assertThat(console.all("tables?show=views", "/table"))
           .containsExactly("lake.db.daily", "lake.db.top");
       assertThat(console.page("/tables/lake.db.daily"))
-          .contains("FROM Orders", "href=\"/tables/lake.db.top\"");
+          .contains("FROM Orders", "href=\"/tables/lake.db.top?");
     }
   }
 

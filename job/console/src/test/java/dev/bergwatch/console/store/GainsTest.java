@@ -31,13 +31,13 @@ class GainsTest extends ConsoleFixture {
         new TableEvents("db.many").cured(REWRITE_MANIFESTS, new MaintenanceGain(60, 2, 9, 8, 0, 0)),
         new TableEvents("db.unknown").cured());
 
-    assertThat(sum("", "files")).containsExactly(2L, 120L, 3L, 12_288L, 3072L, 9L, 0L);
+    assertThat(sum("", "files")).containsExactly(2L, 80L, 2L, 8192L, 2048L, 6L, 0L);
     assertThat(sum("", "manifests")).containsExactly(1L, 60L, 2L, 9L, 8L, 0L, 0L);
     assertThat(sum("?table=lake.db.clicks", "files")).startsWith(1L, 40L);
-    assertThat(console.all("maintenance?state=closed", "/gain/files_before")).containsExactly("80");
+    assertThat(console.all("maintenance?state=closed", "/gain/files_before")).containsExactly("40");
     assertThat(console.page("/maintenance?state=closed"))
-        .contains("−117", "120 → 3", "−9.0 KiB", "−58")
-        .contains("cured, 80 data files → 2, 6 delete files → 0, 8.0 KiB → 2.0 KiB");
+        .contains("−78", "80 → 2", "−6.0 KiB", "−58")
+        .contains("cured, 40 data files → 1, 3 delete files → 0, 4.0 KiB → 1.0 KiB");
   }
 
   @Test
