@@ -29,7 +29,10 @@ public final class SqlLiterals {
       if (token.start() >= doubt) {
         return shown.append(MASKED_STRING).toString();
       }
-      shown.append(shown(token, sql));
+      String next = shown(token, sql);
+      // A slash and a mask must not open a comment.
+      boolean afterSlash = !shown.isEmpty() && shown.charAt(shown.length() - 1) == '/';
+      shown.append(afterSlash && next.equals(MASK) ? " " : "").append(next);
       at = token.end();
     }
     return shown.append(sql, at, sql.length()).toString();

@@ -118,31 +118,24 @@ final class TableNames {
 
   private List<Meaning> placed(List<String> parts, boolean ownColumns) {
     if (parts.size() == 1) {
-      return within(query.defaultCatalog(), joined(query.defaultNamespace(), parts), ownColumns);
+      return List.of(
+          within(query.defaultCatalog(), joined(query.defaultNamespace(), parts), ownColumns));
     }
-    List<Meaning> relative = within(query.defaultCatalog(), parts, ownColumns);
-    List<Meaning> absolute = within(parts.get(0), parts.subList(1, parts.size()), ownColumns);
+    Meaning relative = within(query.defaultCatalog(), parts, ownColumns);
+    Meaning absolute = within(parts.get(0), parts.subList(1, parts.size()), ownColumns);
     if (parts.size() == 2) {
       // Spark takes the first part for a catalog if it can, and some have tables at their root.
-      return spark() && isCatalog(parts.get(0)) ? joined(absolute, relative) : relative;
+      return spark() && isCatalog(parts.get(0)) ? List.of(absolute, relative) : List.of(relative);
     }
-    return spark() && !isCatalog(parts.get(0)) ? joined(relative, absolute) : absolute;
+    return spark() && !isCatalog(parts.get(0)) ? List.of(relative, absolute) : List.of(absolute);
   }
 
-  private List<Meaning> within(@Nullable String catalog, List<String> path, boolean ownColumns) {
-    Meaning own = new Meaning(query.catalog(), path, ownColumns);
-    if (catalog == null) {
-      return List.of(own);
-    }
-    String known = knownCatalogs.get(lower(catalog));
-    if (known != null) {
-      return List.of(new Meaning(known, path, ownColumns));
-    }
-    Meaning foreign = new Meaning(lower(catalog), path, ownColumns);
-    // Spark stores the catalog that was current, which need not be the view's.
-    return catalog.equalsIgnoreCase(query.defaultCatalog())
-        ? List.of(own, foreign)
-        : List.of(foreign);
+  private Meaning within(@Nullable String catalog, List<String> path, boolean ownColumns) {
+    String name =
+        catalog == null
+            ? query.catalog()
+            : knownCatalogs.getOrDefault(lower(catalog), lower(catalog));
+    return new Meaning(name, path, ownColumns);
   }
 
   private boolean isCatalog(String name) {

@@ -195,7 +195,10 @@ final class CatalogViews {
     TrackedView known = views.get(name);
     Consumer<String> failed =
         line -> {
-          note(current, line, nowMs);
+          // A name outside the globs is only asked for in search of an absent view.
+          if (watch.tables().matches(name.key())) {
+            note(current, line, nowMs);
+          }
           if (known == null) {
             current.newNameUnread();
           }
@@ -298,8 +301,12 @@ final class CatalogViews {
     if (ended.troubles().isEmpty()) {
       recovered(nowMs);
     }
-    outbox.addUnstored(
-        scopeOf(catalog, absences.decidedUntilMs()).event(EventType.VIEWS_CURRENT, new NoData()));
+    // A view that could not be read may have been mended. One that stays so must not silence all
+    // alerts.
+    if (ended.troubles().isEmpty() || progress.failure() != null) {
+      outbox.addUnstored(
+          scopeOf(catalog, absences.decidedUntilMs()).event(EventType.VIEWS_CURRENT, new NoData()));
+    }
     if (unfinished) {
       return;
     }

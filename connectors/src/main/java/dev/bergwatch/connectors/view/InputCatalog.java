@@ -29,14 +29,16 @@ final class InputCatalog {
   private final Map<String, CatalogClient> clients;
   private final TableFilter watched;
   private final MemoryBudget memory;
-  private final Cache<String, ViewResolved.Input> cache =
+  private final Cache<String, Lookup> cache =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_CACHED_CHARACTERS)
           .weigher(
-              (String name, ViewResolved.Input input) ->
-                  name.length() + String.valueOf(input.schema()).length())
+              (String name, Lookup lookup) ->
+                  name.length() + String.valueOf(lookup.input().schema()).length())
           .build();
+
+  private record Lookup(ViewResolved.Input input, boolean failed) {}
 
   InputCatalog(Map<String, CatalogClient> clients, TableFilter watched, MemoryBudget memory) {
     this.clients = clients;
@@ -45,13 +47,12 @@ final class InputCatalog {
   }
 
   ViewResolved.Input lookUp(String name) {
-    // Not computed inside the cache, where a hung load would hold up other names.
-    ViewResolved.Input input = cache.getIfPresent(name);
-    if (input == null) {
-      input = load(name).orElseGet(() -> new ViewResolved.Input(name, null, null));
-      cache.put(name, input);
-    }
-    return input;
+    return cached(name).input();
+  }
+
+  /** Whether the catalog left open if the name exists. */
+  boolean failed(String name) {
+    return cached(name).failed();
   }
 
   boolean exists(String name) {
@@ -63,21 +64,33 @@ final class InputCatalog {
     cache.invalidateAll();
   }
 
-  private Optional<ViewResolved.Input> load(String fullName) {
+  private Lookup cached(String name) {
+    // Not computed inside the cache, where a hung load would hold up other names.
+    Lookup lookup = cache.getIfPresent(name);
+    if (lookup == null) {
+      lookup = load(name);
+      cache.put(name, lookup);
+    }
+    return lookup;
+  }
+
+  private Lookup load(String fullName) {
+    ViewResolved.Input unknown = new ViewResolved.Input(fullName, null, null);
     String[] parts = fullName.split("\\.", 2);
     CatalogClient client = clients.get(parts[0]);
     if (client == null || parts.length < 2 || !watched.matches(fullName)) {
-      return Optional.empty();
+      return new Lookup(unknown, false);
     }
     TableName name = TableName.parse(parts[0], parts[1]);
     try (MemoryBudget.Lease lease = memory.lease()) {
-      return ParseMemory.charging(lease, 0, () -> load(client, name));
+      return new Lookup(
+          ParseMemory.charging(lease, 0, () -> load(client, name)).orElse(unknown), false);
     } catch (RuntimeException e) {
       if (Thread.currentThread().isInterrupted()) {
         throw e;
       }
       LOG.debug("Cannot read {}, which a view names: {}", name, Failures.describe(e));
-      return Optional.empty();
+      return new Lookup(unknown, true);
     }
   }
 

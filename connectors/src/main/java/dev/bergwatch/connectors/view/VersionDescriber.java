@@ -11,6 +11,7 @@ import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.event.ViewInfo;
 import dev.bergwatch.model.event.Writer;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,16 +32,20 @@ final class VersionDescriber {
   private static final List<String> PREFERRED = List.of("spark", "trino");
 
   private static final int MAX_DIALECTS = 8;
-  private static final String QUERY_COLUMNS = "spark.query-column-names";
+
+  /**
+   * The names that Spark gives a query's columns. Those of expressions spell out their literals.
+   */
+  static final String QUERY_COLUMNS = "spark.query-column-names";
 
   private final ViewSettings settings;
   private final InputCatalog inputs;
-  private final QueryAnalyzer analyzer;
+  private final Set<String> catalogs;
 
   VersionDescriber(ViewSettings settings, Set<String> catalogs, InputCatalog inputs) {
     this.settings = settings;
     this.inputs = inputs;
-    this.analyzer = new QueryAnalyzer(settings.catalogAliases(), catalogs, inputs::exists);
+    this.catalogs = catalogs;
   }
 
   /** Equal for two versions that differ only in who wrote them, and when. */
@@ -67,6 +72,15 @@ final class VersionDescriber {
         head.properties().containsKey(QUERY_COLUMNS)
             && version.versionId() == head.currentVersionId()
             && named.size() == columns.size();
+    Set<String> asked = new HashSet<>();
+    QueryAnalyzer analyzer =
+        new QueryAnalyzer(
+            settings.catalogAliases(),
+            catalogs,
+            name -> {
+              asked.add(name);
+              return inputs.exists(name);
+            });
     QueryLineage best = null;
     for (SQLViewRepresentation query : queriesOf(version)) {
       QueryLineage found =
@@ -84,8 +98,12 @@ final class VersionDescriber {
         break;
       }
     }
-    return best == null
-        ? new QueryLineage(List.of(), false, List.of(), List.of())
+    if (best == null) {
+      return new QueryLineage(List.of(), false, List.of(), List.of());
+    }
+    // Where a name has several meanings, the one that could not be looked up may be the right one.
+    return asked.stream().anyMatch(inputs::failed)
+        ? new QueryLineage(best.inputs(), false, List.of(), List.of())
         : ColumnOwners.settle(best, inputs);
   }
 

@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.view;
 
+import static dev.bergwatch.connectors.view.VersionDescriber.QUERY_COLUMNS;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bergwatch.connectors.catalog.TableName;
@@ -46,6 +47,7 @@ final class ViewTail {
   private static final int FILES_REMEMBERED = 8;
 
   private final Masking masking;
+  private final boolean hidesSql;
   private final InputCatalog inputs;
   private final VersionDescriber describer;
   private final String settingsHash;
@@ -55,6 +57,7 @@ final class ViewTail {
 
   ViewTail(ViewSettings settings, Masking masking, Set<String> catalogs, InputCatalog inputs) {
     this.masking = masking;
+    this.hidesSql = settings.hideSql() != ViewSettings.SqlMasking.NONE;
     this.inputs = inputs;
     this.describer = new VersionDescriber(settings, catalogs, inputs);
     this.settingsHash =
@@ -82,7 +85,7 @@ final class ViewTail {
     ViewLog.Entry first = log.startOf(requireNonNullElse(start, Start.EARLIEST));
     String id = name.tableId(head.uuid(), 0);
     ViewVersion version = head.version(first.versionId());
-    Map<String, PropertyValue> properties = PropertyValue.ofAll(head.properties(), masking, id);
+    Map<String, PropertyValue> properties = propertiesOf(head, id);
     ViewInfo view =
         describe(
             head,
@@ -105,7 +108,11 @@ final class ViewTail {
             properties,
             view);
     List<Event> events = new ArrayList<>();
-    EventScope scope = cursor.scope(first.timeMs(), first.label() + "/" + fileOf(head));
+    // A view that was renamed out of the globs can be new a second time.
+    EventScope scope =
+        cursor.scope(
+            first.timeMs(),
+            first.label() + "/" + fileOf(head) + (start == null ? " at " + nowMs : ""));
     report(scope, start == null ? EventType.VIEW_CREATED : EventType.VIEW_DISCOVERED, view, events);
     if (start == null && first.versionId() > 1) {
       events.add(
@@ -198,17 +205,21 @@ final class ViewTail {
     ViewVersion version = head.version(entry.versionId());
     ViewInfo before = cursor.view();
     String definition = VersionDescriber.definitionOf(head, version, cursor.id());
-    // An input that has vanished meanwhile must not make the same SQL seem to read less.
+    Map<String, PropertyValue> properties =
+        last ? propertiesOf(head, cursor.id()) : cursor.properties();
+    // An input that has vanished must not make a view seem to read less. But the same SQL, given
+    // again, is bound anew.
     boolean sameReads =
         definition.equals(cursor.definition())
+            && entry.equals(cursor.entry())
+            && Objects.equals(properties.get(QUERY_COLUMNS), cursor.properties().get(QUERY_COLUMNS))
             && (cursor.settled().isEmpty() || isSettled(cursor.settled()));
     QueryLineage lineage =
         sameReads
             ? new QueryLineage(
                 before.inputs(), before.inputsComplete(), before.reads(), before.columnLineage())
             : describer.analyze(cursor.name().catalog(), head, version);
-    Map<String, PropertyValue> properties =
-        last ? PropertyValue.ofAll(head.properties(), masking, cursor.id()) : cursor.properties();
+
     Stream<Long> earlier = epoch == cursor.epoch() ? cursor.files().stream() : Stream.empty();
     return new ViewCursor(
         cursor.id(),
@@ -234,8 +245,10 @@ final class ViewTail {
     boolean logged = !now.entry().equals(old.entry());
     boolean redefined = !now.definition().equals(old.definition());
     boolean relocated = !after.location().equals(before.location());
-    boolean otherInputs = !after.inputs().equals(before.inputs());
-    if (!logged && !redefined && !relocated && !otherInputs && properties.isEmpty()) {
+    // Other settings can correct the inputs, or show the SQL differently.
+    boolean restated =
+        !after.inputs().equals(before.inputs()) || !after.sql().equals(old.view().sql());
+    if (!logged && !redefined && !relocated && !restated && properties.isEmpty()) {
       return;
     }
     ViewChanged change =
@@ -253,7 +266,7 @@ final class ViewTail {
         logged && now.epoch() == old.epoch()
             ? now.scope(now.entry().timeMs(), now.entry().label())
             : now.scope(nowMs, "at " + nowMs);
-    if (logged || redefined || otherInputs) {
+    if (logged || redefined || restated) {
       report(scope, EventType.VIEW_CHANGED, change, events);
     } else {
       events.add(scope.event(EventType.VIEW_CHANGED, change));
@@ -283,13 +296,29 @@ final class ViewTail {
         head,
         version,
         location,
-        masking.properties(PropertyValue.shown(properties)),
+        shown(PropertyValue.shown(properties)),
         Writer.of(masking.summary(version.summary())),
         lineage);
   }
 
   private ViewInfo shown(ViewCursor cursor) {
-    return describer.shown(cursor.view(), masking.properties(cursor.view().properties()));
+    return isSettled(cursor.settled())
+        ? cursor.view()
+        : describer.shown(cursor.view(), shown(cursor.view().properties()));
+  }
+
+  private Map<String, String> shown(Map<String, String> properties) {
+    Map<String, String> shown = new TreeMap<>(properties);
+    shown.replaceAll((key, value) -> masks(key) ? Masking.MASK : value);
+    return shown;
+  }
+
+  private Map<String, PropertyValue> propertiesOf(ViewMetadata head, String salt) {
+    return PropertyValue.ofAll(head.properties(), this::masks, salt);
+  }
+
+  private boolean masks(String property) {
+    return masking.masks(property) || (hidesSql && property.equals(QUERY_COLUMNS));
   }
 
   private static Event gap(EventScope scope, Gap.Reason reason, String detail) {

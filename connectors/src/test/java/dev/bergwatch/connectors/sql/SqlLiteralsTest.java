@@ -26,11 +26,19 @@ class SqlLiteralsTest {
       spark ; a /* x ; a '***'
       other ; f("x", 'y') ; f('***', '***')
       other ; f(a, 'x\\', 'y', 'z\\') ; f(a, '***'
+      spark ; a/100 + 2/b ; a/ *** + ***/b
       other ; a # x ; a '***'
       other ; a // x ; a '***'
       """)
   void literalsAndCommentsGo(String dialect, String sql, String masked) {
     assertThat(SqlLiterals.masked(sql, dialect).strip()).isEqualTo(masked);
+  }
+
+  @Test
+  void maskingTwiceIsMaskingOnce() {
+    String once = SqlLiterals.masked("select a/100, 2/b, 3*4, 'x' from t", "spark");
+
+    assertThat(SqlLiterals.masked(once, "spark")).isEqualTo(once).endsWith("from t");
   }
 
   @Test

@@ -34,9 +34,9 @@ class TableNamesTest {
       spark #               # Sales.ORDERS            # lake.Sales.orders # lake.Sales.orders
       spark # prod          # t                       #                  # lake.db.t
       spark # pond          # t                       # lake.db.t        # pond.db.t
-      spark # spark_catalog # t                       # lake.db.t        # lake.db.t
+      spark # spark_catalog # t                       # lake.db.t        # spark_catalog.db.t
       spark # spark_catalog # t                       #                  # spark_catalog.db.t
-      spark # spark_catalog # spark_catalog.db.t      # lake.db.t        # lake.db.t
+      spark # spark_catalog # spark_catalog.db.t      # lake.db.t        # spark_catalog.db.t
       trino #               # "t$files"               #                  # lake.db.t
       spark #               # t.files                 # lake.db.t        # lake.db.t
       spark #               # db.t.branch_audit       # lake.db.t        # lake.db.t

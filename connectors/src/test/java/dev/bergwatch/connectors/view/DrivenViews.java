@@ -32,7 +32,10 @@ public final class DrivenViews implements AutoCloseable {
   private ViewSettings settings = ON;
   private WatchSettings watch = WatchSettings.ALL;
   private Duration transactionTimeout;
-  private long nowMs = System.currentTimeMillis();
+
+  /** Past the millisecond of any view that exists already. */
+  private long nowMs = System.currentTimeMillis() + 1;
+
   private long checkpointId;
   private byte[] progress;
   private List<byte[]> views = List.of();

@@ -235,6 +235,44 @@ class ViewVersionsTest {
   }
 
   @Test
+  void hidingTheSqlLaterRestatesTheViewAndHidesSparksColumnNames() {
+    lake.viewBuilder(VIEW, "id")
+        .withQuery("spark", "select concat(id, 'hunter2') from orders")
+        .withProperty("spark.query-column-names", "concat(id, hunter2)")
+        .replace();
+    views.restart().run(5);
+
+    List<Event> events =
+        views
+            .with(
+                new ViewSettings(true, Duration.ofSeconds(10), Map.of(), SqlMasking.LITERALS, 1000))
+            .restart()
+            .run(25);
+
+    assertThat(only(events).data(ViewChanged.class).view().sql())
+        .isEqualTo("select concat(id, '***') from orders");
+    assertThat(events.toString()).doesNotContain("hunter");
+  }
+
+  @Test
+  void theSameSqlIsBoundAnewWhenItIsGivenAgain() {
+    lake.viewBuilder(VIEW, "a")
+        .withQuery("spark", "select * from orders")
+        .withProperty("spark.query-column-names", "amount")
+        .replace();
+    views.restart().run(5);
+    lake.load("sales.orders").table().updateSchema().renameColumn("amount", "total").commit();
+    lake.viewBuilder(VIEW, "a")
+        .withQuery("spark", "select * from orders")
+        .withProperty("spark.query-column-names", "total")
+        .replace();
+
+    assertThat(only(views.run(15)).data(ViewChanged.class).view().reads())
+        .extracting(ColumnRead::column)
+        .containsExactly("total");
+  }
+
+  @Test
   void longSqlIsCutAtAWholeCharacterButReadWhole() {
     lake.defineView(VIEW, "select 'ééééé' as id from orders", "id");
 

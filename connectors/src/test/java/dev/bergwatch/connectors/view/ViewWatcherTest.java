@@ -15,6 +15,7 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.event.Gap;
 import dev.bergwatch.model.event.TableFailure;
+import dev.bergwatch.model.event.ViewChanged;
 import dev.bergwatch.model.event.ViewRenamed;
 import dev.bergwatch.model.policy.Glob;
 import dev.bergwatch.model.policy.TableFilter;
@@ -105,6 +106,53 @@ class ViewWatcherTest {
         .singleElement()
         .extracting(event -> event.data(ViewRenamed.class).watched())
         .isEqualTo(false);
+  }
+
+  @Test
+  void aViewThatReturnsIntoTheGlobsIsNewAgain() {
+    views.with(excluding("*.old_*")).restart().run(5);
+    define("sales.b");
+    String first = decoded(views.run(15)).get(0).id();
+    lake.renameView("sales.b", "sales.old_b");
+    views.run(40);
+    lake.renameView("sales.old_b", "sales.b");
+
+    assertThat(decoded(views.run(15)))
+        .singleElement()
+        .extracting(ChangeEvent::id)
+        .isNotEqualTo(first);
+  }
+
+  @Test
+  void anExcludedViewThatCannotBeReadIsNoFailure() {
+    define("sales.old_b");
+    lake.dropView("sales.a");
+
+    try (Traffic.Fault fault = server.traffic().fail(VIEW_LOADS + "old_b", 403)) {
+      assertThat(lines(views.with(excluding("*.old_*")).restart().run(150)))
+          .containsExactly("view.dropped sales.a");
+      assertThat(fault.hits()).isPositive();
+    }
+  }
+
+  @Test
+  void aNameWhoseMeaningCannotBeLookedUpMakesTheInputsIncomplete() {
+    try (Traffic.Fault fault = server.traffic().fail("^GET /v1/namespaces/[^/]+/tables/", 403)) {
+      lake.defineView("sales.a", "select id from a.b.t", "id");
+
+      assertThat(decoded(views.run(15)).get(0).data(ViewChanged.class).view().inputsComplete())
+          .isFalse();
+      assertThat(fault.hits()).isPositive();
+    }
+  }
+
+  @Test
+  void viewsAreNotCalledCurrentWhileOneBrieflyCannotBeRead() {
+    try (Traffic.Fault fault = server.traffic().fail(VIEW_LOADS + "a", 403)) {
+      assertThat(views.run(15)).extracting(Event::type).doesNotContain(EventType.VIEWS_CURRENT);
+      assertThat(views.run(45)).extracting(Event::type).contains(EventType.VIEWS_CURRENT);
+      assertThat(fault.hits()).isPositive();
+    }
   }
 
   @Test

@@ -23,7 +23,7 @@ public record Definition(
     return new Definition(
         metadata.formatVersion(),
         metadata.location(),
-        PropertyValue.ofAll(metadata.properties(), masking, salt),
+        PropertyValue.ofAll(metadata.properties(), masking::masks, salt),
         SchemaParser.toJson(metadata.schema()),
         PartitionSpecParser.toJson(metadata.spec()),
         SortOrderParser.toJson(metadata.sortOrder()));

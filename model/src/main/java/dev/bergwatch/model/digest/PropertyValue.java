@@ -5,6 +5,7 @@ import dev.bergwatch.model.policy.Masking;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A property's value or, when it is masked, only a salted hash of it. */
 public record PropertyValue(String text, boolean masked) {
@@ -14,9 +15,9 @@ public record PropertyValue(String text, boolean masked) {
 
   /** What is kept of a table's or a view's properties, sorted by key. */
   public static Map<String, PropertyValue> ofAll(
-      Map<String, String> properties, Masking masking, String salt) {
+      Map<String, String> properties, Predicate<String> masks, String salt) {
     Map<String, PropertyValue> kept = new TreeMap<>();
-    properties.forEach((key, value) -> kept.put(key, of(key, value, masking.masks(key), salt)));
+    properties.forEach((key, value) -> kept.put(key, of(key, value, masks.test(key), salt)));
     kept.remove(NESSIE_COMMIT_ID);
     return Collections.unmodifiableMap(kept);
   }

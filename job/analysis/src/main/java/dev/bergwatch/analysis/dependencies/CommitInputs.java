@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Bytes;
+import dev.bergwatch.connectors.storage.Secrets;
+import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
 import java.io.Serializable;
@@ -77,6 +79,21 @@ public record CommitInputs(Set<String> catalogs, Map<String, String> aliases)
         .distinct()
         .limit(MAX_INPUTS)
         .toList();
+  }
+
+  /** The same for all the ways in which writers spell one location. */
+  public static String comparable(String location) {
+    return Secrets.scrub(location)
+        .replaceFirst("^s3[an]:", "s3:")
+        .replaceFirst("^file:/*", "/")
+        .replaceFirst("/+$", "");
+  }
+
+  /** The location of an event's table, if its metadata is kept in the usual place. */
+  static @Nullable String locationOf(ChangeEvent event) {
+    String file = requireNonNullElse(event.metadataFile(), "");
+    int end = file.lastIndexOf("/metadata/");
+    return end < 0 ? null : comparable(file.substring(0, end));
   }
 
   private Stream<Entry> own(String entry, String catalog) {

@@ -112,18 +112,22 @@ public final class Dependencies {
     } else if (event.data() instanceof ViewData data) {
       graph.put(Reader.ofView(id, event.table(), data.view()));
     } else if (event.data() instanceof SnapshotInfo commit) {
+      List<CommitInputs.Entry> named =
+          commitInputs.of(commit.operation(), commit.summary(), event.catalog());
       List<String> inputs =
-          commitInputs.of(commit.operation(), commit.summary(), event.catalog()).stream()
-              .filter(entry -> entry.kind() == CommitInputs.Kind.NAME)
-              .map(CommitInputs.Entry::text)
+          named.stream()
+              .filter(entry -> entry.kind() != CommitInputs.Kind.OTHER_URI)
+              .map(entry -> CommitInputs.comparable(entry.text()))
               .toList();
-      if (!inputs.isEmpty() && !graph.get(id).map(Reader::inputs).equals(Optional.of(inputs))) {
-        graph.put(Reader.ofTable(id, event.table(), inputs));
+      if (!named.isEmpty() && !graph.get(id).map(Reader::inputs).equals(Optional.of(inputs))) {
+        graph.put(Reader.ofTable(id, event.table(), CommitInputs.locationOf(event), inputs));
       }
     } else if (event.type() == EventType.TABLE_RENAMED) {
       graph
           .get(id)
-          .ifPresent(table -> graph.put(Reader.ofTable(id, event.table(), table.inputs())));
+          .ifPresent(
+              table ->
+                  graph.put(Reader.ofTable(id, event.table(), table.location(), table.inputs())));
     }
   }
 

@@ -70,7 +70,17 @@ public final class DependencyGraph {
 
   /** What reads a name, nearest first. */
   public List<Related> downstream(String name) {
-    return walk(List.of(name), each -> readersOf(each).map(Reader::name));
+    return downstream(List.of(name));
+  }
+
+  /** The same for a table that goes by several: its name and its location. */
+  List<Related> downstream(List<String> names) {
+    return walk(
+        names,
+        each ->
+            Stream.concat(Stream.of(each), locationsOf(each))
+                .flatMap(this::readersOf)
+                .map(Reader::name));
   }
 
   /**
@@ -83,6 +93,10 @@ public final class DependencyGraph {
 
   static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);
+  }
+
+  private Stream<String> locationsOf(String name) {
+    return withIds(idsByName.get(fold(name))).flatMap(table -> Stream.ofNullable(table.location()));
   }
 
   private Stream<Reader> withIds(Set<String> ids) {

@@ -5,10 +5,12 @@ import dev.bergwatch.analysis.alerts.Cause;
 import dev.bergwatch.analysis.alerts.RuleMatch;
 import dev.bergwatch.analysis.text.Text;
 import dev.bergwatch.model.event.Alert;
+import dev.bergwatch.model.event.ChangeEvent;
 import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventType;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Adds what reads a table to the alerts of a change that its readers will feel. */
 final class Downstream {
@@ -23,14 +25,18 @@ final class Downstream {
 
   /** Any other alert is returned as it is. */
   static Event addTo(Event raised, DependencyGraph graph) {
-    if (raised.type() != EventType.ALERT_RAISED
-        || graph.readersOf(raised.key()).findAny().isEmpty()
-        || !RULES.contains(raised.decode().data(Alert.class).rule())) {
+    if (raised.type() != EventType.ALERT_RAISED || graph.readers().isEmpty()) {
       return raised;
     }
+    ChangeEvent event = raised.decode();
+    if (!RULES.contains(event.data(Alert.class).rule())) {
+      return raised;
+    }
+    List<String> table =
+        Stream.concat(Stream.of(raised.key()), Stream.ofNullable(CommitInputs.locationOf(event)))
+            .toList();
     List<String> names =
-        graph.downstream(raised.key()).stream().map(DependencyGraph.Related::name).toList();
-    // A table that only its own commits read.
+        graph.downstream(table).stream().map(DependencyGraph.Related::name).toList();
     if (names.isEmpty()) {
       return raised;
     }

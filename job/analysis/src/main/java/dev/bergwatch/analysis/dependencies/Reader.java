@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A view, or a table whose commits name their inputs.
  *
- * @param inputs full names
+ * @param location of a table, by which other commits may name it
+ * @param inputs full names, and of a table also locations
  * @param reads of a view
  * @param properties of a view, for the labels of an alert
  */
 public record Reader(
     String id,
     String name,
+    @Nullable String location,
     boolean view,
     List<String> inputs,
     List<ColumnRead> reads,
@@ -32,11 +34,20 @@ public record Reader(
 
   public static Reader ofView(String id, String name, ViewInfo view) {
     return new Reader(
-        id, name, true, view.inputs(), view.reads(), view.properties(), new AtomicReference<>());
+        id,
+        name,
+        null,
+        true,
+        view.inputs(),
+        view.reads(),
+        view.properties(),
+        new AtomicReference<>());
   }
 
-  public static Reader ofTable(String id, String name, List<String> inputs) {
-    return new Reader(id, name, false, inputs, List.of(), Map.of(), new AtomicReference<>());
+  public static Reader ofTable(
+      String id, String name, @Nullable String location, List<String> inputs) {
+    return new Reader(
+        id, name, location, false, inputs, List.of(), Map.of(), new AtomicReference<>());
   }
 
   /** Whether its SQL names this column of an input, or a field within it. */
@@ -47,7 +58,7 @@ public record Reader(
   }
 
   private void write(StateWriter out) {
-    out.text(id).text(name).flag(view).list(inputs, StateWriter::text);
+    out.text(id).text(name).optionalText(location).flag(view).list(inputs, StateWriter::text);
     out.list(reads, (to, read) -> to.text(read.column()).list(read.inputs(), StateWriter::text));
     out.map(properties, StateWriter::text);
   }
@@ -58,6 +69,7 @@ public record Reader(
     return new Reader(
         in.text(),
         in.text(),
+        in.optionalText(),
         in.flag(),
         in.list(StateReader::text),
         in.list(

@@ -261,25 +261,7 @@ class DependenciesTest {
   void aDropsAlertListsWhatIsDownstreamThroughViewsCommitsAndCycles() {
     lake.defineView("sales.ids", "select id from orders union select id from mart.daily", "id");
     run(15);
-    Map<String, String> summary = Map.of("bergwatch.lineage.inputs", "sales.ids");
-    tell(
-        "daily",
-        "mart.daily",
-        EventType.SNAPSHOT_PUBLISHED,
-        new SnapshotInfo(
-            "1",
-            null,
-            1,
-            EventJson.time(0),
-            "append",
-            summary,
-            List.of("main"),
-            Writer.of(summary),
-            true,
-            null,
-            null,
-            null,
-            null));
+    commit("mart.daily", "sales.ids");
     Cause drop = new Cause(new EventScope("id", "lake", ORDERS, null, null, 0, ""), null, false);
 
     dependencies.accept(
@@ -293,6 +275,50 @@ class DependenciesTest {
         .containsExactly(
             "The table was dropped. Downstream: lake.sales.big, lake.sales.ids, lake.mart.top, lake.mart.daily",
             "A gap");
+  }
+
+  @Test
+  void commitsMayNameTheirInputsByLocation() {
+    commit("mart.daily", "s3a://lake/raw.clicks/");
+    commit("mart.weekly", "s3://lake/mart.daily");
+    commit("mart.old", "raw.clicks");
+    commit("mart.old", "kafka://broker/clicks");
+
+    Cause drop = new Cause(scopeOf("raw.clicks"), null, false);
+    dependencies.accept(
+        drop.raise(BuiltIn.TABLE_DROPPED.byDefault(), RuleMatch.of(null, "Dropped")),
+        0,
+        this::collect);
+
+    assertThat(messages())
+        .containsExactly("Dropped. Downstream: lake.mart.daily, lake.mart.weekly");
+  }
+
+  private void commit(String table, String inputs) {
+    Map<String, String> summary = Map.of("bergwatch.lineage.inputs", inputs);
+    accept(
+        scopeOf(table)
+            .event(
+                EventType.SNAPSHOT_PUBLISHED,
+                new SnapshotInfo(
+                    "1",
+                    null,
+                    1,
+                    EventJson.time(0),
+                    "append",
+                    summary,
+                    List.of("main"),
+                    Writer.of(summary),
+                    true,
+                    null,
+                    null,
+                    null,
+                    null)));
+  }
+
+  private static EventScope scopeOf(String table) {
+    return new EventScope(
+        table, Lake.NAME, table, "uuid", "s3://lake/" + table + "/metadata/1.json", 0, "");
   }
 
   private void alter(UnaryOperator<UpdateSchema> change) {

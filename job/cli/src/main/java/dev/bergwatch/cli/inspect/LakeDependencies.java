@@ -100,7 +100,8 @@ final class LakeDependencies {
     views.forEach((name, view) -> graph.put(Reader.ofView(name, name, view)));
     commits.forEach(
         (name, inputs) ->
-            graph.put(Reader.ofTable(name, name, inputs.stream().map(this::nameOf).toList())));
+            graph.put(
+                Reader.ofTable(name, name, null, inputs.stream().map(this::nameOf).toList())));
     return graph;
   }
 
@@ -171,7 +172,7 @@ final class LakeDependencies {
         TableMetadata table = found.head().metadata();
         Snapshot current = table.currentSnapshot();
         CommitInputs inputs = config.lineageCatalogs().commitInputs();
-        tablesByLocation.put(comparable(table.location()), name.key());
+        tablesByLocation.put(CommitInputs.comparable(table.location()), name.key());
         Streams.stream(
                 current == null
                     ? List.<Snapshot>of()
@@ -191,13 +192,7 @@ final class LakeDependencies {
   }
 
   private String nameOf(CommitInputs.Entry input) {
-    return tablesByLocation.getOrDefault(comparable(input.text()), Secrets.scrub(input.text()));
-  }
-
-  private static String comparable(String location) {
-    return location
-        .replaceFirst("^s3[an]:", "s3:")
-        .replaceFirst("^file:/*", "/")
-        .replaceFirst("/+$", "");
+    return tablesByLocation.getOrDefault(
+        CommitInputs.comparable(input.text()), Secrets.scrub(input.text()));
   }
 }

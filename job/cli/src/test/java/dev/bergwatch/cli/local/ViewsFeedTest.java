@@ -1,7 +1,6 @@
 package dev.bergwatch.cli.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 import dev.bergwatch.analysis.lineage.OpenLineageSpec;
 import dev.bergwatch.cli.testing.RunningJob;
@@ -42,12 +41,17 @@ class ViewsFeedTest {
 
       try (RunningJob job = RunningJob.start(folder, yaml + "parallelism: 2\n")) {
         TopicReader alerts = job.topic(Topic.ALERTS);
-        assertThat(alerts.awaitEvents(EventType.ALERT_RAISED, 2))
-            .map(event -> event.data(Alert.class))
-            .extracting(Alert::rule, Alert::downstream)
-            .containsExactly(
-                tuple("breaking-schema", List.of("lake.sales.big", "lake.sales.top")),
-                tuple("view-broken", List.of("lake.sales.big", "lake.sales.top")));
+        List<Alert> raised =
+            alerts.awaitEvents(EventType.ALERT_RAISED, 2).stream()
+                .map(event -> event.data(Alert.class))
+                .toList();
+        assertThat(raised)
+            .extracting(Alert::rule)
+            .containsExactly("breaking-schema", "view-broken");
+        // The first waits for nothing, not even for a view's event that the crash makes the job
+        // repeat.
+        assertThat(raised.get(0).downstream()).startsWith("lake.sales.big");
+        assertThat(raised.get(1).downstream()).containsExactly("lake.sales.big", "lake.sales.top");
 
         lake.defineView("sales.big", "select id from orders", "id");
         lake.renameView("sales.top", "sales.best");
