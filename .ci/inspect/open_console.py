@@ -97,7 +97,7 @@ def table(console):
                            "lineage": "lake.finance.revenue", "growth": "with delete files"}.items():
         assert words in re.sub(r"\s*\n\s*", "\n", console.text("#" + section)), (section, console.text("#" + section))
     console.follow(".lane a.breaking")
-    assert "rolled back" in console.text(ROWS) and "repair-job" in console.text(ROWS)
+    assert "country" in console.text(ROWS) and "clean-up-script" in console.text(ROWS), console.text(ROWS)
 
 
 def views(console):
