@@ -1,5 +1,6 @@
 package dev.bergwatch.connectors.delta;
 
+import dev.bergwatch.connectors.delta.FileWorker.Sums;
 import dev.bergwatch.connectors.manifest.ColumnTotals;
 import dev.bergwatch.connectors.storage.LostFileException;
 import dev.bergwatch.model.event.Event;
@@ -57,10 +58,12 @@ public final class FileDelta {
     PartitionTotals totals = new PartitionTotals(snapshot);
     overflowed = false;
     files.sendManifests(plan.newManifests(), scope, out);
-    readAdded(
-        gatherer(totals, false),
-        each -> files.sendFiles(plan.added(), EventType.FILE_ADDED, scope, out, each));
-    files.sendFiles(plan.removed(), EventType.FILE_REMOVED, scope, out, gatherer(totals, true));
+    ColumnTotals columns = new ColumnTotals(files.masking());
+    files.sendFiles(
+        plan.added(), EventType.FILE_ADDED, scope, out, new Sums(gatherer(totals, false), columns));
+    summed = columns;
+    files.sendFiles(
+        plan.removed(), EventType.FILE_REMOVED, scope, out, new Sums(gatherer(totals, true), null));
     gathered = overflowed ? null : totals;
   }
 
@@ -69,43 +72,32 @@ public final class FileDelta {
     PartitionTotals totals = gathered;
     if (totals == null) {
       totals = new PartitionTotals(snapshot);
-      readAdded(counter(totals, false, out), each -> scan(plan.added(), each));
-      scan(plan.removed(), counter(totals, true, out));
+      ColumnTotals columns = new ColumnTotals(files.masking());
+      files.sum(plan.added(), new Sums(counter(totals, false, out), columns));
+      summed = columns;
+      files.sum(plan.removed(), new Sums(counter(totals, true, out), null));
     }
     totals.send(out);
   }
 
-  /** The statistics of the added files. It reads them only if no other output has. */
+  /** The statistics of the added files. It reads them only if no other output has summed them. */
   public ColumnTotals columns() {
-    return summed != null
-        ? summed
-        : readAdded((specId, json, file) -> {}, each -> scan(plan.added(), each));
+    if (summed == null || !summed.isExact()) {
+      ColumnTotals columns = new ColumnTotals(files.masking());
+      files.scan(plan.added(), (specId, json, file) -> columns.add(json, file));
+      summed = columns;
+    }
+    return summed;
   }
 
-  private ColumnTotals readAdded(FileEvents.Visitor visitor, Consumer<FileEvents.Visitor> read) {
-    ColumnTotals columns = new ColumnTotals(files.masking());
-    read.accept(
-        (specId, json, file) -> {
-          visitor.visit(specId, json, file);
-          columns.add(json, file);
-        });
-    summed = columns;
-    return columns;
+  private Consumer<PartitionTotals.File> gatherer(PartitionTotals totals, boolean removed) {
+    return file -> overflowed = overflowed || !totals.add(file, removed);
   }
 
-  private void scan(List<ManifestSelection> selections, FileEvents.Visitor visitor) {
-    files.scan(selections, selection -> visitor);
-  }
-
-  private FileEvents.Visitor gatherer(PartitionTotals totals, boolean removed) {
-    return (specId, json, file) ->
-        overflowed = overflowed || !totals.add(specId, json, file, removed);
-  }
-
-  private static FileEvents.Visitor counter(
+  private static Consumer<PartitionTotals.File> counter(
       PartitionTotals totals, boolean removed, Consumer<PartitionPublished> out) {
-    return (specId, json, file) -> {
-      while (!totals.add(specId, json, file, removed)) {
+    return file -> {
+      while (!totals.add(file, removed)) {
         totals.send(out);
         totals.clear();
       }

@@ -8,14 +8,13 @@ import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventScope;
 import dev.bergwatch.model.event.EventTemplate;
 import dev.bergwatch.model.event.EventType;
-import dev.bergwatch.model.event.Fingerprint;
 import dev.bergwatch.model.event.ManifestInfo;
 import dev.bergwatch.model.policy.Masking;
-import dev.bergwatch.model.value.TextBuffer;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** Turns chosen entries of manifests into the file events of one snapshot. */
 final class FileEvents {
@@ -54,38 +53,48 @@ final class FileEvents {
       EventType type,
       EventScope scope,
       Consumer<Event> out,
-      Visitor alongside) {
-    if (selections.isEmpty()) {
-      return;
+      FileWorker.Sums sums) {
+    if (!selections.isEmpty()) {
+      EventTemplate template = scope.template(type);
+      read(
+          selections,
+          each -> new FileWorker.Encoding(template, each.id(scope, type, snapshotId), out),
+          sums);
     }
-    EventTemplate template = scope.template(type);
-    TextBuffer members = new TextBuffer();
-    scan(
-        selections,
-        selection -> {
-          Fingerprint ids = selection.id(scope, type, snapshotId);
-          return (specId, json, file) -> {
-            members.truncate(0);
-            json.write(file, members);
-            out.accept(
-                template.event(ids.item(file.position()), members.array(), 0, members.length()));
-            alongside.visit(specId, json, file);
-          };
-        });
   }
 
-  void scan(List<ManifestSelection> selections, Function<ManifestSelection, Visitor> visitors) {
+  void sum(List<ManifestSelection> selections, FileWorker.Sums sums) {
+    read(selections, each -> null, sums);
+  }
+
+  /** On this thread alone. */
+  void scan(List<ManifestSelection> selections, Visitor visitor) {
     ManifestScan.each(
         storage,
         selections,
         (selection, reader) -> {
           FileJson json = reader.json(version, snapshotId, masking);
-          Visitor visitor = visitors.apply(selection);
           while (reader.next()) {
             if (selection.includes().test(reader.entry())) {
               visitor.visit(selection.manifest().specId(), json, reader.entry());
             }
           }
+        });
+  }
+
+  private void read(
+      List<ManifestSelection> selections,
+      Function<ManifestSelection, FileWorker.@Nullable Encoding> encodings,
+      FileWorker.Sums sums) {
+    ManifestScan.each(
+        storage,
+        selections,
+        (selection, reader) -> {
+          FileWorker.Encoding encoding = encodings.apply(selection);
+          reader.readInParallel(
+              () ->
+                  new FileWorker(
+                      selection, reader.json(version, snapshotId, masking), encoding, sums));
         });
   }
 }

@@ -50,9 +50,8 @@ public final class LiveRecords {
     LiveRecords live = new LiveRecords();
     storage.memory().reserve(bytes);
     try {
-      files.scan(ManifestSelection.live(deletes), each -> live::addDeletes);
-      files.scan(
-          ManifestSelection.live(requireNonNull(byContent.get(false))), each -> live::addData);
+      files.scan(ManifestSelection.live(deletes), live::addDeletes);
+      files.scan(ManifestSelection.live(requireNonNull(byContent.get(false))), live::addData);
     } finally {
       storage.memory().release(bytes);
     }

@@ -1,10 +1,8 @@
 package dev.bergwatch.connectors.delta;
 
-import dev.bergwatch.connectors.manifest.FileJson;
 import dev.bergwatch.connectors.manifest.ManifestEntry;
 import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.PartitionPublished;
-import dev.bergwatch.model.value.TextBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -16,28 +14,38 @@ final class PartitionTotals {
   /** Past this many, totals are sent and begun again; consumers add them up. */
   static final int MAX_PARTITIONS = 10_000;
 
-  private record Partition(int specId, String json) {}
+  /**
+   * @param json its values, as events have them
+   */
+  record Partition(int specId, String json) {}
+
+  /** What is counted of one file. */
+  record File(Partition partition, boolean holdsDeletes, long recordCount, long sizeBytes) {
+    static File of(int specId, String partition, ManifestEntry entry) {
+      return new File(
+          new Partition(specId, partition),
+          entry.holdsDeletes(),
+          entry.recordCount(),
+          entry.sizeBytes());
+    }
+  }
 
   private final Snapshot snapshot;
   private final Map<Partition, long[]> totals = new LinkedHashMap<>();
-  private final TextBuffer text = new TextBuffer();
 
   PartitionTotals(Snapshot snapshot) {
     this.snapshot = snapshot;
   }
 
   /** Returns false, without counting the file, if it would be in one partition too many. */
-  boolean add(int specId, FileJson json, ManifestEntry file, boolean removed) {
-    text.truncate(0);
-    json.writePartition(file, text);
-    Partition partition = new Partition(specId, text.toString());
-    long[] sums = totals.get(partition);
+  boolean add(File file, boolean removed) {
+    long[] sums = totals.get(file.partition());
     if (sums == null) {
       if (totals.size() == MAX_PARTITIONS) {
         return false;
       }
       sums = new long[12];
-      totals.put(partition, sums);
+      totals.put(file.partition(), sums);
     }
     // In the order of PartitionPublished's components.
     int at = (file.holdsDeletes() ? 6 : 0) + (removed ? 3 : 0);

@@ -65,7 +65,7 @@ public final class SnapshotFiles {
             EventType.FILE_EXISTING,
             scope,
             out,
-            (specId, json, file) -> {});
+            FileWorker.Sums.NONE);
   }
 
   /**

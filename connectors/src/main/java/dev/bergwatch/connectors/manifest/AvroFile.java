@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** An Avro container file as a header and a sequence of blocks, inflated ahead on the pool. */
@@ -33,7 +32,7 @@ final class AvroFile implements AutoCloseable {
   private static final int BLOCKS_AHEAD = 16;
 
   /** A larger block waits until it is needed, so the window holds at most 16 MB. */
-  private static final int MAX_AHEAD_BYTES = 1 << 20;
+  static final int MAX_AHEAD_BYTES = 1 << 20;
 
   private static final byte[] MAGIC = {'O', 'b', 'j', 1};
   private static final byte[] ENCRYPTED = {'A', 'G', 'S', '1'};
@@ -232,11 +231,7 @@ final class AvroFile implements AutoCloseable {
     }
 
     void startOnPool() {
-      try {
-        pool.execute(task);
-      } catch (RejectedExecutionException full) {
-        task.run();
-      }
+      pool.execute(task);
     }
 
     Block await() {

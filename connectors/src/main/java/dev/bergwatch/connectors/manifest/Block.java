@@ -1,12 +1,17 @@
 package dev.bergwatch.connectors.manifest;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.Arrays;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 
-/** One inflated block of an Avro file, with a decoder that is somewhere inside it. */
+/**
+ * One inflated block of an Avro file, and a position inside it. It decodes by itself, since Avro's
+ * {@code BinaryDecoder} cannot point at a value without copying it.
+ */
 final class Block {
+  private static final int INT_BITS = 35;
+  private static final int LONG_BITS = 70;
+
   final long records;
   final int length;
 
@@ -16,46 +21,62 @@ final class Block {
   boolean fixedHasLength;
 
   private final byte[] data;
-  private BinaryDecoder decoder;
+  private int position;
 
   Block(byte[] data, int length, long records) {
     this.data = data;
     this.length = length;
     this.records = records;
-    this.decoder = DecoderFactory.get().binaryDecoder(data, 0, length, null);
-  }
-
-  BinaryDecoder decoder() {
-    return decoder;
   }
 
   void rewind() {
-    decoder = DecoderFactory.get().binaryDecoder(data, 0, length, decoder);
+    position = 0;
   }
 
-  int remaining() throws IOException {
-    return decoder.inputStream().available();
+  int remaining() {
+    return length - position;
+  }
+
+  boolean readBoolean() throws IOException {
+    skip(1);
+    return data[position - 1] == 1;
+  }
+
+  int readInt() throws IOException {
+    int bits = (int) readVarint(INT_BITS);
+    return (bits >>> 1) ^ -(bits & 1);
+  }
+
+  long readLong() throws IOException {
+    long bits = readVarint(LONG_BITS);
+    return (bits >>> 1) ^ -(bits & 1);
   }
 
   /** Points at the next bytes or string value, without copying it. */
   void readBytes(ByteSlice into) throws IOException {
-    readFixed(decoder.readInt(), into);
+    readFixed(readInt(), into);
   }
 
   void readFixed(int count, ByteSlice into) throws IOException {
-    int left = remaining();
-    if (count < 0 || count > left) {
+    if (count < 0 || count > remaining()) {
       throw new IOException("a value runs past the end of its block");
     }
-    into.point(data, length - left, count);
-    decoder.skipFixed(count);
+    into.point(data, position, count);
+    position += count;
+  }
+
+  void skip(long count) throws IOException {
+    if (count < 0 || count > remaining()) {
+      throw new EOFException();
+    }
+    position += (int) count;
   }
 
   /** The size of an array's next run of items, 0 at its end. */
   long readItemCount() throws IOException {
-    long count = decoder.readLong();
+    long count = readLong();
     if (count < 0) {
-      decoder.readLong();
+      readLong();
       count = -count;
     }
     if (count < 0 || count > remaining()) {
@@ -65,19 +86,36 @@ final class Block {
   }
 
   /** Steps over the next bytes if they are these. */
-  boolean skipIfNext(byte[] expected) throws IOException {
-    int at = length - remaining();
+  boolean skipIfNext(byte[] expected) {
     boolean same =
-        expected.length <= length - at
-            && Arrays.equals(data, at, at + expected.length, expected, 0, expected.length);
+        expected.length <= remaining()
+            && Arrays.equals(
+                data, position, position + expected.length, expected, 0, expected.length);
     if (same) {
-      decoder.skipFixed(expected.length);
+      position += expected.length;
     }
     return same;
   }
 
   /** A copy of what was read since {@link #remaining()} had the given value. */
-  byte[] readSince(int remainingBefore) throws IOException {
-    return Arrays.copyOfRange(data, length - remainingBefore, length - remaining());
+  byte[] readSince(int remainingBefore) {
+    return Arrays.copyOfRange(data, length - remainingBefore, position);
+  }
+
+  private long readVarint(int maxBits) throws IOException {
+    long bits = 0;
+    int at = position;
+    for (int shift = 0; shift < maxBits; shift += 7) {
+      if (at == length) {
+        throw new EOFException();
+      }
+      byte next = data[at++];
+      bits |= (long) (next & 0x7f) << shift;
+      if (next >= 0) {
+        position = at;
+        return bits;
+      }
+    }
+    throw new IOException("Invalid " + (maxBits == INT_BITS ? "int" : "long") + " encoding");
   }
 }

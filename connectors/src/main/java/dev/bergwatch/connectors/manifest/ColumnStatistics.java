@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.apache.avro.Schema;
 
 /** An entry's six maps of statistics, gathered by column into objects that are reused. */
@@ -16,7 +17,7 @@ final class ColumnStatistics {
   static final int UPPER = 5;
 
   /** Distinct field ids in one manifest. */
-  private static final int MAX_COLUMNS = 100_000;
+  static final int MAX_COLUMNS = 100_000;
 
   static final class Column {
     final int id;
@@ -38,6 +39,7 @@ final class ColumnStatistics {
   private final List<Column> present = new ArrayList<>();
   private final ByteSlice early = new ByteSlice();
   private boolean sorted = true;
+  private final List<Integer> newIds = new ArrayList<>();
   private int distinct;
 
   // The pair that is being read, in a form other than the usual one.
@@ -66,6 +68,16 @@ final class ColumnStatistics {
     return present;
   }
 
+  static OverLimitException tooManyColumns() {
+    return new OverLimitException("it", "100,000 columns");
+  }
+
+  /** The field ids that were first met since the last call. */
+  void moveNewIdsTo(Set<Integer> ids) {
+    ids.addAll(newIds);
+    newIds.clear();
+  }
+
   void clear() {
     for (int i = 0; i < present.size(); i++) {
       present.get(i).kinds = 0;
@@ -78,10 +90,10 @@ final class ColumnStatistics {
   private void readUsual(Block in, int kind) throws IOException {
     for (long count = in.readItemCount(); count > 0; count = in.readItemCount()) {
       for (long i = 0; i < count; i++) {
-        int id = in.decoder().readInt();
+        int id = in.readInt();
         long number = 0;
         if (kind < LOWER) {
-          number = in.decoder().readLong();
+          number = in.readLong();
         } else {
           in.readBytes(early);
         }
@@ -115,8 +127,9 @@ final class ColumnStatistics {
   }
 
   private Column newColumn(int id) {
+    newIds.add(id);
     if (++distinct > MAX_COLUMNS) {
-      throw new OverLimitException("it", "100,000 columns");
+      throw tooManyColumns();
     }
     return new Column(id);
   }

@@ -10,6 +10,7 @@ import dev.bergwatch.model.event.ColumnTotal;
 import dev.bergwatch.model.value.BoundOrder;
 import dev.bergwatch.model.value.Columns;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ final class ColumnSum {
 
   private @Nullable FileJson manifest;
   private boolean takesBounds;
+
+  /** Whether a bound counted as unknown only because no file before it had a wider one. */
+  private boolean metUnreadableExtreme;
 
   ColumnSum(Columns.Column column) {
     this.column = column;
@@ -61,6 +65,37 @@ final class ColumnSum {
         boundedRows += file.recordCount;
       }
     }
+  }
+
+  Columns.Column column() {
+    return column;
+  }
+
+  /**
+   * Takes over a part's counts. The part keeps its extremes, so that it seldom finds new ones.
+   *
+   * @return false if its result depends on files that the part has not seen
+   */
+  boolean takeFrom(ColumnSum part) {
+    for (int kind = VALUES; kind <= NANS; kind++) {
+      if (part.rowsCounted[kind] >= 0) {
+        counts[kind] += part.counts[kind];
+        rowsCounted[kind] = Math.max(0, rowsCounted[kind]) + part.rowsCounted[kind];
+      }
+    }
+    if (part.mostNulls > mostNulls) {
+      mostNulls = part.mostNulls;
+      nullsFile = part.nullsFile;
+    }
+    if (Objects.equals(part.column.type(), column.type())) {
+      lower.takeFrom(part.lower);
+      upper.takeFrom(part.upper);
+      boundedRows += part.boundedRows;
+    }
+    Arrays.fill(part.counts, 0);
+    Arrays.fill(part.rowsCounted, -1);
+    part.boundedRows = 0;
+    return !part.metUnreadableExtreme;
   }
 
   /** The function gives a path its place among the sample files. */
@@ -115,17 +150,28 @@ final class ColumnSum {
       if (next.length > MAX_BOUND_BYTES || !order.orders(next.data, next.offset, next.length)) {
         return false;
       }
-      if (file == null
-          || direction * order.compare(next.data, next.offset, next.length, bound) > 0) {
+      if (isWidenedBy(next.data, next.offset, next.length)) {
         byte[] copy = next.copy();
         // Some writers cut a string in the middle of a character.
         if (order == BoundOrder.BYTES && column.text().bound(ByteBuffer.wrap(copy)) == null) {
+          metUnreadableExtreme = true;
           return false;
         }
         bound = copy;
         file = of.path();
       }
       return true;
+    }
+
+    void takeFrom(Extreme part) {
+      if (part.file != null && isWidenedBy(part.bound, 0, part.bound.length)) {
+        bound = part.bound;
+        file = part.file;
+      }
+    }
+
+    private boolean isWidenedBy(byte[] data, int offset, int length) {
+      return file == null || direction * order.compare(data, offset, length, bound) > 0;
     }
 
     @Nullable String text() {

@@ -119,8 +119,8 @@ final class EntryLayout {
   private Step<ManifestEntry> partitionValue(Schema value, int at) {
     return switch (value.getType()) {
       case BOOLEAN -> (in, to) -> in.readFixed(1, to.partition[at]);
-      case INT -> (in, to) -> to.partition[at].setLittleEndian(in.decoder().readInt(), 4);
-      case LONG -> (in, to) -> to.partition[at].setLittleEndian(in.decoder().readLong(), 8);
+      case INT -> (in, to) -> to.partition[at].setLittleEndian(in.readInt(), 4);
+      case LONG -> (in, to) -> to.partition[at].setLittleEndian(in.readLong(), 8);
       case FLOAT -> (in, to) -> in.readFixed(Float.BYTES, to.partition[at]);
       case DOUBLE -> (in, to) -> in.readFixed(Double.BYTES, to.partition[at]);
       case STRING, BYTES -> (in, to) -> in.readBytes(to.partition[at]);
@@ -130,7 +130,7 @@ final class EntryLayout {
         boolean plain = value.getProp("logicalType") == null;
         fixedPartition |= plain;
         yield (in, to) -> {
-          if (plain && in.fixedHasLength && in.decoder().readInt() != size) {
+          if (plain && in.fixedHasLength && in.readInt() != size) {
             throw new IOException("a fixed value has another length than its type");
           }
           in.readFixed(size, to.partition[at]);

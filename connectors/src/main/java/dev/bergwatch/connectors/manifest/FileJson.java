@@ -2,7 +2,9 @@ package dev.bergwatch.connectors.manifest;
 
 import static dev.bergwatch.model.value.TextBuffer.utf8;
 
+import dev.bergwatch.model.event.Event;
 import dev.bergwatch.model.event.EventJson;
+import dev.bergwatch.model.event.EventTemplate;
 import dev.bergwatch.model.event.FileInfo;
 import dev.bergwatch.model.policy.Masking;
 import dev.bergwatch.model.value.Columns;
@@ -87,6 +89,12 @@ public final class FileJson {
     writeIfSet(CONTENT_SIZE_BYTES, entry.contentSizeBytes, out);
     writeIfSet(SORT_ORDER_ID, entry.sortOrderId, out);
     writeIfSet(FIRST_ROW_ID, entry.firstRowId, out);
+  }
+
+  /** Completes an event whose entry was written before its first row id was known. */
+  public static Event withFirstRowId(Event event, long firstRowId) {
+    return EventTemplate.adding(
+        event, new TextBuffer().append(FIRST_ROW_ID).number(firstRowId).toBytes());
   }
 
   /** Appends the partition values alone, as a JSON object. */

@@ -43,6 +43,7 @@ public final class ManifestEntry {
   long contentSizeBytes;
   long sortOrderId;
   long firstRowId;
+  long rowIdInBlock;
 
   ManifestEntry(List<EntryLayout.StoredField> partitionFields) {
     this.partitionFields = partitionFields;
@@ -74,6 +75,14 @@ public final class ManifestEntry {
 
   public @Nullable Long fileSequenceNumber() {
     return boxed(fileSequenceNumber);
+  }
+
+  /**
+   * If the file inherits its first row id: how far that is from its block's first, which depends on
+   * all blocks before.
+   */
+  public @Nullable Long rowIdInBlock() {
+    return boxed(rowIdInBlock);
   }
 
   /** The path as recorded, whatever the masking. */
@@ -154,6 +163,7 @@ public final class ManifestEntry {
     contentSizeBytes = ABSENT;
     sortOrderId = ABSENT;
     firstRowId = ABSENT;
+    rowIdInBlock = ABSENT;
   }
 
   void check() throws IOException {

@@ -7,6 +7,7 @@ import dev.bergwatch.model.value.Columns;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
@@ -24,25 +25,26 @@ public final class ManifestReader implements AutoCloseable {
       new ParsedOnce<>(ManifestReader::parseSchema);
 
   private final ListedManifest manifest;
+  private final Storage storage;
   private final AvroFile file;
   private final EntryLayout layout;
-  private final ManifestEntry entry;
-  private @Nullable Block block;
-  private long leftInBlock;
-  private long nextRowId;
+  private final EntryDecoder decoder;
+  private long entriesInBlocks;
+  private long blockFirstRowId;
 
-  private ManifestReader(ListedManifest manifest, AvroFile file) {
+  private ManifestReader(ListedManifest manifest, Storage storage, AvroFile file) {
     this.manifest = manifest;
+    this.storage = storage;
     this.file = file;
     this.layout = file.layout(EntryLayout.CACHE);
-    this.entry = new ManifestEntry(layout.partition());
-    this.nextRowId = Objects.requireNonNullElse(manifest.firstRowId(), ManifestEntry.ABSENT);
+    this.decoder = new EntryDecoder(manifest, layout);
+    this.blockFirstRowId = Objects.requireNonNullElse(manifest.firstRowId(), 0L);
   }
 
   public static ManifestReader open(Storage storage, ListedManifest manifest) {
     AvroFile file = AvroFile.open(storage, manifest.path());
     try {
-      return new ManifestReader(manifest, file);
+      return new ManifestReader(manifest, storage, file);
     } catch (RuntimeException e) {
       file.close();
       throw e;
@@ -51,33 +53,32 @@ public final class ManifestReader implements AutoCloseable {
 
   /** Moves {@link #entry()} to the next entry, and returns false after the last. */
   public boolean next() {
-    while (block == null || leftInBlock == 0) {
-      block = file.next();
+    while (!decoder.hasNext()) {
+      Block block = nextBlock();
       if (block == null) {
-        checkWhole();
         return false;
       }
-      if (block.records == 0 && block.length > 0) {
-        throw file.corrupt(new IOException("a block is longer than its entries"));
-      }
-      leftInBlock = block.records;
-      block.fixedHasLength = layout.hasFixedPartition() && decodesWithLengths(block);
+      blockFirstRowId += decoder.inheritingRows();
+      decoder.begin(block, entriesInBlocks - block.records);
     }
     try {
-      layout.read(block, entry);
-      if (--leftInBlock == 0 && block.remaining() != 0) {
-        throw new IOException("a block is longer than its entries");
-      }
+      decoder.next();
     } catch (IOException | RuntimeException e) {
-      throw file.corrupt(e);
+      throw corrupt(e);
     }
-    entry.position++;
-    inherit();
+    if (entry().rowIdInBlock != ManifestEntry.ABSENT) {
+      entry().firstRowId = blockFirstRowId + entry().rowIdInBlock;
+    }
     return true;
   }
 
   public ManifestEntry entry() {
-    return entry;
+    return decoder.entry();
+  }
+
+  /** In place of {@link #next}: shares all entries out among as many workers as are of use. */
+  public void readInParallel(Supplier<BlockWorker> workers) {
+    new ParallelBlocks(this, storage, workers, blockFirstRowId).run();
   }
 
   void beforeLargeBlock(Runnable action) {
@@ -91,7 +92,7 @@ public final class ManifestReader implements AutoCloseable {
         Columns.of(version, masking)
             .writtenWith(written == null ? null : TABLE_SCHEMAS.get(written).orElse(null));
     PartitionSpec spec = version.specsById().get(manifest.specId());
-    PartitionJson partition = new PartitionJson(spec, entry, columns, masking);
+    PartitionJson partition = new PartitionJson(spec, entry(), columns, masking);
     return new FileJson(snapshotId, manifest.specId(), partition, columns, masking);
   }
 
@@ -100,45 +101,30 @@ public final class ManifestReader implements AutoCloseable {
     file.close();
   }
 
-  /**
-   * Iceberg's Java puts a length before a {@code fixed} partition value, other writers follow Avro,
-   * and nothing in the file tells which (apache/iceberg#17501). Only one reading ends exactly at
-   * the block's end.
-   */
-  private boolean decodesWithLengths(Block trial) {
-    trial.fixedHasLength = true;
-    ManifestEntry scratch = new ManifestEntry(layout.partition());
-    try {
-      for (long i = 0; i < trial.records; i++) {
-        layout.read(trial, scratch);
-      }
-      return trial.remaining() == 0;
-    } catch (IOException | RuntimeException otherForm) {
-      return false;
-    } finally {
-      trial.rewind();
+  /** Null after the last. */
+  @Nullable Block nextBlock() {
+    Block block = file.next();
+    if (block == null) {
+      checkWhole();
+    } else if (block.records == 0 && block.length > 0) {
+      throw corrupt(new IOException("a block is longer than its entries"));
+    } else {
+      entriesInBlocks += block.records;
     }
+    return block;
   }
 
-  private void inherit() {
-    if (entry.snapshotId == ManifestEntry.ABSENT && manifest.addedSnapshotId() != null) {
-      entry.snapshotId = manifest.addedSnapshotId();
-    }
-    if (manifest.sequenceNumber() == 0 || entry.status() == ManifestEntry.Status.ADDED) {
-      if (entry.dataSequenceNumber == ManifestEntry.ABSENT) {
-        entry.dataSequenceNumber = manifest.sequenceNumber();
-      }
-      if (entry.fileSequenceNumber == ManifestEntry.ABSENT) {
-        entry.fileSequenceNumber = manifest.sequenceNumber();
-      }
-    }
-    if (nextRowId != ManifestEntry.ABSENT
-        && entry.firstRowId == ManifestEntry.ABSENT
-        && entry.live()
-        && !entry.holdsDeletes()) {
-      entry.firstRowId = nextRowId;
-      nextRowId += entry.recordCount;
-    }
+  /** How many entries the blocks that were handed out claim. */
+  long entriesInBlocks() {
+    return entriesInBlocks;
+  }
+
+  EntryDecoder newDecoder() {
+    return new EntryDecoder(manifest, layout);
+  }
+
+  LostFileException corrupt(Exception cause) {
+    return file.corrupt(cause);
   }
 
   /**
@@ -148,7 +134,7 @@ public final class ManifestReader implements AutoCloseable {
   private void checkWhole() {
     long live = manifest.claimedLiveFiles();
     long claimed = live + Objects.requireNonNullElse(manifest.deletedFiles(), 0);
-    if (file.input().position() < manifest.length() && (live < 0 || entry.position + 1 < claimed)) {
+    if (file.input().position() < manifest.length() && (live < 0 || entriesInBlocks < claimed)) {
       throw file.input().truncated();
     }
   }

@@ -52,7 +52,7 @@ interface Step<T> {
     }
     List<Step<T>> branches = new ArrayList<>();
     schema.getTypes().forEach(branch -> branches.add(branch(branch, value)));
-    return (in, target) -> branches.get(in.decoder().readIndex()).read(in, target);
+    return (in, target) -> branches.get(in.readInt()).read(in, target);
   }
 
   static <T> Step<T> record(Schema schema, Function<Schema.Field, Step<T>> field) {
@@ -79,9 +79,8 @@ interface Step<T> {
         schema,
         value ->
             switch (value.getType()) {
-              case INT, LONG -> (in, target) -> set.accept(target, in.decoder().readLong());
-              case BOOLEAN ->
-                  (in, target) -> set.accept(target, in.decoder().readBoolean() ? 1 : 0);
+              case INT, LONG -> (in, target) -> set.accept(target, in.readLong());
+              case BOOLEAN -> (in, target) -> set.accept(target, in.readBoolean() ? 1 : 0);
               default -> throw unexpected(value, "a number");
             });
   }
@@ -97,7 +96,7 @@ interface Step<T> {
                 List<byte[]> symbols =
                     value.getEnumSymbols().stream().map(TextBuffer::utf8).toList();
                 yield (in, target) -> {
-                  byte[] symbol = symbols.get(in.decoder().readEnum());
+                  byte[] symbol = symbols.get(in.readInt());
                   slice.apply(target).point(symbol, 0, symbol.length);
                 };
               }
@@ -114,16 +113,16 @@ interface Step<T> {
         Step<T> value = skip(schema.getValueType());
         yield repeated(
             (in, target) -> {
-              in.decoder().skipString();
+              in.skip(in.readLong());
               value.read(in, target);
             });
       }
-      case INT, LONG, ENUM -> (in, target) -> in.decoder().readLong();
-      case STRING, BYTES -> (in, target) -> in.decoder().skipBytes();
-      case BOOLEAN -> (in, target) -> in.decoder().skipFixed(1);
-      case FLOAT -> (in, target) -> in.decoder().skipFixed(Float.BYTES);
-      case DOUBLE -> (in, target) -> in.decoder().skipFixed(Double.BYTES);
-      case FIXED -> (in, target) -> in.decoder().skipFixed(schema.getFixedSize());
+      case INT, LONG, ENUM -> (in, target) -> in.readLong();
+      case STRING, BYTES -> (in, target) -> in.skip(in.readLong());
+      case BOOLEAN -> (in, target) -> in.skip(1);
+      case FLOAT -> (in, target) -> in.skip(Float.BYTES);
+      case DOUBLE -> (in, target) -> in.skip(Double.BYTES);
+      case FIXED -> (in, target) -> in.skip(schema.getFixedSize());
     };
   }
 

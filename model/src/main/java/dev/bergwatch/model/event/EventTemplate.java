@@ -2,6 +2,7 @@ package dev.bergwatch.model.event;
 
 import dev.bergwatch.model.Internal;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** An encoded envelope that lacks only its id and the fields of its type. Immutable. */
 @Internal
@@ -38,10 +39,21 @@ public final class EventTemplate {
     at += afterId.length;
     json[at] = ',';
     System.arraycopy(members, offset, json, at + comma, length);
+    String text = new String(json, BEFORE_ID.length, ID_LENGTH, StandardCharsets.ISO_8859_1);
+    return new Event(tableId, key, type, text, closed(json));
+  }
+
+  /** The event with one more member, such as {@code ,"c":3}, at the end of its data. */
+  public static Event adding(Event event, byte[] member) {
+    byte[] json = Arrays.copyOf(event.json(), event.json().length + member.length);
+    System.arraycopy(member, 0, json, event.json().length - 2, member.length);
+    return new Event(event.tableId(), event.key(), event.type(), event.id(), closed(json));
+  }
+
+  private static byte[] closed(byte[] json) {
     json[json.length - 2] = '}';
     json[json.length - 1] = '}';
-    String text = new String(json, BEFORE_ID.length, ID_LENGTH, StandardCharsets.ISO_8859_1);
-    return new Event(tableId, key, type, text, json);
+    return json;
   }
 
   private static int writeHex(long value, byte[] out, int at) {

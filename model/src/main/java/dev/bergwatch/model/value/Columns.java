@@ -77,6 +77,14 @@ public final class Columns {
   }
 
   public Column column(int id) {
+    // A schema builds its indexes on first use, and a manifest's blocks are read by several
+    // threads.
+    synchronized (Columns.class) {
+      return find(id);
+    }
+  }
+
+  private Column find(int id) {
     Schema home = null;
     for (Schema schema : schemas) {
       if (schema.findField(id) != null) {

@@ -20,6 +20,7 @@ final class NumberText {
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(19).toArray();
   private static final int LONGEST_DECIMAL = 32;
+  private static final long MILLION = 1_000_000;
 
   private NumberText() {}
 
@@ -35,11 +36,33 @@ final class NumberText {
   /** Writes the shortest text that reads back as the same value. */
   static void floating(long bits, int length, boolean asDouble, TextBuffer out) {
     if (length == Long.BYTES) {
-      out.append(NumberOutput.toString(Double.longBitsToDouble(bits), true));
+      floating(Double.longBitsToDouble(bits), out);
     } else if (asDouble) {
-      out.append(NumberOutput.toString((double) Float.intBitsToFloat((int) bits), true));
+      floating(Float.intBitsToFloat((int) bits), out);
     } else {
       out.append(NumberOutput.toString(Float.intBitsToFloat((int) bits), true));
+    }
+  }
+
+  /**
+   * Prices and the like are whole millionths. No two decimals of up to 15 digits read as the same
+   * double, so theirs is the shortest.
+   */
+  private static void floating(double value, TextBuffer out) {
+    double size = Math.abs(value);
+    long millionths = (long) (size * MILLION + 0.5);
+    // Outside this range, Java writes an exponent.
+    if (size < 1e-3 || size >= 1e7 || millionths / (double) MILLION != size) {
+      out.append(NumberOutput.toString(value, true));
+      return;
+    }
+    if (value < 0) {
+      out.append('-');
+    }
+    int shortest = out.number(millionths / MILLION).append('.').length() + 1;
+    out.digits(millionths % MILLION, 6);
+    while (out.length() > shortest && out.array()[out.length() - 1] == '0') {
+      out.truncate(out.length() - 1);
     }
   }
 

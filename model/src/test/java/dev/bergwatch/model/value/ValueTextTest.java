@@ -2,11 +2,14 @@ package dev.bergwatch.model.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.bergwatch.model.event.EventJson;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
 import java.util.UUID;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types;
@@ -61,6 +64,19 @@ class ValueTextTest {
           """)
   void aBoundReadsAsTheSpecSpellsIt(String type, String hex, String expected) {
     assertThat(ValueText.of(Types.fromTypeName(type)).bound(bytes(hex))).isEqualTo(expected);
+  }
+
+  @Test
+  void aRoundDoubleAndItsNeighboursReadAsJacksonWritesThem() {
+    Random random = new Random(1);
+    ValueText text = ValueText.of(Types.DoubleType.get());
+    for (int i = 0; i < 50_000; i++) {
+      long limit = (long) Math.pow(10, 1 + random.nextInt(15));
+      double round = random.nextLong(-limit, limit + 1) / Math.pow(10, random.nextInt(9));
+      for (double value : List.of(round, Math.nextUp(round), Math.nextDown(round))) {
+        assertThat(text.text(value)).isEqualTo(NumberOutput.toString(value, true));
+      }
+    }
   }
 
   @ParameterizedTest

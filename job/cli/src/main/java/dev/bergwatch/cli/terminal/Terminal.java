@@ -22,7 +22,9 @@ import java.util.function.Supplier;
  * <p>Stdout is buffered until the command ends; call {@link #flush} before waiting for something.
  */
 public final class Terminal implements LineOutput {
-  private static final int BUFFER_BYTES = 256 << 10;
+  /** What a pipe holds. */
+  private static final int BUFFER_BYTES = 64 << 10;
+
   private static final String ERASE_LINE = "\r\u001b[K";
   private static final int PROGRESS_WIDTH = 78;
   private static final Duration PROGRESS_DELAY = Duration.ofSeconds(1);
