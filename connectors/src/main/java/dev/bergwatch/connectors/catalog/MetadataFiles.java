@@ -5,9 +5,11 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.connectors.metadata.IncrementalParser;
 import dev.bergwatch.connectors.metadata.MetadataCodecs;
 import dev.bergwatch.connectors.metadata.MetadataParser;
 import dev.bergwatch.connectors.storage.Failures;
@@ -20,9 +22,11 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.compress.MemoryLimitException;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
 
@@ -44,6 +48,23 @@ final class MetadataFiles {
 
   private MetadataFiles() {}
 
+  /** A parser that has all its input at hand. */
+  private static final class WholeText extends JsonParserDelegate {
+    final byte[] text;
+
+    WholeText(JsonParser parser, byte[] text) {
+      super(parser);
+      this.text = text;
+    }
+  }
+
+  /** The table in a response that is about to be parsed, if {@link IncrementalParser} takes it. */
+  static Optional<LoadTableResponse> incrementally(JsonParser response) {
+    return response instanceof WholeText whole
+        ? IncrementalParser.response(JSON, whole.text)
+        : Optional.empty();
+  }
+
   static JsonFactory limitedJson() {
     JsonFactoryBuilder limits =
         new JsonFactoryBuilder()
@@ -60,7 +81,8 @@ final class MetadataFiles {
       /** A catalog's response arrives as a stream. */
       @Override
       public JsonParser createParser(InputStream in) throws IOException {
-        return createParser(limited("The catalog's response", in));
+        byte[] text = limited("The catalog's response", in);
+        return new WholeText(createParser(text), text);
       }
     };
   }
@@ -87,7 +109,14 @@ final class MetadataFiles {
    * @throws LostFileException if the file is gone or corrupt
    */
   static TableVersion read(Storage storage, String location) {
-    ObjectNode root = tree(location, text(storage, location));
+    byte[] text = text(storage, location);
+    return IncrementalParser.file(JSON, location, text)
+        .map(TableVersion::served)
+        .orElseGet(() -> parseWhole(location, text));
+  }
+
+  private static TableVersion parseWhole(String location, byte[] text) {
+    ObjectNode root = tree(location, text);
     if (root.has("view-uuid")) {
       throw LostFileException.corrupt(location, "it is a view's metadata, not a table's", null);
     }

@@ -16,6 +16,7 @@ import dev.bergwatch.connectors.metadata.ServedTable;
 import dev.bergwatch.connectors.storage.LostFileException;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -114,6 +115,11 @@ final class RestResponses {
     @Override
     public LoadTableResponse deserialize(JsonParser parser, DeserializationContext context)
         throws IOException {
+      Optional<LoadTableResponse> large = MetadataFiles.incrementally(parser);
+      if (large.isPresent()) {
+        TableVersion.requireSupported(large.get().tableMetadata().formatVersion());
+        return large.get();
+      }
       JsonNode response;
       try {
         response = context.readTree(parser);

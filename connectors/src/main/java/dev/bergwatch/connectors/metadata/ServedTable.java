@@ -12,14 +12,17 @@ import org.apache.iceberg.rest.responses.LoadTableResponseParser;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
-/** A REST catalog's table that Iceberg's own response class would validate again, and refuse. */
+/**
+ * A REST catalog's table that Iceberg's own response class would copy and validate again, and might
+ * refuse.
+ */
 public final class ServedTable extends LoadTableResponse {
   private final TableMetadata table;
   private final Map<String, String> settings;
   private final List<Credential> storageCredentials;
 
-  private ServedTable(JsonNode response, ObjectNode metadata) {
-    this.table = MetadataParser.parse(response.path("metadata-location").textValue(), metadata);
+  ServedTable(JsonNode response, TableMetadata table) {
+    this.table = table;
     Spelling.valuesToText(response.path("config"));
     this.settings =
         response.path("config").isEmpty() ? Map.of() : JsonUtil.getStringMap("config", response);
@@ -42,7 +45,8 @@ public final class ServedTable extends LoadTableResponse {
     } catch (RuntimeException refused) {
       // The second attempt has the last word.
     }
-    return new ServedTable(response, metadata);
+    return new ServedTable(
+        response, MetadataParser.parse(response.path("metadata-location").textValue(), metadata));
   }
 
   @Override

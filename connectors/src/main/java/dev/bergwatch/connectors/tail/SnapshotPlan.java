@@ -40,7 +40,7 @@ final class SnapshotPlan {
     this.fresh = new LinkedHashSet<>(transition.newSnapshots());
     if (transition.kind() != VersionTransition.Kind.BASELINE) {
       List<Long> line = new ArrayList<>(lineOf(SnapshotRef.MAIN_BRANCH));
-      line.removeIf(id -> !after.snapshots().contains(id) || known.marked(id, Ancestry.PUBLISHED));
+      line.removeIf(id -> known.marked(id, Ancestry.PUBLISHED) || !after.snapshots().contains(id));
       Long oldMain = before == null ? null : before.mainSnapshotId();
       if (oldMain != null && transition.kind() != VersionTransition.Kind.NEXT) {
         // A rewind can bring back snapshots whose marks expired with them.

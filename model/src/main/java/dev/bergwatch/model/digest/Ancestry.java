@@ -1,19 +1,21 @@
 package dev.bergwatch.model.digest;
 
+import java.util.AbstractSet;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The retained snapshots of a table: each one's id, parent and marks. Immutable, and 17 bytes a
- * snapshot, because one is held for every watched table.
+ * The retained snapshots of a table: each one's id, parent and marks. Immutable, and as little as
+ * 17 bytes a snapshot, because one is held for every watched table.
  */
 public final class Ancestry {
   /** The parent of a root. Some writers use this very number for it. */
@@ -22,7 +24,8 @@ public final class Ancestry {
   /** The parent of a snapshot that names none, yet follows commits that were never seen. */
   public static final long UNSEEN_PARENT = -2;
 
-  public static final Ancestry EMPTY = new Ancestry(new long[0], new long[0], new byte[0]);
+  public static final Ancestry EMPTY =
+      new Ancestry(SortedIds.of(LongStream.empty()), new long[0], new byte[0]);
 
   /** Mark: the snapshot has been on {@code main}. */
   public static final byte PUBLISHED = 1;
@@ -33,12 +36,12 @@ public final class Ancestry {
   /** Mark: it was announced, with its files or a gap. Those of a plain baseline never were. */
   public static final byte ANNOUNCED = 4;
 
-  private final long[] sortedIds;
+  private final SortedIds ids;
   private final long[] parents;
   private final byte[] marks;
 
-  private Ancestry(long[] sortedIds, long[] parents, byte[] marks) {
-    this.sortedIds = sortedIds;
+  private Ancestry(SortedIds ids, long[] parents, byte[] marks) {
+    this.ids = ids;
     this.parents = parents;
     this.marks = marks;
   }
@@ -52,30 +55,26 @@ public final class Ancestry {
 
   /** Of several nodes with one id, the first counts. */
   public static Ancestry ofNodes(Stream<Node> unordered) {
-    List<Node> nodes = unordered.sorted(Comparator.comparingLong(Node::id)).toList();
-    long[] ids = new long[nodes.size()];
-    long[] parents = new long[ids.length];
-    byte[] marks = new byte[ids.length];
-    int size = 0;
-    for (Node node : nodes) {
-      if (size == 0 || ids[size - 1] != node.id()) {
-        ids[size] = node.id();
-        parents[size] = node.parent();
-        marks[size++] = node.marks();
-      }
+    List<Node> nodes = unordered.toList();
+    SortedIds ids = SortedIds.of(nodes.stream().mapToLong(Node::id));
+    long[] parents = new long[ids.size()];
+    byte[] marks = new byte[ids.size()];
+    for (int i = nodes.size() - 1; i >= 0; i--) {
+      Node node = nodes.get(i);
+      int index = ids.indexOf(node.id());
+      parents[index] = node.parent();
+      marks[index] = node.marks();
     }
-    return new Ancestry(
-        Arrays.copyOf(ids, size), Arrays.copyOf(parents, size), Arrays.copyOf(marks, size));
+    return new Ancestry(ids, parents, marks);
   }
 
   /** In order of id. */
   public Stream<Node> nodes() {
-    return IntStream.range(0, sortedIds.length)
-        .mapToObj(i -> new Node(sortedIds[i], parents[i], marks[i]));
+    return IntStream.range(0, size()).mapToObj(i -> new Node(ids.get(i), parents[i], marks[i]));
   }
 
   public int size() {
-    return sortedIds.length;
+    return ids.size();
   }
 
   public boolean contains(long id) {
@@ -100,27 +99,31 @@ public final class Ancestry {
 
   /** These snapshots and the other's; where both have one, with this one's marks. */
   public Ancestry union(Ancestry other) {
-    if (Arrays.stream(other.sortedIds).allMatch(this::contains)) {
+    if (ids.containsAll(other.ids)) {
       return this;
     }
     return ofNodes(Stream.concat(nodes(), other.nodes().filter(node -> !contains(node.id()))));
   }
 
+  /** The ids that the other lacks, in order. */
+  public LongStream missingFrom(Ancestry other) {
+    return other.ids.containsAll(ids)
+        ? LongStream.empty()
+        : ids.stream().filter(id -> !other.contains(id));
+  }
+
   /** These snapshots alone, with the marks that they have in the other. */
   public Ancestry withMarksOf(Ancestry other) {
     byte[] copied = new byte[marks.length];
-    for (int i = 0; i < copied.length; i++) {
-      int index = other.indexOf(sortedIds[i]);
-      copied[i] = index < 0 ? 0 : other.marks[index];
-    }
-    return new Ancestry(sortedIds, parents, copied);
+    ids.forEachShared(other.ids, (here, there) -> copied[here] = other.marks[there]);
+    return new Ancestry(ids, parents, copied);
   }
 
   /** Adds a mark to those of the given snapshots that are here. */
-  public Ancestry marking(Collection<Long> ids, byte mark) {
+  public Ancestry marking(Collection<Long> marked, byte mark) {
     byte[] changed = marks.clone();
-    ids.stream().mapToInt(this::indexOf).filter(i -> i >= 0).forEach(i -> changed[i] |= mark);
-    return new Ancestry(sortedIds, parents, changed);
+    marked.stream().mapToInt(this::indexOf).filter(i -> i >= 0).forEach(i -> changed[i] |= mark);
+    return new Ancestry(ids, parents, changed);
   }
 
   /** Takes a mark off all snapshots. */
@@ -133,7 +136,7 @@ public final class Ancestry {
   public Ancestry withParent(long id, long parent) {
     long[] changed = parents.clone();
     changed[indexOf(id)] = parent;
-    return new Ancestry(sortedIds, changed, marks);
+    return new Ancestry(ids, changed, marks);
   }
 
   /**
@@ -141,29 +144,64 @@ public final class Ancestry {
    * A cycle, which only a broken writer can make, ends the line.
    */
   public Set<Long> lineOf(long head) {
-    Set<Long> line = new LinkedHashSet<>();
-    long id = head;
-    while (id != NO_PARENT && line.add(id)) {
-      id = parentOf(id);
+    return new Line(head);
+  }
+
+  /** Without an object for each snapshot, since a line may have many thousands. */
+  private final class Line extends AbstractSet<Long> {
+    private final long[] order;
+    private final BitSet members = new BitSet();
+
+    Line(long head) {
+      LongStream.Builder line = LongStream.builder();
+      long id = head;
+      int index = indexOf(id);
+      for (; id != NO_PARENT && index >= 0 && !members.get(index); index = indexOf(id)) {
+        line.add(id);
+        members.set(index);
+        id = parents[index];
+      }
+      if (id != NO_PARENT && index < 0) {
+        line.add(id);
+      }
+      order = line.build().toArray();
     }
-    return line;
+
+    @Override
+    public boolean contains(Object other) {
+      if (!(other instanceof Long id)) {
+        return false;
+      }
+      int index = indexOf(id);
+      return index >= 0 ? members.get(index) : order.length > 0 && order[order.length - 1] == id;
+    }
+
+    @Override
+    public Iterator<Long> iterator() {
+      return Arrays.stream(order).iterator();
+    }
+
+    @Override
+    public int size() {
+      return order.length;
+    }
   }
 
   private int indexOf(long id) {
-    return Arrays.binarySearch(sortedIds, id);
+    return ids.indexOf(id);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Ancestry that
-        && Arrays.equals(sortedIds, that.sortedIds)
+        && Arrays.equals(ids.stream().toArray(), that.ids.stream().toArray())
         && Arrays.equals(parents, that.parents)
         && Arrays.equals(marks, that.marks);
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(sortedIds);
+    return Arrays.hashCode(parents);
   }
 
   @Override

@@ -46,12 +46,7 @@ public final class SnapshotDiff {
 
   public static List<Change> removals(Digest before, Digest after) {
     List<String> gone =
-        before
-            .snapshots()
-            .nodes()
-            .filter(node -> !after.snapshots().contains(node.id()))
-            .map(node -> Long.toString(node.id()))
-            .toList();
+        before.snapshots().missingFrom(after.snapshots()).mapToObj(Long::toString).toList();
     List<Change> changes = new ArrayList<>();
     for (int from = 0; from < gone.size(); from += IDS_PER_EVENT) {
       List<String> chunk = gone.subList(from, Math.min(gone.size(), from + IDS_PER_EVENT));
