@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -93,18 +94,18 @@ public final class FeedOperator<S, O> extends GuardedOperator<O> {
     }
   }
 
-  private void wakeAt(long timeMs) {
-    if (feed instanceof HoldingFeed) {
-      wakeAfter(timeMs - 1, 1);
-    } else {
-      wakeAfter(timeMs, TIMER_STEP_MS);
-    }
+  private OptionalLong timerOf(@Nullable S state) {
+    OptionalLong wanted = state == null ? OptionalLong.empty() : feed.timerMs(state);
+    return wanted.isEmpty() || feed instanceof HoldingFeed
+        ? wanted
+        : OptionalLong.of(stepAfter(wanted.getAsLong(), TIMER_STEP_MS));
   }
 
   private void run(Call call, BiFunction<@Nullable S, Consumer<O>, @Nullable S> step)
       throws IOException {
     byte[] bytes = stored.value();
     S before = bytes == null ? null : decode(bytes);
+    OptionalLong oldTimer = timerOf(before);
     AtomicReference<@Nullable S> result = new AtomicReference<>();
     List<O> out = new ArrayList<>();
     if (!guard.run(call, this::emitFailure, () -> result.set(step.apply(before, out::add)))) {
@@ -115,8 +116,13 @@ public final class FeedOperator<S, O> extends GuardedOperator<O> {
       stored.clear();
     } else {
       stored.update(encode(after));
-      feed.timerMs(after).ifPresent(this::wakeAt);
     }
+    OptionalLong timer = timerOf(after);
+    if (!timer.equals(oldTimer)) {
+      // Or a table that is gone would stay in every checkpoint until its time came.
+      oldTimer.ifPresent(this::deleteTimer);
+    }
+    timer.ifPresent(this::setTimer);
     out.forEach(this::emit);
   }
 

@@ -60,7 +60,19 @@ public abstract class GuardedOperator<O> extends AbstractStreamOperator<O>
 
   /** Sets the key's timer for the next multiple of the step, so that many wishes make one timer. */
   protected void wakeAfter(long timeMs, long stepMs) {
-    timers.registerProcessingTimeTimer(VoidNamespace.INSTANCE, (timeMs / stepMs + 1) * stepMs);
+    setTimer(stepAfter(timeMs, stepMs));
+  }
+
+  protected static long stepAfter(long timeMs, long stepMs) {
+    return (timeMs / stepMs + 1) * stepMs;
+  }
+
+  protected void setTimer(long timeMs) {
+    timers.registerProcessingTimeTimer(VoidNamespace.INSTANCE, timeMs);
+  }
+
+  protected void deleteTimer(long timeMs) {
+    timers.deleteProcessingTimeTimer(VoidNamespace.INSTANCE, timeMs);
   }
 
   protected void emit(O element) {

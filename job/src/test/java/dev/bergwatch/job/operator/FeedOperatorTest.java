@@ -56,7 +56,9 @@ class FeedOperatorTest {
       operator.processElement(event(EventType.TABLE_CURRENT, "a"), 0);
       assertThat(operator.numKeyedStateEntries()).isOne();
 
+      assertThat(operator.numProcessingTimeTimers()).isOne();
       operator.processElement(event(EventType.TABLE_RELEASED, "b"), 0);
+      assertThat(operator.numProcessingTimeTimers()).isZero();
       operator.setProcessingTime(1000);
 
       assertThat(operator.extractOutputValues()).containsExactly("[a]", "[a, b]");
