@@ -20,7 +20,8 @@ final class ProducerTuning {
     // A broker's limit applies to a whole batch.
     long batchBytes = Math.min((topic == Topic.FILES ? 256 : 32) * KIB, maxRecordBytes);
     properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, String.valueOf(batchBytes));
-    properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, "5");
+    // A busy lake's requests would otherwise cost the job and the broker more than their events.
+    properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, "25");
     properties.putIfAbsent(
         ProducerConfig.BUFFER_MEMORY_CONFIG, String.valueOf(bufferBytes(settings)));
     properties.put(
