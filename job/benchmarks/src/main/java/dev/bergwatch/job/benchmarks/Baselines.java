@@ -14,8 +14,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
@@ -33,7 +36,7 @@ public final class Baselines {
 
   /** For the job and for the baseline alike; they are the job's defaults for file events. */
   static final Map<String, String> PRODUCER =
-      Map.of("compression.type", "lz4", "batch.size", "262144", "linger.ms", "5");
+      Map.of("compression.type", "lz4", "batch.size", "262144", "linger.ms", "25");
 
   private interface FileConsumer {
     void accept(DataFile file, PartitionSpec spec) throws IOException;
@@ -46,6 +49,7 @@ public final class Baselines {
       case "library" -> library(FolderTable.open(args[1]));
       case "producer" -> producer(FolderTable.open(args[1]), args[2]);
       case "versions" -> versions(FolderTable.open(args[1]));
+      case "inflate" -> inflate(FolderTable.open(args[1]));
       case "serial" -> serial(Files.readAllLines(Path.of(args[1])));
       default -> throw new IllegalArgumentException("No such baseline: " + args[0]);
     }
@@ -93,6 +97,21 @@ public final class Baselines {
   private static void versions(Table table) {
     for (var earlier : FolderTable.metadata(table).previousFiles()) {
       System.out.println(TableMetadataParser.read(table.io(), earlier.file()).lastUpdatedMillis());
+    }
+  }
+
+  /** Decompresses every manifest on one thread, and decodes nothing. */
+  private static void inflate(Table table) throws IOException {
+    for (ManifestFile manifest : table.currentSnapshot().allManifests(table.io())) {
+      try (var avro =
+          new DataFileStream<>(
+              Files.newInputStream(Path.of(manifest.path())), new GenericDatumReader<>())) {
+        long bytes = 0;
+        while (avro.hasNext()) {
+          bytes += avro.nextBlock().remaining();
+        }
+        System.out.println(bytes);
+      }
     }
   }
 

@@ -50,6 +50,10 @@ final class ChangesFeed implements AutoCloseable {
     return arrivalOf(FolderTable.head(table)) != null;
   }
 
+  boolean hasHeadOf(RecordedTable.Copy table) {
+    return arrivalOf(table.head()) != null;
+  }
+
   long count(EventType type) {
     return counts.getOrDefault(type, 0L);
   }
@@ -110,6 +114,8 @@ final class ChangesFeed implements AutoCloseable {
         Map.of(
             "bootstrap.servers",
             brokers,
+            "isolation.level",
+            "read_committed",
             "auto.offset.reset",
             "earliest",
             "allow.auto.create.topics",

@@ -1,7 +1,5 @@
 package dev.bergwatch.job.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.bergwatch.connectors.concurrent.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,7 +14,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 
 /**
@@ -46,23 +46,35 @@ final class Commits {
 
   /** Goes round the tables, in a new order each time so that no table keeps step with its polls. */
   Commits(List<Table> tables, Duration every, BiConsumer<Table, Random> change) {
-    this(tables, every, change, Long.MAX_VALUE, table -> {});
+    this(tables, every, headAfter(change), Long.MAX_VALUE, table -> {});
   }
 
   /** One append to each table, at 10 a second. What follows each is no part of the commit. */
   static Commits appendToEach(List<Table> tables, Consumer<Table> afterwards) {
     return new Commits(
-        tables, Duration.ofMillis(100), WideTable::appendOne, tables.size(), afterwards);
+        tables, Duration.ofMillis(100), headAfter(WideTable::appendOne), tables.size(), afterwards);
   }
 
-  private Commits(
-      List<Table> tables,
+  static Commits ofCopies(List<RecordedTable.Copy> tables, Duration every) {
+    return new Commits(
+        tables, every, (table, random) -> table.commit(), Long.MAX_VALUE, table -> {});
+  }
+
+  private static BiFunction<Table, Random, String> headAfter(BiConsumer<Table, Random> change) {
+    return (table, random) -> {
+      change.accept(table, random);
+      return FolderTable.head(table);
+    };
+  }
+
+  private <T> Commits(
+      List<T> tables,
       Duration every,
-      BiConsumer<Table, Random> change,
+      BiFunction<T, Random, String> change,
       long limit,
-      Consumer<Table> afterwards) {
+      Consumer<T> afterwards) {
     Random random = new Random(1);
-    List<Table> round = new ArrayList<>();
+    List<T> round = new ArrayList<>();
     Runnable commit =
         () -> {
           if (commits.size() >= limit) {
@@ -72,10 +84,8 @@ final class Commits {
             round.addAll(tables);
             Collections.shuffle(round, random);
           }
-          Table table = round.remove(round.size() - 1);
-          change.accept(table, random);
-          long returnedNanos = System.nanoTime();
-          commits.add(new Commit(FolderTable.head(table), returnedNanos));
+          T table = round.remove(round.size() - 1);
+          commits.add(new Commit(change.apply(table, random), System.nanoTime()));
           afterwards.accept(table);
         };
     writing = writer.scheduleAtFixedRate(commit, 0, every.toMillis(), TimeUnit.MILLISECONDS);
@@ -110,13 +120,18 @@ final class Commits {
   Latency finish(LiveJob job) throws InterruptedException {
     stop();
     job.until(() -> allArrived(job));
+    return soFar(job);
+  }
+
+  /** Of the commits that have arrived. */
+  Latency soFar(LiveJob job) {
     double[] seconds =
         commits.stream()
-            .mapToDouble(
+            .flatMap(
                 commit ->
-                    (requireNonNull(job.feed().arrivalOf(commit.metadataFile()))
-                            - commit.returnedNanos())
-                        / 1e9)
+                    Stream.ofNullable(job.feed().arrivalOf(commit.metadataFile()))
+                        .map(arrival -> arrival - commit.returnedNanos()))
+            .mapToDouble(nanos -> nanos / 1e9)
             .sorted()
             .toArray();
     int count = seconds.length;

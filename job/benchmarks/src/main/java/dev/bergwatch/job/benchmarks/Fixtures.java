@@ -1,5 +1,7 @@
 package dev.bergwatch.job.benchmarks;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,6 +21,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestWriter;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
@@ -120,6 +123,40 @@ final class Fixtures {
         folder ->
             singleFiles(
                 WideTable.create(FolderIO.LOCAL, folder.toString(), WHOLE_LOG), versionCount()));
+  }
+
+  /**
+   * So many snapshots in its first version, which are copies of a real one, and then real appends.
+   */
+  String longHistory(int snapshots, int appends) throws IOException {
+    return once(
+        "history",
+        folder -> {
+          Table seed = WideTable.create(folder.resolve("seed"));
+          singleFiles(seed, 1);
+          ObjectNode root =
+              (ObjectNode) EventJson.tree(TableMetadataParser.toJson(FolderTable.metadata(seed)));
+          ObjectNode model = (ObjectNode) root.path("snapshots").get(0);
+          root.put("location", folder.toString())
+              .put("last-sequence-number", snapshots)
+              .remove(List.of("refs", "metadata-log", "snapshots", "snapshot-log"));
+          Random random = new Random(1);
+          for (int number = 1; number <= snapshots; number++) {
+            long id = random.nextLong(Long.MAX_VALUE);
+            ObjectNode snapshot =
+                model.deepCopy().put("snapshot-id", id).put("sequence-number", number);
+            if (number > 1) {
+              snapshot.set("parent-snapshot-id", root.get("current-snapshot-id"));
+            }
+            root.put("current-snapshot-id", id).withArrayProperty("snapshots").add(snapshot);
+            root.withArrayProperty("snapshot-log")
+                .addObject()
+                .put("timestamp-ms", model.get("timestamp-ms").asLong())
+                .put("snapshot-id", id);
+          }
+          return singleFiles(
+              FolderTable.create(FolderIO.LOCAL, TableMetadataParser.fromJson(root)), appends);
+        });
   }
 
   int s3CommitCount() {

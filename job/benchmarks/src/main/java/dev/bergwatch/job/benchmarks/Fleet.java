@@ -80,7 +80,7 @@ final class Fleet {
           job.storageReads().count() == 0,
           "%d storage requests for idle tables (none)",
           job.storageReads().count());
-      long perTable = job.checkpointBytes() / all;
+      long perTable = job.checkpoint().bytes() / all;
       bench.target(perTable < 4_000, "checkpoint: %,d bytes a table (under 4,000)", perTable);
       bench.note("live heap: %,d MB of 1 GB", job.process().heapBytes() >> 20);
     }

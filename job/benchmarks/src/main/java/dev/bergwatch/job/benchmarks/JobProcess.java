@@ -46,6 +46,10 @@ final class JobProcess {
     return secondsToCatchUp;
   }
 
+  Duration cpu() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
   String log() {
     return String.join("\n", log);
   }

@@ -76,7 +76,7 @@ final class LakeRun {
 
   void footprint() throws IOException, InterruptedException {
     job.until(job.process()::isCaughtUp);
-    long checkpoint = job.checkpointBytes();
+    long checkpoint = job.checkpoint().bytes();
     bench.target(
         checkpoint <= (long) CHECKPOINT_BYTES_PER_TABLE * lake.size(),
         "checkpoint: %,d bytes, %,d a table (at most %,d)",
@@ -94,7 +94,7 @@ final class LakeRun {
     double longestWait = 0;
     while (job.feed().count(EventType.TABLE_DESCRIBED) < lake.size()) {
       long since = System.nanoTime();
-      job.checkpointBytes();
+      job.checkpoint().bytes();
       longestWait = Math.max(longestWait, Bench.secondsSince(since));
     }
     Bench.expect("descriptions", lake.size(), job.feed().count(EventType.TABLE_DESCRIBED));

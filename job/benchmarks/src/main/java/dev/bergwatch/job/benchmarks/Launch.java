@@ -3,6 +3,7 @@ package dev.bergwatch.job.benchmarks;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -17,8 +18,8 @@ final class Launch {
 
   private Launch() {}
 
-  /** A whole process whose output was piped to {@code wc}, and the processor time of wc itself. */
-  record Timed(double seconds, long lines, long bytes, double wcSeconds) {}
+  /** A whole process whose output was piped to {@code wc}, and its own processor time. */
+  record Timed(double seconds, long lines, long bytes, double cpuSeconds) {}
 
   /** The launcher, or what BERGWATCH names. JAVA_OPTS is passed on, for a profiler. */
   static ProcessBuilder bergwatch(String javaOptions, String... arguments) {
@@ -46,24 +47,21 @@ final class Launch {
   }
 
   static Timed piped(ProcessBuilder command) throws IOException, InterruptedException {
-    return piped(command, "-lwc");
-  }
-
-  /** The flags must ask for lines and bytes. */
-  static Timed piped(ProcessBuilder command, String flags)
-      throws IOException, InterruptedException {
     long start = System.nanoTime();
-    ProcessBuilder wc = new ProcessBuilder("sh", "-c", "wc " + flags + "; times");
-    List<Process> both = ProcessBuilder.startPipeline(List.of(command, wc));
-    String report = output(both.get(1)).strip();
-    Bench.expect("as the exit code", 0, both.get(0).waitFor());
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "bash", "-c", "set -o pipefail; { (\"$@\" && times >&3) | wc -lc; } 3>&1", "-"));
+    words.addAll(command.command());
+    String report = output(command.command(words).start()).strip();
     double seconds = Bench.secondsSince(start);
-    String[] counts = report.substring(0, report.indexOf('\n')).split("\\s+", -1);
+    int last = report.lastIndexOf('\n');
+    String[] counts = report.substring(last).strip().split("\\s+", -1);
     return new Timed(
         seconds,
         Long.parseLong(counts[0]),
-        Long.parseLong(counts[counts.length - 1]),
-        childSeconds(report));
+        Long.parseLong(counts[1]),
+        childSeconds(report.substring(0, last)));
   }
 
   private static double childSeconds(String report) {
@@ -82,7 +80,7 @@ final class Launch {
     return text;
   }
 
-  private static ProcessBuilder process(List<String> program, String... arguments) {
+  static ProcessBuilder process(List<String> program, String... arguments) {
     ProcessBuilder process =
         new ProcessBuilder(Stream.concat(program.stream(), Stream.of(arguments)).toList())
             .redirectError(ProcessBuilder.Redirect.INHERIT);

@@ -1,22 +1,20 @@
 package dev.bergwatch.job.benchmarks;
 
-import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import dev.bergwatch.cli.demo.EmbeddedBroker;
 import dev.bergwatch.model.event.EventJson;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 
 /** {@code bergwatch run} as a process with a 1 GB heap, between a catalog and a real broker. */
 final class LiveJob implements AutoCloseable {
@@ -32,7 +30,13 @@ final class LiveJob implements AutoCloseable {
   private final Path state;
   private final Path config;
   private final Map<String, String> kafka;
+  private final Launcher launcher;
   private JobProcess process;
+
+  /** Gives the command that runs the job. */
+  interface Launcher {
+    ProcessBuilder command(Path config) throws IOException;
+  }
 
   /** The settings are lines of the configuration's {@code watch} section. */
   LiveJob(Bench bench, RestCatalog catalog, String... watch) throws IOException {
@@ -43,8 +47,8 @@ final class LiveJob implements AutoCloseable {
       throws IOException {
     this(
         bench,
-        new FolderS3(bench.scratch("empty-bucket"), Duration.ZERO),
-        Baselines.PRODUCER,
+        noStorage(bench),
+        Map.of(),
         "%s\ncheckpoint-interval: %s\nwatch: {%s}"
             .formatted(catalog.settings(), checkpointInterval, String.join(", ", watch)));
   }
@@ -52,6 +56,13 @@ final class LiveJob implements AutoCloseable {
   /** The settings are the whole configuration but for Kafka and the state. Closes the storage. */
   LiveJob(Bench bench, FolderS3 s3, Map<String, String> producer, String settings)
       throws IOException {
+    this(bench, s3, producer, settings, LiveJob::local);
+  }
+
+  LiveJob(
+      Bench bench, FolderS3 s3, Map<String, String> producer, String settings, Launcher launcher)
+      throws IOException {
+    this.launcher = launcher;
     this.s3 = s3;
     state = bench.scratch("state");
     config = bench.scratch("bergwatch.yaml");
@@ -66,8 +77,15 @@ final class LiveJob implements AutoCloseable {
     Files.writeString(
         config,
         "kafka: %s\nstate-dir: %s\n%s\n".formatted(json(kafka), json(state.toString()), settings));
-    return new JobProcess(
-        s3.reachedBy(Launch.bergwatch("-Xmx1g", "run", "--config", config.toString())));
+    return new JobProcess(s3.reachedBy(launcher.command(config)));
+  }
+
+  static ProcessBuilder local(Path config) {
+    return Launch.bergwatch("-Xmx1g", "run", "--config", config.toString());
+  }
+
+  static FolderS3 noStorage(Bench bench) throws IOException {
+    return new FolderS3(bench.scratch("empty-bucket"), Duration.ZERO);
   }
 
   /** Starts a stopped job again, on the state that it left. */
@@ -109,25 +127,12 @@ final class LiveJob implements AutoCloseable {
             });
   }
 
-  /** The size of the next checkpoint to complete. */
-  long checkpointBytes() {
+  /** The next checkpoint to complete. */
+  CheckpointSize checkpoint() {
     long since = System.currentTimeMillis();
-    AtomicLong bytes = new AtomicLong();
-    until(() -> bytes.updateAndGet(none -> checkpointSince(since)) > 0);
-    return bytes.get();
-  }
-
-  private long checkpointSince(long millis) {
-    try (Stream<Path> files = Files.walk(state, 3)) {
-      return files
-          .filter(file -> file.endsWith("_metadata") && file.toFile().lastModified() > millis)
-          .limit(1)
-          .flatMap(file -> Stream.of(requireNonNull(file.resolveSibling(".").toFile().listFiles())))
-          .mapToLong(file -> file.length())
-          .sum();
-    } catch (IOException | UncheckedIOException replacedMeanwhile) {
-      return 0;
-    }
+    List<CheckpointSize> found = new ArrayList<>();
+    until(() -> CheckpointSize.since(state, since).map(found::add).isPresent());
+    return found.get(0);
   }
 
   private static String json(Object value) {

@@ -37,17 +37,15 @@ final class Replays {
     Fixtures fixtures = new Fixtures(bench);
     String head = fixtures.tenCommits();
     bench.note("%,d files", fixtures.files());
-    // Counting words can take wc longer than replay takes to write them.
-    for (String flags : List.of("-lwc", "-lc")) {
-      Timed ours = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", head), flags);
-      expectEvents(fixtures.files(), ours);
-      describe(bench, "replay, " + SMALL_HEAP, ours);
-      Timed library = Launch.piped(Launch.baseline(AMPLE_HEAP, "library", head), flags);
-      Bench.expect("lines from the library", fixtures.files(), library.lines());
-      describe(bench, "library, " + AMPLE_HEAP, library);
-      double ratio = library.seconds() / ours.seconds();
-      bench.target(ratio >= 4, "piped to wc %s: %.1f times as fast (at least 4)", flags, ratio);
-    }
+    Timed ours = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", head));
+    expectEvents(fixtures.files(), ours);
+    describe(bench, "replay, " + SMALL_HEAP, ours);
+    Timed library = Launch.piped(Launch.baseline(AMPLE_HEAP, "library", head));
+    Bench.expect("lines from the library", fixtures.files(), library.lines());
+    describe(bench, "library, " + AMPLE_HEAP, library);
+    double ratio = library.seconds() / ours.seconds();
+    bench.target(ratio >= 6.5, "%.1f times as fast (at least 6.5)", ratio);
+
     Process starved =
         Launch.baseline(SMALL_HEAP, "library", head)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -59,6 +57,18 @@ final class Replays {
     bench.note(
         "library, %s: %s",
         SMALL_HEAP, failed ? "out of memory" : "exit code " + starved.exitValue());
+  }
+
+  static void totals(Bench bench) throws Exception {
+    String head = new Fixtures(bench).tenCommits();
+    Timed ours = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", "--files", "totals", head));
+    expectEvents(0, ours);
+    describe(bench, "replay --files totals", ours);
+    Timed inflate = Launch.piped(Launch.baseline(AMPLE_HEAP, "inflate", head));
+    Bench.expect("manifests", Fixtures.MANIFESTS, inflate.lines());
+    describe(bench, "inflating alone", inflate);
+    double ratio = ours.seconds() / inflate.seconds();
+    bench.target(ratio <= 1.3, "%.2f times as long (at most 1.3)", ratio);
   }
 
   static void scaling(Bench bench) throws Exception {
@@ -85,7 +95,7 @@ final class Replays {
         "%,d versions: parsing alone %.1f s, replay %.1f s",
         fixtures.versionCount(), parsing.seconds(), ours.seconds());
     double ratio = ours.seconds() / parsing.seconds();
-    bench.target(ratio <= 2, "%.2f times as long (at most 2)", ratio);
+    bench.target(ratio <= 1, "%.2f times as long (at most 1)", ratio);
   }
 
   static void overS3(Bench bench) throws Exception {
@@ -113,8 +123,8 @@ final class Replays {
 
   private static void describe(Bench bench, String who, Timed run) {
     bench.note(
-        "%s: %.1f s for %,d MB, on which wc spent %.1f s",
-        who, run.seconds(), run.bytes() / 1_000_000, run.wcSeconds());
+        "%s: %.1f s for %,d MB, with %.2f cores busy",
+        who, run.seconds(), run.bytes() / 1_000_000, run.cpuSeconds() / run.seconds());
   }
 
   /** The seconds for the commit alone, and for the rewrite alone. */
@@ -123,14 +133,17 @@ final class Replays {
     int files = manifests * fixtures.filesPerManifest();
     Table table = FolderTable.open(fixtures.rewritten(manifests));
     var beforeRewrite = FolderTable.metadata(table).previousFiles().get(1);
-    Timed commit =
-        Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", beforeRewrite.file()), "-lc");
+    Timed commit = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", beforeRewrite.file()));
     expectEvents(files, commit);
+    if (manifests == Fixtures.MANIFESTS) {
+      double cores = commit.cpuSeconds() / commit.seconds();
+      bench.target(
+          cores >= 1.8, "one commit keeps %.2f cores busy, beside wc (at least 1.8)", cores);
+    }
     String since = EventJson.time(beforeRewrite.timestampMillis() + 1);
     Timed rewrite =
         Launch.piped(
-            Launch.bergwatch(SMALL_HEAP, "replay", "--start", since, FolderTable.head(table)),
-            "-lc");
+            Launch.bergwatch(SMALL_HEAP, "replay", "--start", since, FolderTable.head(table)));
     int newManifests = table.currentSnapshot().allManifests(table.io()).size();
     Bench.expect(
         "events of the rewrite",

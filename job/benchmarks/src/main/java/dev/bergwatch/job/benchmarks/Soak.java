@@ -1,7 +1,8 @@
 package dev.bergwatch.job.benchmarks;
 
-import dev.bergwatch.connectors.concurrent.Threads;
+import dev.bergwatch.job.benchmarks.RecordedTable.Copy;
 import dev.bergwatch.model.event.EventType;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,18 +11,22 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.ExecutorService;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.ExpireSnapshots.CleanupLevel;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 
-/** 20,000 commits with snapshots expiring and tables coming and going: nothing may accumulate. */
+/** 100,000 commits with snapshots expiring and tables coming and going: nothing may accumulate. */
 final class Soak {
   private static final int TABLES = 20;
   private static final int COMMITS_PER_DROP = 200;
   private static final int RETAINED = 30;
+
+  /** Of one table that stays, and is large enough for the job to keep its last version. */
+  private static final int RETAINED_LONG = 300;
+
   private static final int SAMPLES = 10;
 
   /** The source remembers the last holder of this many names. */
@@ -30,20 +35,31 @@ final class Soak {
   /** The first tables have all been replaced by then, so the lake is in its steady state. */
   private static final int STEADY_SAMPLE = 2;
 
-  private record Named(String name, Table table) {}
-
   private final Bench bench;
   private final RestCatalog catalog;
-  private final List<Named> live = new ArrayList<>();
-  private final Deque<Named> retired = new ArrayDeque<>();
-  private final ExecutorService writers = Threads.pool("writer", TABLES);
+  private final RecordedTable recorded;
+  private final Table lasting;
+  private final List<Copy> live = new ArrayList<>();
+  private final Deque<Copy> retired = new ArrayDeque<>();
+
   private final Random random = new Random(1);
   private int created;
   private int dropped;
 
-  private Soak(Bench bench, RestCatalog catalog) {
+  private Soak(Bench bench, RestCatalog catalog) throws IOException {
     this.bench = bench;
     this.catalog = catalog;
+    Map<String, String> properties =
+        Map.of(
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+            "30",
+            TableProperties.MANIFEST_MIN_MERGE_COUNT,
+            "20");
+    Table original =
+        WideTable.create(FolderIO.LOCAL, bench.scratch("original").toString(), properties);
+    this.recorded = new RecordedTable(original, COMMITS_PER_DROP, table -> commit(table, RETAINED));
+    this.lasting = catalog.register("lasting", WideTable.create(bench.scratch("lasting")));
+    IntStream.range(0, RETAINED_LONG).forEach(i -> commit(lasting, RETAINED_LONG));
     IntStream.range(0, TABLES).forEach(i -> live.add(create()));
   }
 
@@ -54,9 +70,9 @@ final class Soak {
   }
 
   private void measure() throws Exception {
-    int perSample = bench.scaled(20_000) / SAMPLES;
+    int perSample = bench.scaled(100_000) / SAMPLES;
     long[] heap = new long[SAMPLES];
-    long[] checkpoint = new long[SAMPLES];
+    List<CheckpointSize> checkpoints = new ArrayList<>();
     try (LiveJob job =
         new LiveJob(
             bench,
@@ -65,7 +81,7 @@ final class Soak {
             "poll-interval: 250ms",
             "discovery-interval: 500ms",
             "drop-after: 1s")) {
-      job.until(() -> job.feed().count(EventType.VERSION_COMPLETED) == TABLES);
+      job.until(() -> job.feed().count(EventType.VERSION_COMPLETED) == TABLES + 1);
       vacateNames(job);
       int commits = 0;
       for (int sample = 0; sample < SAMPLES; sample++) {
@@ -74,75 +90,84 @@ final class Soak {
           commits += COMMITS_PER_DROP;
           replaceOldest(job);
         }
-        checkpoint[sample] = job.checkpointBytes();
+        awaitAll(job);
+        checkpoints.add(job.checkpoint());
         heap[sample] = job.process().heapBytes();
         bench.note(
             "%,6d commits: live heap %.1f MB, checkpoint %,d bytes",
-            commits, heap[sample] / 1048576.0, checkpoint[sample]);
+            commits, heap[sample] / 1048576.0, checkpoints.get(sample).bytes());
       }
-      job.until(() -> live.stream().allMatch(each -> job.feed().hasHeadOf(each.table())));
-      job.until(() -> job.feed().count(EventType.TABLE_DROPPED) == dropped);
-      Bench.expect("snapshots", commits, job.feed().count(EventType.SNAPSHOT_ADDED));
+
+      Bench.expect(
+          "snapshots",
+          commits + commits / COMMITS_PER_DROP,
+          job.feed().count(EventType.SNAPSHOT_ADDED));
       Bench.expect("created tables", created - TABLES, job.feed().count(EventType.TABLE_CREATED));
     }
     flat("heap", heap);
-    flat("checkpoint", checkpoint);
+    flat("checkpoint", checkpoints.stream().mapToLong(CheckpointSize::bytes).toArray());
+    for (String uid : checkpoints.get(0).byUid().keySet()) {
+      List<Long> sizes =
+          checkpoints.stream().map(each -> each.byUid().getOrDefault(uid, 0L)).toList();
+      if (Set.copyOf(sizes).size() > 1) {
+        bench.note("the state of %s, in bytes: %s", uid, sizes);
+      }
+    }
   }
 
-  /** Side by side, because Iceberg's writer sleeps for most of the 40 ms that a commit takes. */
   private void commitToAll() {
-    live.stream()
-        .map(
-            each ->
-                writers.submit(
-                    () ->
-                        IntStream.range(0, COMMITS_PER_DROP / TABLES)
-                            .forEach(i -> commit(each.table()))))
-        .toList()
-        .forEach(Threads::join);
+    commit(lasting, RETAINED_LONG);
+    for (int i = 0; i < COMMITS_PER_DROP / TABLES; i++) {
+      live.forEach(Copy::commit);
+    }
+  }
+
+  private void awaitAll(LiveJob job) {
+    job.until(() -> job.feed().hasHeadOf(lasting));
+    job.until(
+        () ->
+            Stream.concat(live.stream(), retired.stream())
+                .allMatch(each -> job.feed().hasHeadOf(each)));
+    job.until(() -> job.feed().count(EventType.TABLE_DROPPED) == dropped);
   }
 
   /** As a job that has run for long has done, so that growth up to that bound is not measured. */
-  private void vacateNames(LiveJob job) {
-    List<Named> passing = Stream.generate(this::create).limit(VACATED_NAMES).toList();
-    job.until(() -> passing.stream().allMatch(each -> job.feed().hasHeadOf(each.table())));
-    passing.forEach(each -> catalog.drop(each.name()));
+  private void vacateNames(LiveJob job) throws IOException {
+    List<Copy> passing = Stream.generate(this::create).limit(VACATED_NAMES).toList();
+    job.until(() -> passing.stream().allMatch(each -> job.feed().hasHeadOf(each)));
+    for (Copy each : passing) {
+      each.drop();
+    }
     dropped += VACATED_NAMES;
     job.until(() -> job.feed().count(EventType.TABLE_DROPPED) == dropped);
   }
 
-  private void commit(Table table) {
+  private void commit(Table table, int retained) {
     table.newAppend().appendFile(WideTable.file(random)).commit();
-    if (FolderTable.metadata(table).snapshots().size() >= RETAINED + 10) {
+    if (FolderTable.metadata(table).snapshots().size() >= retained + 10) {
       table
           .expireSnapshots()
           .expireOlderThan(Long.MAX_VALUE)
-          .retainLast(RETAINED)
+          .retainLast(retained)
           .cleanupLevel(CleanupLevel.NONE)
           .commit();
     }
   }
 
   /** A table is dropped only once all its commits are out, which also holds the writer back. */
-  private void replaceOldest(LiveJob job) {
+  private void replaceOldest(LiveJob job) throws IOException {
     retired.add(live.remove(0));
     live.add(create());
-    if (retired.size() > 3) {
-      Named oldest = retired.remove();
-      job.until(() -> job.feed().hasHeadOf(oldest.table()));
-      catalog.drop(oldest.name());
+    if (retired.size() > 10) {
+      Copy oldest = retired.remove();
+      job.until(() -> job.feed().hasHeadOf(oldest));
+      oldest.drop();
       dropped++;
     }
   }
 
-  private Named create() {
-    String name = "t" + created++;
-    Map<String, String> properties =
-        Map.of(
-            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "30",
-            TableProperties.MANIFEST_MIN_MERGE_COUNT, "20");
-    Table table = WideTable.create(FolderIO.LOCAL, bench.scratch(name).toString(), properties);
-    return new Named(name, catalog.register(name, table));
+  private Copy create() {
+    return recorded.copy("t" + created++, catalog);
   }
 
   /** Means of three samples, since one may catch a table in the middle of a version. */
