@@ -2,7 +2,9 @@ package dev.bergwatch.connectors.source.enumerator;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The time after a checkpoint in which readers are sent nothing. Flink fails a job if an event
@@ -10,14 +12,18 @@ import java.util.Set;
  * enumerator which checkpoint that is. So each reader says when it has gone on.
  */
 final class CheckpointPause {
-  private final Map<Integer, Long> awaitedByReader = new HashMap<>();
+  /**
+   * Not only the last: a checkpoint that was queued behind the savepoint begins too, and is
+   * aborted.
+   */
+  private final Map<Integer, NavigableSet<Long>> awaitedByReader = new HashMap<>();
 
   void begin(long checkpointId, Set<Integer> readers) {
-    readers.forEach(reader -> awaitedByReader.put(reader, checkpointId));
+    readers.forEach(reader -> awaitedBy(reader).add(checkpointId));
   }
 
   void stillReading(int reader, long checkpointId) {
-    awaitedByReader.remove(reader, checkpointId);
+    awaitedBy(reader).headSet(checkpointId, true).clear();
   }
 
   void readerStarted(int reader) {
@@ -26,10 +32,14 @@ final class CheckpointPause {
 
   /** The readers may never hear of it. */
   void aborted(long checkpointId) {
-    awaitedByReader.values().removeIf(awaited -> awaited == checkpointId);
+    awaitedByReader.values().forEach(awaited -> awaited.remove(checkpointId));
   }
 
   boolean isOver() {
-    return awaitedByReader.isEmpty();
+    return awaitedByReader.values().stream().allMatch(Set::isEmpty);
+  }
+
+  private NavigableSet<Long> awaitedBy(int reader) {
+    return awaitedByReader.computeIfAbsent(reader, first -> new TreeSet<>());
   }
 }
