@@ -118,11 +118,11 @@ public final class FeedOperator<S, O> extends GuardedOperator<O> {
       stored.update(encode(after));
     }
     OptionalLong timer = timerOf(after);
+    timer.ifPresent(this::setTimer);
     if (!timer.equals(oldTimer)) {
       // Or a table that is gone would stay in every checkpoint until its time came.
       oldTimer.ifPresent(this::deleteTimer);
     }
-    timer.ifPresent(this::setTimer);
     out.forEach(this::emit);
   }
 

@@ -33,7 +33,7 @@ class ChangeEventTest {
 
   static Stream<String> ofALaterRelease() {
     return Stream.of(
-        EVENT.replace("schema.changed", "view.changed"), EVENT.replace("dropped", "encrypted"));
+        EVENT.replace("schema.changed", "index.changed"), EVENT.replace("dropped", "encrypted"));
   }
 
   @ParameterizedTest
