@@ -73,6 +73,9 @@ public final class TableEnumerator
   private final Map<Integer, ReaderInstructions> sentByReader = new HashMap<>();
   private final CheckpointPause pause = new CheckpointPause();
 
+  /** Flink closes it from another thread, and may tick once more: what was cut off is no news. */
+  private volatile boolean closed;
+
   /** Null once anything that it holds has changed. */
   private EnumeratorState.@Nullable Tables snapshot;
 
@@ -267,6 +270,7 @@ public final class TableEnumerator
 
   @Override
   public void close() {
+    closed = true;
     Optional.ofNullable(relay).ifPresent(HintRelay::close);
     runtime.executor().shutdownNow();
     commands.close();
@@ -274,6 +278,9 @@ public final class TableEnumerator
   }
 
   private void tick() {
+    if (closed) {
+      return;
+    }
     if (pause.isOver()) {
       relay().advance();
     }
