@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
@@ -36,6 +37,9 @@ final class LocalOptions {
             .set(CoreOptions.DEFAULT_PARALLELISM, 1)
             // Flink's 4 KB makes a large checkpoint cost a system call for every few tables.
             .set(CheckpointingOptions.FS_WRITE_BUFFER_SIZE, 256 << 10)
+            // In one process a flush is only a notification, while any other interval has a thread
+            // for each of the job's forty edges wake up, whether or not there is an event.
+            .set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ZERO)
             // Without end: whatever has failed may come back.
             .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
             .set(
