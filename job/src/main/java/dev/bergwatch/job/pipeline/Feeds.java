@@ -103,15 +103,15 @@ final class Feeds {
 
   /** The alerts about single tables, with what is downstream of each, and {@code view-broken}. */
   DataStream<Event> dependencies(
-      DataStream<Event> events, DataStream<Event> ofTables, Duration checkpointInterval) {
+      FeedInput events, DataStream<Event> ofTables, Duration checkpointInterval) {
     boolean views = config.views().enabled();
     Duration takeover =
         Collections.max(
             List.of(
                 alerts.failingAfter(), checkpointInterval.multipliedBy(CHECKPOINTS_PER_TAKEOVER)));
     return guarded(
-        select(
-                events,
+        events
+            .select(
                 "dependencies-input",
                 "Events for dependencies",
                 event -> Dependencies.needs(event, views))
@@ -134,7 +134,7 @@ final class Feeds {
   }
 
   /** The alerts are those about single tables. */
-  DataStream<KeyedJson> lineage(DataStream<Event> events, DataStream<Event> ofTables) {
+  DataStream<KeyedJson> lineage(FeedInput events, DataStream<Event> ofTables) {
     DataRuleSettings rules = alerts.data();
     LineageSettings settings = config.lineage();
     Catalogs catalogs = config.lineageCatalogs();
@@ -144,7 +144,8 @@ final class Feeds {
             "lineage", alerts, "shape", metrics -> new TableLineage(catalogs, rules, reporting));
     DataStream<KeyedJson> lineage =
         guarded(
-            select(events, "lineage-input", "Events for lineage", TableLineage.INPUTS)
+            events
+                .select("lineage-input", "Events for lineage", TableLineage.INPUTS)
                 .union(
                     select(
                         ofTables,
@@ -169,12 +170,12 @@ final class Feeds {
   record Judged(DataStream<Event> alerts, DataStream<Event> partitions) {}
 
   /** From table events, signals and inspections to the alerts about single tables. */
-  Judged tableRules(DataStream<Event> events) {
+  Judged tableRules(FeedInput events) {
     Set<EventType> inputs = TableRules.inputsOf(alerts);
     DataStream<Event> both =
         guarded(
-            select(
-                    events,
+            events
+                .select(
                     "alerts-rule-input",
                     "Events for rules",
                     event -> inputs.contains(event.type()) && !isSoundFile(event))
@@ -223,10 +224,11 @@ final class Feeds {
    * @param forSchedulers what webhooks may take beside alerts; no silence holds it back
    */
   DataStream<Event> alerts(
-      DataStream<Event> events, DataStream<Event> ofTables, DataStream<Event> forSchedulers) {
+      FeedInput events, DataStream<Event> ofTables, DataStream<Event> forSchedulers) {
     DataStream<Event> ofOutages =
         guarded(
-            select(events, "alerts-outage-input", "Failures", Outages.INPUTS)
+            events
+                .select("alerts-outage-input", "Failures", Outages.INPUTS)
                 .keyBy(ONE_KEY, Types.STRING)
                 .transform("Outages", EVENTS, new OutageOperator(alerts))
                 .uid("alerts-outages")
@@ -236,7 +238,7 @@ final class Feeds {
             .reduce(ofOutages, DataStream::union)
             .union(
                 ofTables,
-                select(events, "alerts-commands", "Commands", Set.of(EventType.COMMAND_TAKEN)))
+                events.select("alerts-commands", "Commands", Set.of(EventType.COMMAND_TAKEN)))
             .keyBy(ONE_KEY, Types.STRING)
             .transform("Silences", EVENTS, new SilenceOperator(alerts, config.console().url()))
             .uid("alerts-silences")

@@ -71,8 +71,8 @@ public final class Pipeline {
     outputs.events(requests, Topic.MAINTENANCE);
     DataStream<Event> views = feeds.views(changes, host);
     outputs.views(views);
-    DataStream<Event> definitions = changes.union(views);
-    DataStream<Event> toJudge = definitions.union(inspections);
+    FeedInput definitions = new FeedInput(changes, views);
+    FeedInput toJudge = definitions.union(inspections);
     Feeds.Judged judged = feeds.tableRules(toJudge);
     outputs.lineage(feeds.lineage(definitions, judged.alerts()));
     outputs.events(judged.partitions(), Topic.READINESS);

@@ -40,12 +40,13 @@ class AuthorsWiringTest {
                     EventType.AUTHOR_CLAIMED,
                     new AuthorClaim("etl", Evidence.HOOK, "1-a.metadata.json")));
     Feeds feeds = new Feeds(Config.parse("alerts: {author-wait: 1h}"));
-    Feeds.Judged judged = feeds.tableRules(events);
+    FeedInput input = new FeedInput(events, feeds.footers(events));
+    Feeds.Judged judged = feeds.tableRules(input);
     Feeds.Authored authored = feeds.authors(events, judged.alerts(), Set.of("lake"));
 
     assertThat(
             feeds
-                .alerts(events, authored.alerts(), judged.partitions())
+                .alerts(input, authored.alerts(), judged.partitions())
                 .union(authored.attributions())
                 .executeAndCollect(9))
         .allMatch(event -> event.toString().contains("\"actor\":\"etl\""))

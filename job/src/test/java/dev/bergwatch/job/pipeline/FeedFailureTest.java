@@ -88,9 +88,9 @@ class FeedFailureTest {
     Feeds feeds = new Feeds(Config.parse(yaml));
     DataStream<Event> inspections = feeds.footers(all);
     feeds.maintenance(all);
-    DataStream<Event> toJudge = all.union(inspections);
+    FeedInput toJudge = new FeedInput(all, inspections);
     Feeds.Judged judged = feeds.tableRules(toJudge);
-    feeds.lineage(all, judged.alerts());
+    feeds.lineage(toJudge, judged.alerts());
     return feeds.alerts(
         toJudge, feeds.authors(all, judged.alerts(), Set.of("lake")).alerts(), judged.partitions());
   }
