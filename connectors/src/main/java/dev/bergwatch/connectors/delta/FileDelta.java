@@ -58,10 +58,14 @@ public final class FileDelta {
     PartitionTotals totals = new PartitionTotals(snapshot);
     overflowed = false;
     files.sendManifests(plan.newManifests(), scope, out);
-    ColumnTotals columns = new ColumnTotals(files.masking());
-    files.sendFiles(
-        plan.added(), EventType.FILE_ADDED, scope, out, new Sums(gatherer(totals, false), columns));
-    summed = columns;
+    sumAdded(
+        columns ->
+            files.sendFiles(
+                plan.added(),
+                EventType.FILE_ADDED,
+                scope,
+                out,
+                new Sums(gatherer(totals, false), columns)));
     files.sendFiles(
         plan.removed(), EventType.FILE_REMOVED, scope, out, new Sums(gatherer(totals, true), null));
     gathered = overflowed ? null : totals;
@@ -69,12 +73,9 @@ public final class FileDelta {
 
   /** Sends the totals of each partition that the snapshot touched. */
   public void totals(Consumer<PartitionPublished> out) {
-    PartitionTotals totals = gathered;
-    if (totals == null) {
-      totals = new PartitionTotals(snapshot);
-      ColumnTotals columns = new ColumnTotals(files.masking());
-      files.sum(plan.added(), new Sums(counter(totals, false, out), columns));
-      summed = columns;
+    PartitionTotals totals = gathered == null ? new PartitionTotals(snapshot) : gathered;
+    if (gathered == null) {
+      sumAdded(columns -> files.sum(plan.added(), new Sums(counter(totals, false, out), columns)));
       files.sum(plan.removed(), new Sums(counter(totals, true, out), null));
     }
     totals.send(out);
@@ -82,12 +83,19 @@ public final class FileDelta {
 
   /** The statistics of the added files. It reads them only if no other output has summed them. */
   public ColumnTotals columns() {
-    if (summed == null || !summed.isExact()) {
-      ColumnTotals columns = new ColumnTotals(files.masking());
-      files.scan(plan.added(), (specId, json, file) -> columns.add(json, file));
-      summed = columns;
+    if (summed != null && summed.isExact()) {
+      return summed;
     }
-    return summed;
+    return sumAdded(
+        columns -> files.scan(plan.added(), (specId, json, file) -> columns.add(json, file)));
+  }
+
+  /** Keeps the sums only if the read gets to its end. */
+  private ColumnTotals sumAdded(Consumer<ColumnTotals> read) {
+    ColumnTotals columns = new ColumnTotals(files.masking());
+    read.accept(columns);
+    summed = columns;
+    return columns;
   }
 
   private Consumer<PartitionTotals.File> gatherer(PartitionTotals totals, boolean removed) {
