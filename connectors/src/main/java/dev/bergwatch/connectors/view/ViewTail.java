@@ -308,8 +308,10 @@ final class ViewTail {
   }
 
   private Map<String, String> shown(Map<String, String> properties) {
-    Map<String, String> shown = new TreeMap<>(properties);
-    shown.replaceAll((key, value) -> masks(key) ? Masking.MASK : value);
+    Map<String, String> shown = masking.properties(properties);
+    if (hidesSql) {
+      shown.replace(QUERY_COLUMNS, Masking.MASK);
+    }
     return shown;
   }
 
