@@ -229,13 +229,17 @@ final class DrivenSource implements AutoCloseable {
     startReaders();
   }
 
+  void tickEnumerator() {
+    coordinator.timers().forEach(Runnable::run);
+  }
+
   /** Lets everything run a little, each reader for at most so many calls. */
   void step(int calls) {
     nowMs.addAndGet(stepMs);
     while (!messages.isEmpty()) {
       messages.remove().run();
     }
-    coordinator.timers().forEach(Runnable::run);
+    tickEnumerator();
     readers.forEach(
         (index, reader) -> {
           int left = calls;

@@ -1,10 +1,12 @@
 package dev.bergwatch.connectors.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.bergwatch.connectors.testing.Lake;
 import dev.bergwatch.connectors.testing.TestTable;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,14 @@ class StopWithSavepointTest {
     source.checkpoint();
 
     assertThat(source.storedTables()).isEqualTo(2);
+  }
+
+  @Test
+  void aTickThatComesAfterTheEnumeratorHasClosedStartsNoListing() {
+    source.start().untilCaughtUp().kill();
+    source.skip(Duration.ofHours(1));
+
+    assertThatNoException().isThrownBy(source::tickEnumerator);
   }
 
   private void stepWithoutCheckpoints() {
