@@ -27,6 +27,7 @@ public final class Benchmarks implements Callable<Integer> {
     FILES(Replays::files),
     TOTALS(Replays::totals),
     SCALING(Replays::scaling),
+    TENFOLD(Replays::tenfold),
     VERSIONS(Replays::versions),
     HISTORY(LongHistory::run),
     S3(Replays::overS3),

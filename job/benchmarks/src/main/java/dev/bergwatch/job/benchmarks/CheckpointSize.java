@@ -34,6 +34,10 @@ record CheckpointSize(long bytes, Map<String, Long> byUid) {
     }
   }
 
+  long bytesOf(String uid) {
+    return byUid.getOrDefault(uid, 0L);
+  }
+
   private static CheckpointSize read(Path metadata) throws IOException {
     Path folder = requireNonNull(metadata.getParent());
     try (Stream<Path> files = Files.list(folder);

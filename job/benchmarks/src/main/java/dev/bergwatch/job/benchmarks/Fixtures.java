@@ -20,6 +20,7 @@ import org.apache.iceberg.GenericManifestFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestWriter;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
@@ -47,6 +48,7 @@ final class Fixtures {
 
   void prepareAll() throws IOException {
     tenCommits();
+    hundredCommits();
     rewritten(MANIFESTS / 10);
     rewritten(MANIFESTS);
     versions();
@@ -94,6 +96,25 @@ final class Fixtures {
         folder -> {
           Table table = WideTable.create(folder);
           append(table, manifests(), 10);
+          return FolderTable.head(table);
+        });
+  }
+
+  /** Ten times {@link #tenCommits}. Its manifests are links to that table's. */
+  String hundredCommits() throws IOException {
+    return once(
+        "hundred-commits",
+        folder -> {
+          Table table = WideTable.create(folder);
+          for (int round = 0; round < 10; round++) {
+            List<ManifestFile> manifests = manifests();
+            for (ManifestFile manifest : manifests) {
+              Path file = Path.of(manifest.path());
+              Path link = Files.createLink(folder.resolve(round + "-" + file.getFileName()), file);
+              ((StructLike) manifest).set(0, link.toString());
+            }
+            append(table, manifests, 10);
+          }
           return FolderTable.head(table);
         });
   }

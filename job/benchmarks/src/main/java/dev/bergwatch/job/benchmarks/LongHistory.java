@@ -1,21 +1,27 @@
 package dev.bergwatch.job.benchmarks;
 
+import com.google.common.primitives.Bytes;
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
 import dev.bergwatch.connectors.catalog.Poll;
 import dev.bergwatch.connectors.catalog.TableName;
+import dev.bergwatch.connectors.metadata.IncrementalParser;
 import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Origin;
 import dev.bergwatch.connectors.tail.Tail;
 import dev.bergwatch.connectors.tail.TailSettings;
+import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
+import dev.bergwatch.model.value.TextBuffer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.IntFunction;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +66,17 @@ final class LongHistory {
         "%,d snapshots in %.1f MB: Iceberg's parse %.1f ms, a commit %.1f ms",
         snapshots, Files.size(head) / 1e6, theirs, ours);
     bench.target(ours <= theirs / 3, "%.2f of the processor time (at most a third)", ours / theirs);
+    bench.note(
+        "the parse of a version whose table is not in memory: %.1f ms",
+        millisFor(commit -> parseAsNewTable(version.apply(commit))));
+  }
+
+  private static TableMetadata parseAsNewTable(Path file) throws IOException {
+    byte[] text = Files.readAllBytes(file);
+    byte[] uuid = TextBuffer.utf8(UUID.randomUUID().toString());
+    byte[] before = TextBuffer.utf8("\"table-uuid\":\"");
+    System.arraycopy(uuid, 0, text, Bytes.indexOf(text, before) + before.length, uuid.length);
+    return IncrementalParser.file(EventJson.mapper(), file.toString(), text).orElseThrow();
   }
 
   /** The versions appear in a Hadoop catalog, one for each poll. */

@@ -84,6 +84,22 @@ final class Replays {
     }
   }
 
+  static void tenfold(Bench bench) throws Exception {
+    Fixtures fixtures = new Fixtures(bench);
+    String larger = fixtures.hundredCommits();
+    Timed once = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", fixtures.tenCommits()));
+    Timed tenTimes = Launch.piped(Launch.bergwatch(SMALL_HEAP, "replay", larger));
+    expectEvents(fixtures.files(), once);
+    Bench.expect(
+        "events after the first version",
+        10 * (once.lines() - FIRST_VERSION_EVENTS),
+        tenTimes.lines() - FIRST_VERSION_EVENTS);
+    describe(bench, "10 commits, " + SMALL_HEAP, once);
+    describe(bench, "100 commits, " + SMALL_HEAP, tenTimes);
+    double growth = tenTimes.seconds() / once.seconds();
+    bench.target(growth <= 10, "%.1f times as long for 10 times the files (at most 10)", growth);
+  }
+
   static void versions(Bench bench) throws Exception {
     Fixtures fixtures = new Fixtures(bench);
     String head = fixtures.versions();

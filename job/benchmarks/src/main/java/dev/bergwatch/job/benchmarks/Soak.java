@@ -3,7 +3,6 @@ package dev.bergwatch.job.benchmarks;
 import dev.bergwatch.job.benchmarks.RecordedTable.Copy;
 import dev.bergwatch.model.event.EventType;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,6 +33,17 @@ final class Soak {
 
   /** The first tables have all been replaced by then, so the lake is in its steady state. */
   private static final int STEADY_SAMPLE = 2;
+
+  /** With a short wait, maintenance checks tables and opens requests from the first sample on. */
+  private static final String SETTINGS =
+      """
+      checkpoint-interval: 1s
+      watch: {poll-interval: 250ms, discovery-interval: 500ms, drop-after: 1s}
+      maintenance: {settle: 2s}
+      """;
+
+  /** They span more than {@code settle}. */
+  private static final int CHECKPOINTS_AT_REST = 4;
 
   private final Bench bench;
   private final RestCatalog catalog;
@@ -75,12 +85,7 @@ final class Soak {
     List<CheckpointSize> checkpoints = new ArrayList<>();
     try (LiveJob job =
         new LiveJob(
-            bench,
-            catalog,
-            Duration.ofSeconds(1),
-            "poll-interval: 250ms",
-            "discovery-interval: 500ms",
-            "drop-after: 1s")) {
+            bench, LiveJob.noStorage(bench), Map.of(), catalog.settings() + "\n" + SETTINGS)) {
       job.until(() -> job.feed().count(EventType.VERSION_COMPLETED) == TABLES + 1);
       vacateNames(job);
       int commits = 0;
@@ -91,7 +96,7 @@ final class Soak {
           replaceOldest(job);
         }
         awaitAll(job);
-        checkpoints.add(job.checkpoint());
+        checkpoints.add(checkpointAtRest(job));
         heap[sample] = job.process().heapBytes();
         bench.note(
             "%,6d commits: live heap %.1f MB, checkpoint %,d bytes",
@@ -107,8 +112,7 @@ final class Soak {
     flat("heap", heap);
     flat("checkpoint", checkpoints.stream().mapToLong(CheckpointSize::bytes).toArray());
     for (String uid : checkpoints.get(0).byUid().keySet()) {
-      List<Long> sizes =
-          checkpoints.stream().map(each -> each.byUid().getOrDefault(uid, 0L)).toList();
+      List<Long> sizes = checkpoints.stream().map(each -> each.bytesOf(uid)).toList();
       if (Set.copyOf(sizes).size() > 1) {
         bench.note("the state of %s, in bytes: %s", uid, sizes);
       }
@@ -129,6 +133,17 @@ final class Soak {
             Stream.concat(live.stream(), retired.stream())
                 .allMatch(each -> job.feed().hasHeadOf(each)));
     job.until(() -> job.feed().count(EventType.TABLE_DROPPED) == dropped);
+  }
+
+  /** Until a table is checked, maintenance holds each partition that its commits have touched. */
+  private static CheckpointSize checkpointAtRest(LiveJob job) {
+    CheckpointSize last = job.checkpoint();
+    for (int same = 1; same < CHECKPOINTS_AT_REST; ) {
+      CheckpointSize next = job.checkpoint();
+      same = next.bytesOf("maintenance") == last.bytesOf("maintenance") ? same + 1 : 1;
+      last = next;
+    }
+    return last;
   }
 
   /** As a job that has run for long has done, so that growth up to that bound is not measured. */
