@@ -245,8 +245,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <!-- Tests are short: the optimising compiler would cost more than it saves. -->
-            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <!-- Tests are short: the optimising compiler would cost more than it saves. Without it
+                 Java shrinks the code cache to 48 MB, which a fork's many Flink jobs overflow. -->
+            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
             <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>

@@ -78,6 +78,7 @@ final class TrinoServer implements AutoCloseable {
                 "-Xmx2g",
                 "-XX:+UseG1GC",
                 "-XX:TieredStopAtLevel=1",
+                "-XX:ReservedCodeCacheSize=240m",
                 "-Djdk.attach.allowAttachSelf=true",
                 "-Dconfig=etc/config.properties",
                 "-cp",
