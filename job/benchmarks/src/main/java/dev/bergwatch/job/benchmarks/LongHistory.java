@@ -1,5 +1,8 @@
 package dev.bergwatch.job.benchmarks;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.primitives.Bytes;
 import dev.bergwatch.connectors.catalog.CatalogClient;
 import dev.bergwatch.connectors.catalog.ConfiguredCatalog;
@@ -10,7 +13,6 @@ import dev.bergwatch.connectors.tail.Cursor;
 import dev.bergwatch.connectors.tail.Origin;
 import dev.bergwatch.connectors.tail.Tail;
 import dev.bergwatch.connectors.tail.TailSettings;
-import dev.bergwatch.model.event.EventJson;
 import dev.bergwatch.model.event.EventType;
 import dev.bergwatch.model.value.TextBuffer;
 import java.io.IOException;
@@ -40,6 +42,13 @@ final class LongHistory {
   private static final int WARM_UP_PASSES = 20;
 
   private static final TableName NAME = TableName.parse("lake", "bench.events");
+
+  private static final ObjectMapper JSON =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxTokenCount(Integer.MAX_VALUE).build())
+              .build());
 
   private final Tail tail = new Tail(TailSettings.DEFAULT, InstantSource.system());
   private @Nullable Cursor cursor;
@@ -76,7 +85,7 @@ final class LongHistory {
     byte[] uuid = TextBuffer.utf8(UUID.randomUUID().toString());
     byte[] before = TextBuffer.utf8("\"table-uuid\":\"");
     System.arraycopy(uuid, 0, text, Bytes.indexOf(text, before) + before.length, uuid.length);
-    return IncrementalParser.file(EventJson.mapper(), file.toString(), text).orElseThrow();
+    return IncrementalParser.file(JSON, file.toString(), text).orElseThrow();
   }
 
   /** The versions appear in a Hadoop catalog, one for each poll. */
