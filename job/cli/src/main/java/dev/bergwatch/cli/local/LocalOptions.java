@@ -38,7 +38,7 @@ final class LocalOptions {
             // Flink's 4 KB makes a large checkpoint cost a system call for every few tables.
             .set(CheckpointingOptions.FS_WRITE_BUFFER_SIZE, 256 << 10)
             // In one process a flush is only a notification, while any other interval has a thread
-            // for each of the job's forty edges wake up, whether or not there is an event.
+            // for each edge of the job wake up, whether or not there is an event.
             .set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ZERO)
             // Without end: whatever has failed may come back.
             .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
