@@ -40,17 +40,12 @@ final class LiveJob implements AutoCloseable {
 
   /** The settings are lines of the configuration's {@code watch} section. */
   LiveJob(Bench bench, RestCatalog catalog, String... watch) throws IOException {
-    this(bench, catalog, Duration.ofSeconds(5), watch);
-  }
-
-  LiveJob(Bench bench, RestCatalog catalog, Duration checkpointInterval, String... watch)
-      throws IOException {
     this(
         bench,
         noStorage(bench),
         Map.of(),
-        "%s\ncheckpoint-interval: %s\nwatch: {%s}"
-            .formatted(catalog.settings(), checkpointInterval, String.join(", ", watch)));
+        "%s\ncheckpoint-interval: 5s\nwatch: {%s}"
+            .formatted(catalog.settings(), String.join(", ", watch)));
   }
 
   /** The settings are the whole configuration but for Kafka and the state. Closes the storage. */
